@@ -1,5 +1,8 @@
 /*  Checks for test_digger_rules.py. Load problems/digger/digger.pl with this file. */
 
+% A garbage collection thread that is still starting can outlive halt/0, and swipl then warns.
+:- set_prolog_gc_thread(false).
+
 %!  scene(+Rows, -State) is det.
 %
 %   True if State has Rows in its top left corner, an empty den and one far

@@ -1,5 +1,8 @@
 /*  Checks for test_small_rules.py. Load one of the small problems with this file. */
 
+% A garbage collection thread that is still starting can outlive halt/0, and swipl then warns.
+:- set_prolog_gc_thread(false).
+
 %!  random_play_delivers(+State, +Steps) is semidet.
 
 random_play_delivers(State, _) :-

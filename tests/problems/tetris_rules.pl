@@ -3,6 +3,9 @@
     The oracle works cell by cell, on an ordered set of X-Y: X from 1, Y from 0.
 */
 
+% A garbage collection thread that is still starting can outlive halt/0, and swipl then warns.
+:- set_prolog_gc_thread(false).
+
 %!  print_checked(+State, +Pieces) is det.
 %
 %   Holds every drop of every state of some careless play against the oracle.
