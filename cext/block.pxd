@@ -1,0 +1,30 @@
+# The results of some candidate tests on the rows of one node. Its descendants read them instead of asking again.
+
+from libc.stdint cimport uint16_t, uint64_t
+from libcpp.vector cimport vector
+
+cdef struct Scale:  # how one column of numbers was put in bins; bin 0 is for rows that have no number
+    int number  # the numeric candidate
+    bint at_least  # it serves thresholds "at least" (it holds each row's greatest number) ...
+    bint at_most  # ... and "at most" (its least)
+    size_t first  # its first bin among all of the block's
+    size_t bins
+
+
+cdef class Block:
+    cdef size_t rows
+    cdef size_t level  # which of the splitter's maps gives a row's place here
+    cdef size_t flag_count
+    cdef size_t number_count
+    cdef size_t words  # of flags a row
+    cdef vector[uint64_t] flags
+    cdef vector[double] greatest  # by number, then row; until they are binned
+    cdef vector[vector[double]] least  # by number; empty while it is the same as the greatest
+    cdef vector[Scale] scales
+    cdef vector[uint16_t] bins  # by row, then scale
+    cdef vector[double] lows  # the least and greatest value in each bin
+    cdef vector[double] highs
+
+    cdef int store_ranges(self, size_t place, const double* ranges) except -1 nogil
+    cdef int bin_numbers(self) except -1 nogil
+    cdef int bin_column(self, const double* values, size_t column) except -1 nogil

@@ -1,0 +1,97 @@
+"""Stored test results, with numbers put in bins."""
+
+cimport cython
+from libc.math cimport INFINITY, NAN, fabs, isnan
+from libcpp.algorithm cimport sort, upper_bound
+
+cdef enum:
+    MOST_BINS = 4096
+
+
+@cython.final
+cdef class Block:
+    def __cinit__(self, size_t rows, size_t level, size_t flag_count, size_t number_count):
+        self.rows, self.level, self.flag_count, self.number_count = rows, level, flag_count, number_count
+        self.words = (flag_count + 63) // 64
+        self.flags.resize(rows * self.words)
+        self.greatest.resize(rows * number_count)
+        self.least.resize(number_count)
+
+    cdef int store_ranges(self, size_t place, const double* ranges) except -1 nogil:
+        cdef size_t number
+        cdef double low, high
+        for number in range(self.number_count):
+            low, high = ranges[2 * number], ranges[2 * number + 1]
+            self.greatest[number * self.rows + place] = high if low <= high else NAN
+            if low < high:
+                if self.least[number].size() < self.rows:
+                    with gil:  # so that only one thread makes it
+                        if self.least[number].empty():
+                            self.least[number].reserve(self.rows)
+                            self.least[number].assign(self.rows, NAN)
+                self.least[number][place] = low
+        return 0
+
+    cdef int bin_numbers(self) except -1 nogil:
+        cdef size_t number, row, column
+        cdef vector[double]* least
+        cdef double* greatest
+        for number in range(self.number_count):
+            self.scales.push_back(Scale(number, True, self.least[number].empty(), 0, 0))
+            if not self.least[number].empty():
+                self.scales.push_back(Scale(number, False, True, 0, 0))
+        self.bins.resize(self.rows * self.scales.size())
+        for column in range(self.scales.size()):
+            number = self.scales[column].number
+            least, greatest = &self.least[number], self.greatest.data() + number * self.rows
+            if not self.scales[column].at_least:
+                for row in range(self.rows):
+                    if isnan(least[0][row]):
+                        least[0][row] = greatest[row]
+            self.bin_column(greatest if self.scales[column].at_least else least.data(), column)
+        self.greatest.clear()
+        self.greatest.shrink_to_fit()
+        self.least.clear()
+        return 0
+
+    cdef int bin_column(self, const double* values, size_t column) except -1 nogil:
+        cdef size_t first = self.lows.size(), stride = self.scales.size(), row, i, distinct = 0, filled = 0
+        cdef double low = INFINITY, high = -INFINITY
+        cdef bint whole = True
+        cdef vector[double] ordered
+        for row in range(self.rows):
+            if not isnan(values[row]):
+                low, high = min(low, values[row]), max(high, values[row])
+                whole &= fabs(values[row]) < 1e15 and values[row] == <long long>values[row]
+        self.lows.push_back(NAN)
+        self.highs.push_back(NAN)
+        if low <= high and whole and high - low < min(<size_t>MOST_BINS, 4 * self.rows):
+            for i in range(<size_t>(high - low) + 1):
+                self.lows.push_back(low + i)
+                self.highs.push_back(low + i)
+            for row in range(self.rows):
+                self.bins[row * stride + column] = 0 if isnan(values[row]) else <int>(values[row] - low) + 1
+        elif low <= high:
+            for row in range(self.rows):
+                if not isnan(values[row]):
+                    ordered.push_back(values[row])
+            sort(ordered.begin(), ordered.end())
+            for i in range(ordered.size()):
+                distinct += i == 0 or ordered[i] != ordered[i - 1]
+            for i in range(ordered.size()):
+                if i == 0 or ordered[i] != ordered[i - 1] and (distinct <= MOST_BINS or filled > ordered.size() // MOST_BINS):
+                    self.lows.push_back(ordered[i])
+                    self.highs.push_back(ordered[i])
+                    filled = 0
+                self.highs[self.highs.size() - 1] = ordered[i]
+                filled += 1
+            for row in range(self.rows):
+                if not isnan(values[row]):
+                    i = upper_bound(self.lows.begin() + first + 1, self.lows.end(), values[row]) - self.lows.begin()
+                    self.bins[row * stride + column] = i - first - 1
+        self.scales[column].first, self.scales[column].bins = first, self.lows.size() - first
+        return 0
+
+    def finish(self):
+        with nogil:
+            self.bin_numbers()

@@ -1,0 +1,190 @@
+"""The foreign predicates through which episodes inside Prolog reach the referee.
+
+A predicate that meets a Python exception keeps it and fails, which unwinds the episode; `leave` raises it again.
+"""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int64_t, uintptr_t
+
+from rrl.native.facts cimport MOST_ACTIONS
+from rrl.native.oracle cimport PrologOracle
+from rrl.native.program cimport Program
+from rrl.native.referee cimport Referee, Turn
+from rrl.native.swipl cimport Handle, get_facts, get_term, pl
+from rrl.native.terms cimport Term
+
+import ctypes
+
+from rrl.native.terms import Refusal
+
+cdef Referee referee = None
+cdef PrologOracle oracle = None
+cdef Program program = None
+cdef object trouble = None
+cdef size_t decisions = 0
+
+ctypedef int (*Body)(Handle) except -1 nogil
+
+
+def enter(Referee current not None):
+    global referee, oracle, program
+    referee, oracle, program = current, current.forest.machine.oracle, current.forest.machine.program
+
+
+def leave():
+    global referee, trouble
+    oracle.lent_facts = oracle.lent_legal = 0
+    referee, raised, trouble = None, trouble, None
+    if raised is not None:
+        raise raised
+
+
+cdef extern from *:
+    """
+    template <class Body> static int unchecked(Body body, uintptr_t arguments) { return body(arguments); }
+    """
+    int unchecked(Body, Handle) noexcept nogil  # calls it, and leaves any exception set
+
+
+cdef int reraise() except -1:
+    return -1
+
+
+cdef void keep_trouble() noexcept with gil:
+    global trouble
+    try:
+        reraise()
+    except BaseException as error:
+        trouble = error
+
+
+cdef inline uintptr_t guarded(Body body, Handle arguments) noexcept nogil:
+    cdef int result = unchecked(body, arguments)
+    if result < 0:
+        keep_trouble()
+    return result > 0
+
+
+cdef inline int64_t integer(Handle source) noexcept nogil:
+    cdef int64_t value = 0
+    pl.get_int64(source, &value)
+    return value
+
+
+cdef inline double real(Handle source) noexcept nogil:
+    cdef double value = 0
+    pl.get_float(source, &value)
+    return value
+
+
+cdef int interruptible() except -1 with gil:
+    return PyErr_CheckSignals()
+
+
+cdef int too_many_actions() except -1 with gil:
+    raise Refusal(f"a state has more than {<int>MOST_ACTIONS:,} legal actions; split the choice into steps")
+
+
+cdef int show(Handle facts, Handle actions, bint everything) except -1 nogil:
+    cdef Handle action = pl.new_term_ref(), rest = pl.copy_term_ref(actions)
+    cdef Term term
+    get_facts(facts, referee.builder, program.wanted.data(), <size_t>-1 if everything else program.wanted.size())
+    referee.actions.clear()
+    while pl.get_list(rest, action, rest):
+        term = get_term(action, NULL, 0)
+        referee.actions.push_back(term)
+    return 0
+
+
+cdef int decide(Handle first) except -1 nogil:
+    # rrl_decide(+Player, +Agent, +Team, +Step, +Advice, +Record, +View, +Actions, -Action)
+    global decisions
+    cdef Turn turn = Turn(integer(first), 0, 0, integer(first + 3), integer(first + 4), integer(first + 5), 0)
+    cdef Handle view = first + 6, actions = first + 7, action = pl.new_term_ref()
+    cdef int _skipped
+    pl.skip_list(actions, action, &turn.action_count)
+    if turn.action_count > MOST_ACTIONS:
+        too_many_actions()
+    decisions += turn.action_count
+    if decisions > 4096:
+        decisions = 0
+        interruptible()
+    if turn.record:
+        turn.agent, turn.team = get_term(first + 1, NULL, 0), get_term(first + 2, NULL, 0)
+    if referee.looks(&turn):
+        show(view, actions, turn.record)
+    oracle.lent_facts, oracle.lent_legal = view, actions
+    cdef int chosen = referee.decide(&turn)
+    oracle.lent_facts = oracle.lent_legal = 0
+    actions = pl.copy_term_ref(actions)
+    for _skipped in range(chosen + 1):
+        pl.get_list(actions, action, actions)
+    return pl.unify(first + 8, action)
+
+
+cdef int observe(Handle first) except -1 nogil:
+    # rrl_observe(+Agent, +Team, +Step, +View, +Actions)
+    show(first + 3, first + 4, True)
+    referee.observe(get_term(first, NULL, 0), get_term(first + 1, NULL, 0), integer(first + 2))
+    return True
+
+
+cdef int pay(Handle first) except -1 nogil:
+    # rrl_pay(+Team, +Reward, +Credited)
+    referee.ledger.pay(get_term(first, NULL, 0), real(first + 1), integer(first + 2))
+    return True
+
+
+cdef int rescore(Handle first) except -1 nogil:
+    # rrl_rescore(+Team, +Score)
+    referee.ledger.rescore(get_term(first, NULL, 0), real(first + 1))
+    return True
+
+
+cdef int settle(Handle first) except -1 nogil:
+    # rrl_settle(+Terminal)
+    referee.ledger.settle(integer(first))
+    return True
+
+
+cdef int paid(Handle first) except -1 nogil:
+    # rrl_paid(+Team, -Total)
+    cdef int account = referee.ledger.account(get_term(first, NULL, 0))
+    return pl.unify_float(first + 1, referee.ledger.accounts[account].paid)
+
+
+cdef uintptr_t rrl_decide(Handle first, int arity, void* context) noexcept nogil:
+    return guarded(decide, first)
+
+
+cdef uintptr_t rrl_observe(Handle first, int arity, void* context) noexcept nogil:
+    return guarded(observe, first)
+
+
+cdef uintptr_t rrl_pay(Handle first, int arity, void* context) noexcept nogil:
+    return guarded(pay, first)
+
+
+cdef uintptr_t rrl_rescore(Handle first, int arity, void* context) noexcept nogil:
+    return guarded(rescore, first)
+
+
+cdef uintptr_t rrl_settle(Handle first, int arity, void* context) noexcept nogil:
+    return guarded(settle, first)
+
+
+cdef uintptr_t rrl_paid(Handle first, int arity, void* context) noexcept nogil:
+    return guarded(paid, first)
+
+
+def register(library):
+    varargs = 0x08  # PL_FA_VARARGS
+    for name, arity, address in [
+        (b"rrl_decide", 9, <uintptr_t>&rrl_decide),
+        (b"rrl_observe", 5, <uintptr_t>&rrl_observe),
+        (b"rrl_pay", 3, <uintptr_t>&rrl_pay),
+        (b"rrl_rescore", 2, <uintptr_t>&rrl_rescore),
+        (b"rrl_settle", 1, <uintptr_t>&rrl_settle),
+        (b"rrl_paid", 2, <uintptr_t>&rrl_paid),
+    ]:
+        library["PL_register_foreign_in_module"](b"rrl_accounts", name, arity, ctypes.c_void_p(address), varargs)

@@ -1,0 +1,58 @@
+from libc.stdint cimport uint64_t
+from libcpp.vector cimport vector
+
+from rrl.native.facts cimport Situation
+from rrl.native.keymap cimport KeyMap, Record, Word
+from rrl.native.program cimport Operation, Procedure, Program, Table
+from rrl.native.terms cimport Term
+
+cdef enum Status:
+    MORE  # go on to the next solution
+    FOUND
+    PRUNED  # by a cut
+    UNSURE
+
+
+cdef class Oracle:
+    # Answers what the engine cannot. Returns the number of answers; or -2 if it has none to give, unless `final`.
+    cdef int ask(self, int procedure, const Term* inputs, int count, Situation* seen, Term action,
+                 vector[Word]* answers, bint final) except -1 nogil
+    cdef void forget(self) noexcept nogil
+
+
+cdef class Machine:
+    cdef Program program
+    cdef Oracle oracle  # None on a thread that Prolog does not run on
+    cdef Situation seen
+    cdef Term action
+    cdef vector[Table] facts  # by relation
+    cdef vector[int] loaded  # the relations that have facts now
+    cdef KeyMap memories[3]  # answers and indexes, by lifetime
+    cdef KeyMap visited  # for FRESH
+    cdef Word* slots  # the stack of frames; callers put a program's inputs at its start
+    cdef Word* top
+    cdef int depth
+    cdef vector[Word] pending  # answers of the running procedures
+    cdef size_t answer_count
+    cdef Term culprit  # the last term that should have been a number
+    # Where results go.
+    cdef uint64_t* flags
+    cdef int flag_offset
+    cdef double* ranges  # least and greatest of each number
+    cdef bint witnessed
+    cdef vector[Term] witness
+    cdef vector[char] varies
+    cdef vector[Term] bag
+
+    cdef int load(self, Situation seen) except -1 nogil
+    cdef void consider(self, Term action) noexcept nogil
+    cdef void unload(self) noexcept nogil
+    cdef int solve(self, int entry) except -1 nogil
+    cdef int run(self, int at, Word* frame) except -1 nogil
+    cdef inline int match(self, const Operation* step, Table table, size_t width, int life, Word* frame) except -1 nogil
+    cdef int look_up(self, const Operation* step, Table table, size_t width, int life, Word* frame) except -1 nogil
+    cdef int control(self, const Operation* step, Word* frame) except -1 nogil
+    cdef int call(self, int number, const Term* inputs, int count, Table* answers) except -1 nogil
+    cdef int derive(self, Procedure* procedure, const Term* inputs, int count) except -1 nogil
+    cdef int reach(self, int edge, Term source) except -1 nogil
+    cdef int complain(self) except -1 nogil

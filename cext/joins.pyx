@@ -1,0 +1,409 @@
+"""The machine that runs compiled tests on one example at a time, by backtracking."""
+
+cimport cython
+from libc.stdlib cimport calloc, free
+
+from rrl.native.arithmetic cimport compare, compute
+from rrl.native.facts cimport group_count, group_relation, relations
+from rrl.native.keymap cimport allocate, clear, destroy, find, intern, out_of_memory
+from rrl.native.program cimport Code, Column, Lifetime, Route
+from rrl.native.terms cimport (
+    COMPOUND, LIST, NOTHING, arguments_of, arity_of, integer_of, integer_term, is_integer, is_number, is_slot, kind_of,
+    name_of, number_of, to_python,
+)
+
+from rrl.native.terms import Refusal, spell
+
+cdef enum:
+    WIDEST = 60  # inputs of a procedure, and checks of an operation
+    STACK_SLOTS = 1 << 20
+    DEEPEST_CALL = 1500  # more would risk the C stack; Prolog takes over
+    MOST_ANSWERS = 1 << 22
+    SHORT_TABLE = 24  # scanned rather than indexed
+    SCANS_BEFORE_INDEX = 4
+    LASTING_ANSWERS = 1 << 21
+
+MOST_ARGUMENTS = WIDEST
+
+
+class NeedsProlog(Exception):
+    """A machine without an oracle met a question for Prolog."""
+
+
+cdef class Oracle:
+    cdef int ask(self, int procedure, const Term* inputs, int count, Situation* seen, Term action,
+                 vector[Word]* answers, bint final) except -1 nogil:
+        raise NeedsProlog
+
+    cdef void forget(self) noexcept nogil:
+        pass
+
+
+cdef inline Term value(Term operand, const Word* frame) noexcept nogil:
+    return frame[<unsigned int>operand] if is_slot(operand) else operand
+
+
+cdef inline bint passes(const Operation* step, const Term* row, const Word* frame) noexcept nogil:
+    cdef int i
+    for i in range(step.check_count):
+        if row[step.checks[i].position] != value(step.checks[i].term, frame):
+            return False
+    return True
+
+
+cdef inline void bind(const Operation* step, const Term* row, Word* frame) noexcept nogil:
+    cdef int i
+    for i in range(step.output_count):
+        frame[<unsigned int>step.outputs[i].term] = row[step.outputs[i].position]
+
+
+@cython.final
+cdef class Machine:
+    def __cinit__(self, Program program not None, Oracle oracle=None):
+        self.program, self.oracle = program, oracle or Oracle()
+        self.slots = <Word*>calloc(STACK_SLOTS, sizeof(Word))
+        if self.slots == NULL:
+            out_of_memory()
+
+    def __dealloc__(self):
+        free(self.slots)
+        destroy(&self.visited)
+        for lifetime in range(3):
+            destroy(&self.memories[lifetime])
+
+    cdef int load(self, Situation seen) except -1 nogil:
+        cdef const Word* at = seen.cells
+        cdef int relation
+        self.unload()
+        self.seen = seen
+        if self.facts.size() < relations.size():
+            self.facts.resize(relations.size())
+        while at < seen.cells + seen.size:
+            relation = group_relation(at[0])
+            self.loaded.push_back(relation)
+            self.facts[relation] = Table(at + 1, group_count(at[0]))
+            at += 1 + group_count(at[0]) * relations[relation].arity
+        return 0
+
+    cdef void unload(self) noexcept nogil:
+        cdef int relation
+        for relation in self.loaded:
+            self.facts[relation].count = 0
+        self.loaded.clear()
+        self.oracle.forget()
+        clear(&self.memories[<int>Lifetime.STATE])
+        if self.memories[<int>Lifetime.FOREVER].count > LASTING_ANSWERS:
+            clear(&self.memories[<int>Lifetime.FOREVER])
+
+    cdef void consider(self, Term action) noexcept nogil:
+        self.action = action
+        clear(&self.memories[<int>Lifetime.ROW])
+
+    cdef int solve(self, int entry) except -1 nogil:
+        """Run a program whose inputs are in the first slots. True if it stopped at a solution."""
+        self.top, self.depth, self.witnessed = self.slots + self.program.widest_frame, 0, False
+        self.pending.clear()
+        if self.visited.count:
+            clear(&self.visited)
+        if self.facts.size() < self.program.wanted.size():
+            self.facts.resize(self.program.wanted.size())
+        cdef int status = self.run(entry, self.slots)
+        return self.complain() if status == UNSURE else status == FOUND
+
+    cdef int complain(self) except -1 nogil:
+        with gil:
+            raise Refusal(f"a test uses {spell(to_python(self.culprit))} as a number; check the types in the bias")
+
+    cdef int run(self, int at, Word* frame) except -1 nogil:
+        cdef const Operation* step
+        cdef Word[WIDEST] inputs
+        cdef Table table
+        cdef Term term
+        cdef int i, status
+        while True:
+            step = &self.program.operations[at]
+            if step.code == Code.FLAG:
+                i = self.flag_offset + step.target
+                self.flags[i >> 6] |= <uint64_t>1 << (i & 63)
+                return FOUND
+            elif step.code == Code.FACTS:
+                return self.match(step, self.facts[step.target], relations[step.target].arity, Lifetime.STATE, frame)
+            elif step.code == Code.TABLE:
+                table = self.program.tables[step.target]
+                return self.match(step, table, self.program.table_widths[step.target], Lifetime.FOREVER, frame)
+            elif step.code == Code.CALL:
+                for i in range(step.operand_count):
+                    inputs[i] = value(step.operands[i], frame)
+                if self.call(step.target, inputs, step.operand_count, &table) == UNSURE:
+                    return UNSURE
+                i = self.program.procedures[step.target].lifetime
+                return self.match(step, table, self.program.procedures[step.target].width, i, frame)
+            elif step.code == Code.ALL:
+                for i in range(step.operand_count):
+                    if self.run(step.operands[i], frame) == UNSURE:
+                        return UNSURE
+                return MORE
+            elif step.code == Code.UNPACK:
+                term = value(step.operands[0], frame)
+                if kind_of(term) != COMPOUND or name_of(term) != step.operands[1] or arity_of(term) != <size_t>step.target:
+                    return MORE
+                if not passes(step, arguments_of(term), frame):
+                    return MORE
+                bind(step, arguments_of(term), frame)
+            elif step.code == Code.ACTION:
+                if self.action == NOTHING:
+                    return MORE
+                frame[step.target] = self.action
+            elif step.code == Code.SET:
+                frame[step.target] = value(step.operands[0], frame)
+            elif step.code == Code.SAME:
+                if value(step.operands[0], frame) != value(step.operands[1], frame):
+                    return MORE
+            elif step.code == Code.COMPARE:
+                term, inputs[0] = value(step.operands[0], frame), value(step.operands[1], frame)
+                status = compare(step.other, term, inputs[0])
+                if status < 0:
+                    self.culprit = inputs[0] if is_number(term) else term
+                    return UNSURE
+                if not status:
+                    return MORE
+            elif step.code == Code.COMPUTE:
+                self.culprit = value(step.operands[0], frame)
+                frame[step.target] = compute(step.other, self.culprit, value(step.operands[1], frame))
+                if frame[step.target] == NOTHING:
+                    return UNSURE
+            elif step.code == Code.BRANCH:
+                status = self.run(step.target, frame)
+                if status == UNSURE:
+                    return UNSURE
+                at = step.next if status == FOUND else step.other
+                continue
+            elif step.code == Code.SUCCEED:
+                return FOUND
+            elif step.code == Code.FAIL:
+                return MORE
+            else:
+                return self.control(step, frame)
+            at = step.next
+
+    cdef int control(self, const Operation* step, Word* frame) except -1 nogil:
+        cdef Term term = value(step.operands[0], frame) if step.operand_count else NOTHING
+        cdef Word[WIDEST + 1] key
+        cdef Record* record
+        cdef Word* top = self.top
+        cdef double* bounds
+        cdef long long number
+        cdef int i, status = MORE
+        if step.code == Code.ENTER:
+            for i in range(step.operand_count):
+                top[i] = value(step.operands[i], frame)
+            self.top += self.program.widest_frame
+            self.flag_offset = step.next
+            self.ranges += 2 * step.other
+            status = self.run(step.target, top)
+            self.ranges -= 2 * step.other
+            self.top = top
+            return UNSURE if status == UNSURE else MORE
+        elif step.code == Code.NUMBER:
+            if not is_number(term):
+                self.culprit = term
+                return UNSURE
+            bounds = self.ranges + 2 * step.target
+            bounds[0], bounds[1] = min(bounds[0], number_of(term)), max(bounds[1], number_of(term))
+        elif step.code == Code.ANSWER:
+            for i in range(step.operand_count):
+                self.pending.push_back(value(step.operands[i], frame))
+            self.answer_count += 1
+            return FOUND if step.target else UNSURE if self.answer_count > MOST_ANSWERS else MORE
+        elif step.code == Code.WITNESS:
+            if not self.witnessed:
+                self.witness.resize(step.operand_count)
+                self.varies.assign(step.operand_count, False)
+            for i in range(step.operand_count):
+                if not self.witnessed:
+                    self.witness[i] = value(step.operands[i], frame)
+                elif self.witness[i] != value(step.operands[i], frame):
+                    self.varies[i] = True
+                    status = FOUND if step.target else MORE
+            self.witnessed = True
+        elif step.code == Code.FOLD:
+            self.culprit = term
+            frame[step.target] = compute(step.other, frame[step.target] or term, term)
+            return UNSURE if frame[step.target] == NOTHING else MORE
+        elif step.code == Code.FRESH:
+            key[0] = <Word>step
+            for i in range(step.operand_count):
+                key[i + 1] = value(step.operands[i], frame)
+            record = intern(&self.visited, key, step.operand_count + 1)
+            record.first += 1
+            return self.run(step.next, frame) if record.first == 1 else MORE
+        elif step.code == Code.EITHER:
+            return self.run(step.next, frame) or self.run(step.other, frame)
+        elif step.code == Code.CUT:
+            return self.run(step.next, frame) or PRUNED
+        elif step.code == Code.EXHAUST:
+            return UNSURE if self.run(step.target, frame) == UNSURE else self.run(step.next, frame)
+        elif step.code == Code.MEMBER:
+            if kind_of(term) != LIST:
+                return UNSURE
+            return self.match(step, Table(arguments_of(term), arity_of(term)), 1, Lifetime.STATE, frame)
+        elif step.code == Code.LEGAL:
+            return self.match(step, Table(self.seen.actions, self.seen.action_count), 1, Lifetime.STATE, frame)
+        elif step.code == Code.BETWEEN:
+            key[0] = value(step.operands[1], frame)
+            if not (is_integer(term) and is_integer(key[0])) or integer_of(key[0]) - integer_of(term) > MOST_ANSWERS:
+                return UNSURE
+            for number in range(integer_of(term), integer_of(key[0]) + 1):
+                frame[step.target] = integer_term(number)
+                status = self.run(step.next, frame)
+                if status:
+                    break
+        elif step.code == Code.EACH_ACTION:
+            term = self.action
+            for i in range(<int>self.seen.action_count):
+                self.action = self.seen.actions[i]
+                status = self.run(step.next, frame)
+                if status:
+                    break
+            self.action = term
+        elif step.code == Code.COLLECT:
+            self.bag.push_back(term)
+        return status
+
+    cdef inline int match(self, const Operation* step, Table table, size_t width, int life, Word* frame) except -1 nogil:
+        cdef const Term* row = table.cells
+        cdef const Term* column = row
+        cdef Term wanted = NOTHING
+        cdef size_t i
+        cdef int status
+        if step.check_count:
+            if table.count > SHORT_TABLE:
+                status = self.look_up(step, table, width, life, frame)
+                if status <= UNSURE:
+                    return status
+            column, wanted = row + step.checks[0].position, value(step.checks[0].term, frame)
+        for i in range(table.count):
+            if wanted == NOTHING or column[i * width] == wanted and passes(step, row + i * width, frame):
+                bind(step, row + i * width, frame)
+                status = self.run(step.next, frame)
+                if status or step.once:
+                    return status
+        return MORE
+
+    cdef int look_up(self, const Operation* step, Table table, size_t width, int life, Word* frame) except -1 nogil:
+        """Match through an index on the checked columns. More than UNSURE if an index would not pay yet."""
+        cdef KeyMap* memory = &self.memories[life]
+        cdef Word[WIDEST + 1] key
+        cdef Record* record
+        cdef Word* links
+        cdef size_t row
+        cdef int i, status, size = step.check_count + 1
+        key[0] = <Word>table.cells
+        for i in range(step.check_count):
+            key[i + 1] = step.checks[i].position
+        cdef Record* index = intern(memory, key, size)
+        index.second += 1
+        if index.second <= SCANS_BEFORE_INDEX:
+            return UNSURE + 1
+        key[0] = <Word>index
+        if not index.first:
+            links = allocate(&memory.arena, table.count)
+            for row in reversed(range(table.count)):
+                for i in range(step.check_count):
+                    key[i + 1] = table.cells[row * width + step.checks[i].position]
+                record = intern(memory, key, size)
+                links[row], record.first = record.first, row + 1
+            index.first = <Word>links
+        for i in range(step.check_count):
+            key[i + 1] = value(step.checks[i].term, frame)
+        record = find(memory, key, size)
+        row = record.first if record else 0
+        while row:
+            bind(step, table.cells + (row - 1) * width, frame)
+            status = self.run(step.next, frame)
+            if status or step.once:
+                return status
+            row = (<Word*>index.first)[row - 1]
+        return MORE
+
+    cdef int call(self, int number, const Term* inputs, int count, Table* answers) except -1 nogil:
+        """Find all of a procedure's answers, or recall them."""
+        cdef Procedure* procedure = &self.program.procedures[number]
+        cdef KeyMap* memory = &self.memories[procedure.lifetime]
+        cdef Word[WIDEST + 2] key
+        cdef size_t i
+        key[0] = number
+        for i in range(<size_t>count):
+            key[i + 1] = inputs[i]
+        key[count + 1] = self.action
+        cdef Record* record = intern(memory, key, count + 1 + (procedure.lifetime == Lifetime.ROW))
+        if record.first:
+            answers[0] = Table(<Term*>record.first, record.second)
+            return MORE
+
+        cdef size_t base = self.pending.size(), outer_count = self.answer_count
+        cdef int status = UNSURE, found
+        self.answer_count = 0
+        if procedure.route == Route.CLOSURE:
+            status = self.reach(procedure.entry, inputs[0])
+        elif procedure.route != Route.PROLOG:
+            status = self.derive(procedure, inputs, count)
+        if procedure.route == Route.PROLOG or status == UNSURE and procedure.route == Route.RULES and self.depth == 0:
+            self.pending.resize(base)
+            found = self.oracle.ask(number, inputs, count, &self.seen, self.action, &self.pending, self.depth == 0)
+            procedure.route = Route.PROLOG  # a rule that was unsure once would be slow to find out again
+            status, self.answer_count = UNSURE if found < 0 else MORE, found
+        cdef Term* cells
+        if status != UNSURE:
+            cells = allocate(&memory.arena, self.pending.size() - base)
+            for i in range(self.pending.size() - base):
+                cells[i] = self.pending[base + i]
+            record.first, record.second = <Word>cells, self.answer_count
+            answers[0] = Table(cells, self.answer_count)
+        self.pending.resize(base)
+        self.answer_count = outer_count
+        return UNSURE if status == UNSURE else MORE
+
+    cdef int derive(self, Procedure* procedure, const Term* inputs, int count) except -1 nogil:
+        cdef Word* frame = self.top
+        cdef int i, status, deeper = procedure.route == Route.RULES
+        if self.depth > DEEPEST_CALL or frame + procedure.frame > self.slots + STACK_SLOTS:
+            return UNSURE
+        for i in range(count):
+            frame[i] = inputs[i]
+        self.top += procedure.frame
+        self.depth += deeper
+        status = self.run(procedure.entry, frame)
+        self.depth -= deeper
+        self.top = frame
+        return status
+
+    cdef int reach(self, int edge, Term source) except -1 nogil:
+        """Answer with every node that edges lead to from the source, breadth first."""
+        cdef size_t base = self.pending.size(), expanded = 0, i, j
+        cdef Word[3] key = [<Word>0, 0, 0]
+        cdef Record* record
+        cdef Table edges
+        while True:
+            if self.call(edge, &source, 1, &edges) == UNSURE:
+                return UNSURE
+            for i in range(edges.count):
+                j = 0
+                while j < min(self.answer_count, <size_t>SHORT_TABLE) and self.pending[base + j] != edges.cells[i]:
+                    j += 1
+                if j == SHORT_TABLE:
+                    if not key[0]:
+                        key[0] = <Word>allocate(&self.visited.arena, 1)  # an address that no other search has
+                    key[1] = edges.cells[i]
+                    record = intern(&self.visited, key, 2)
+                    record.first += 1
+                    if record.first > 1:
+                        continue
+                elif j < self.answer_count:
+                    continue
+                self.pending.push_back(edges.cells[i])
+                self.answer_count += 1
+            if expanded == self.answer_count:
+                return MORE
+            source = self.pending[base + expanded]
+            expanded += 1

@@ -1,0 +1,106 @@
+# Compiled tests. A program is a graph of operations on a frame of slots; each continues with `next` once per solution.
+# Which slots are bound is known when compiling, so nothing is ever unified or undone.
+
+from libcpp.vector cimport vector
+
+from rrl.native.keymap cimport KeyMap, Word
+from rrl.native.terms cimport Term
+
+cpdef enum Code:
+    # These match tuples against `checks` and bind `outputs`.
+    FACTS  # the state's facts of relation `target`
+    TABLE  # the static table `target`
+    CALL  # the answers of procedure `target` for `operands`
+    UNPACK  # the arguments of operand 0, if its name is operand 1 and its arity is `target`
+    MEMBER  # the items of the list in operand 0
+    LEGAL  # the legal actions
+    # These put a value in slot `target`.
+    ACTION
+    SET
+    BETWEEN
+    COMPUTE  # operator `other` on the operands
+    # Conditions.
+    SAME
+    COMPARE  # with operator `other`
+    FRESH  # the operands have not come by here before, in this run
+    # Control.
+    EITHER  # `next`, and then `other`
+    BRANCH  # `next` if the program at `target` succeeds, or else `other`
+    EXHAUST  # every solution of the program at `target`, and then `next`
+    EACH_ACTION  # `next` with each legal action in the action's place
+    CUT
+    SUCCEED
+    FAIL
+    # Results.
+    FOLD  # combine operand 0 into slot `target` with operator `other`
+    ANSWER  # the operands answer the running procedure; stop if `target`
+    WITNESS  # remember the operands, and which of them vary; stop at the first that does if `target`
+    COLLECT  # add operand 0 to the machine's bag
+    ALL  # run each program in `operands`
+    ENTER  # run the program at `target` on the operands, its flags offset by `next` and its numbers by `other`
+    FLAG  # set flag `target`
+    NUMBER  # widen the range of number `target` to operand 0
+
+cpdef enum Operator:
+    ADD
+    SUBTRACT
+    MULTIPLY
+    DIVIDE
+    QUOTIENT
+    MODULO
+    MINIMUM
+    MAXIMUM
+    ABSOLUTE
+    LESS
+    AT_MOST
+    EQUAL
+    UNEQUAL
+
+cpdef enum Route:
+    RULES  # run the program at `entry`; Prolog takes over if it meets something that it is not sure of
+    BUILT_IN  # the same, with no counterpart in Prolog
+    CLOSURE  # all that is reached by repeating procedure `entry`
+    PROLOG
+
+cpdef enum Lifetime:  # how long an answer holds
+    FOREVER
+    STATE
+    ROW
+
+cdef struct Column:
+    Word position
+    Term term  # a constant or a slot
+
+cdef struct Operation:
+    int code
+    int next
+    int other
+    int target
+    int operand_count
+    int check_count
+    int output_count
+    bint once  # one match is as good as all
+    Term* operands
+    Column* checks
+    Column* outputs
+
+cdef struct Procedure:
+    int route
+    int lifetime
+    int entry
+    int frame  # slots
+    int width  # terms in an answer
+
+cdef struct Table:
+    const Term* cells
+    size_t count
+
+
+cdef class Program:
+    cdef vector[Operation] operations
+    cdef vector[Procedure] procedures
+    cdef vector[Table] tables
+    cdef vector[int] table_widths
+    cdef vector[char] wanted  # by relation: some operation reads it
+    cdef KeyMap memory
+    cdef readonly int widest_frame  # of the programs that are run directly or entered

@@ -1,0 +1,281 @@
+"""The passes over rows that growing a tree needs. A node is a range of `order`, which splits keep stable.
+
+Passes that take a range and a machine release the GIL, so threads can share a node between them.
+"""
+
+cimport cython
+from libc.math cimport INFINITY, fabs, frexp, ldexp, rint
+from libc.stdint cimport uint16_t, uint64_t
+from libcpp.vector cimport vector
+
+from rrl.native.block cimport Block, Scale
+from rrl.native.criterion cimport Criterion, gain
+from rrl.native.examples cimport Examples, as_array
+from rrl.native.joins cimport Machine
+from rrl.native.terms cimport Term, to_python
+
+cdef extern from *:
+    int lowest_bit "__builtin_ctzll"(uint64_t) noexcept nogil
+
+
+@cython.final
+cdef class Sums:
+    """The summed statistics of the rows with each flag of a block, then of those in each of its bins."""
+
+    cdef vector[double] values
+
+    def add(self, Sums other not None, double factor=1):
+        cdef size_t i
+        for i in range(self.values.size()):
+            self.values[i] += factor * other.values[i]
+
+    def as_array(self):
+        return as_array("d", self.values.data(), self.values.size())
+
+
+cdef inline void accumulate(double* sums, const double* statistics, size_t width) noexcept nogil:
+    cdef size_t i
+    cdef double first, second
+    if width == 2:
+        first, second = sums[0] + statistics[0], sums[1] + statistics[1]
+        sums[0], sums[1] = first, second
+    else:
+        for i in range(width):
+            sums[i] += statistics[i]
+
+
+@cython.final
+cdef class Splitter:
+    cdef Examples examples
+    cdef const int[::1] rows
+    cdef vector[int] order  # indices into `rows`
+    cdef vector[vector[int]] places  # by level and index: where a block keeps that row
+    cdef vector[vector[Term]] values  # by variable and index, for variables with one binding
+    cdef vector[double] statistics  # by index
+    cdef size_t width
+
+    def __init__(self, Examples examples not None, const int[::1] rows not None):
+        cdef Py_ssize_t index
+        self.examples, self.rows = examples, rows
+        for index in range(rows.shape[0]):
+            examples.actions.at(rows[index])
+            self.order.push_back(index)
+
+    def set_statistics(self, columns, bint centre=False):
+        """Round each column to a grid on which its sums are exact, so no order of adding can change a split.
+
+        With `centre`, the last is first shifted to a mean of 0, which keeps small differences between large values.
+        """
+        cdef const double[::1] column
+        cdef size_t index, which
+        cdef double total, unit, mean
+        cdef int exponent
+        self.width = len(columns)
+        self.statistics.resize(self.order.size() * self.width)
+        for which, column in enumerate(columns):
+            if <size_t>column.shape[0] != self.order.size():
+                raise ValueError("one statistic is needed for each row")
+            total = 0
+            mean = self.moments(0, self.order.size(), column)[0] if centre and which == self.width - 1 else 0
+            for index in range(self.order.size()):
+                total += fabs(column[index] - mean)
+            frexp(total, &exponent)
+            unit = ldexp(1, max(exponent - 52, -1000))
+            for index in range(self.order.size()):
+                self.statistics[index * self.width + which] = rint((column[index] - mean) / unit) * unit
+
+    def indices(self, size_t start, size_t stop):
+        return as_array("i", self.order.data() + start, stop - start)
+
+    def totals(self, size_t start, size_t stop):
+        cdef vector[double] totals = vector[double](self.width)
+        cdef size_t at
+        for at in range(start, stop):
+            accumulate(totals.data(), &self.statistics[self.order[at] * self.width], self.width)
+        return totals
+
+    def moments(self, size_t start, size_t stop, const double[::1] column):
+        """The mean of a column over a node, and the sum of squares around it."""
+        cdef double origin = column[self.order[start]] if start < stop else 0
+        cdef double total = 0, squares = 0, offset, count = max(stop - start, <size_t>1)
+        cdef size_t at
+        for at in range(start, stop):
+            offset = column[self.order[at]] - origin
+            total += offset
+            squares += offset * offset
+        return origin + total / count, max(squares - total * total / count, 0)
+
+    cdef inline int visit(self, Machine machine, size_t at, int* loaded, vector[int]& fixed) except -1 nogil:
+        cdef int index = self.order[at], variable
+        cdef int decision = self.examples.owners[self.rows[index]]
+        if decision != loaded[0]:
+            machine.load(self.examples.situation(decision))
+            loaded[0] = decision
+        machine.consider(self.examples.actions[self.rows[index]])
+        for variable in fixed:
+            machine.slots[variable] = self.values[variable][index]
+        return index
+
+    def new_block(self, size_t rows, size_t level, flag_count, number_count):
+        while self.places.size() <= level:
+            self.places.push_back(vector[int](self.order.size()))
+        return Block(rows, level, flag_count, number_count)
+
+    def fill(self, Machine machine, size_t start, size_t stop, size_t origin, Block block, int entry, vector[int] fixed):
+        """Run a block's program on part of the node that starts at `origin`."""
+        cdef vector[double] ranges = vector[double](2 * block.number_count)
+        cdef size_t at, number
+        cdef int loaded = -1, index
+        try:
+            with nogil:
+                for at in range(start, stop):
+                    index = self.visit(machine, at, &loaded, fixed)
+                    self.places[block.level][index] = at - origin
+                    for number in range(block.number_count):
+                        ranges[2 * number], ranges[2 * number + 1] = INFINITY, -INFINITY
+                    machine.flags, machine.flag_offset = block.flags.data() + (at - origin) * block.words, 0
+                    machine.ranges = ranges.data()
+                    machine.solve(entry)
+                    if block.number_count:
+                        block.store_ranges(at - origin, ranges.data())
+        finally:
+            machine.unload()
+
+    def reserve_variables(self, vector[int] variables):
+        cdef size_t variable
+        for variable in variables:
+            self.values.resize(max(self.values.size(), variable + 1))
+            self.values[variable].resize(self.order.size())
+
+    def bind(self, Machine machine, size_t start, size_t stop, int entry, vector[int] fixed, vector[int] variables):
+        """Store a binding of the variables for each row, and return those that have several in some row."""
+        cdef vector[char] varies = vector[char](variables.size())
+        cdef size_t at, i, varying = 0
+        cdef int loaded = -1, index
+        try:
+            with nogil:
+                for at in range(start, stop):
+                    index = self.visit(machine, at, &loaded, fixed)
+                    machine.solve(entry)
+                    for i in range(variables.size() if machine.witnessed else 0):
+                        self.values[variables[i]][index] = machine.witness[i]
+                        if machine.varies[i] > varies[i]:
+                            varies[i], varying = True, varying + 1
+                    if varying == variables.size():
+                        break
+        finally:
+            machine.unload()
+        return {variables[i] for i in range(variables.size()) if varies[i]}
+
+    def collect(self, Machine machine, size_t start, size_t stop, int entry, vector[int] fixed):
+        """What a program collects on each row: the rows' indices, and the terms."""
+        cdef size_t at
+        cdef int loaded = -1, index
+        cdef vector[int] indices
+        machine.bag.clear()
+        try:
+            for at in range(start, stop):
+                index = self.visit(machine, at, &loaded, fixed)
+                machine.solve(entry)
+                indices.resize(machine.bag.size(), index)
+        finally:
+            machine.unload()
+        return as_array("i", indices.data(), indices.size()), [to_python(term) for term in machine.bag]
+
+    def sums(self, size_t start, size_t stop, Block block not None):
+        cdef Sums sums = Sums()
+        cdef size_t width = self.width, columns = block.scales.size(), at, word, place, column
+        cdef const int* places = self.places[block.level].data()
+        cdef const double* statistics
+        cdef const uint16_t* bins
+        cdef uint64_t flags
+        sums.values.resize((block.flag_count + block.lows.size()) * width)
+        cdef double* flag_sums = sums.values.data()
+        cdef double* bin_sums = flag_sums + block.flag_count * width
+        with nogil:
+            for at in range(start, stop):
+                place, statistics = places[self.order[at]], &self.statistics[self.order[at] * width]
+                for word in range(block.words):
+                    flags = block.flags[place * block.words + word]
+                    while flags:
+                        accumulate(flag_sums + (64 * word + lowest_bit(flags)) * width, statistics, width)
+                        flags &= flags - 1
+                bins = block.bins.data() + place * columns
+                for column in range(columns):
+                    accumulate(bin_sums + (block.scales[column].first + bins[column]) * width, statistics, width)
+        return sums
+
+    def partition(self, size_t start, size_t stop, Block block not None, choice):
+        """Move the rows that pass to the front, and return where the others start."""
+        cdef size_t column, low, high, at, place, kept = start
+        cdef vector[int] others
+        cdef bint passes, numeric = len(choice) > 1
+        cdef int index
+        column, low, high = choice if numeric else (choice[0], 0, 0)
+        with nogil:
+            for at in range(start, stop):
+                index = self.order[at]
+                place = self.places[block.level][index]
+                if numeric:
+                    passes = low <= block.bins[place * block.scales.size() + column] <= high
+                else:
+                    passes = block.flags[place * block.words + column // 64] >> column % 64 & 1
+                if passes:
+                    self.order[kept] = index
+                    kept += 1
+                else:
+                    others.push_back(index)
+            for at in range(others.size()):
+                self.order[kept + at] = others[at]
+        return kept
+
+
+def best_flag(const double[::1] sums, const double[::1] weights, vector[double] total, Criterion criterion):
+    """The greatest weighted gain among yes-or-no candidates, that gain unweighted, and the candidate."""
+    cdef vector[double] scratch = total
+    cdef double best = 0, plain = 0, found
+    cdef Py_ssize_t flag, chosen = -1
+    for flag in range(weights.shape[0]):
+        if weights[flag]:
+            found = gain(&criterion, &sums[flag * criterion.width], total.data(), scratch.data())
+            if found * weights[flag] > best:
+                best, plain, chosen = found * weights[flag], found, flag
+    return best, plain, chosen
+
+
+def best_threshold(Block block, Sums sums, const double[::1] weights, vector[double] total, Criterion criterion):
+    """The same among thresholds: the gains, the candidate, the choice, its direction, and the values beside the cut."""
+    cdef vector[double] yes, scratch = total
+    cdef const double* bins
+    cdef double best = 0, found, inside
+    cdef size_t column, step, at, i, width = criterion.width
+    cdef int upward
+    cdef bint empty
+    cdef Scale scale
+    result = None
+    for column in range(block.scales.size()):
+        scale = block.scales[column]
+        bins = sums.values.data() + (block.flag_count + scale.first) * width
+        for upward in (True, False):
+            if not weights[scale.number] or not (scale.at_least if upward else scale.at_most):
+                continue
+            yes.assign(width, 0)
+            inside, leading = 0, False
+            for step in range(1, scale.bins):
+                at = scale.bins - step if upward else step
+                empty = True
+                for i in range(width):
+                    empty &= bins[at * width + i] == 0
+                if empty:
+                    continue
+                if leading:
+                    result[6] = block.highs[scale.first + at] if upward else block.lows[scale.first + at]
+                    leading = False
+                accumulate(yes.data(), bins + at * width, width)
+                found = gain(&criterion, yes.data(), total.data(), scratch.data())
+                if found * weights[scale.number] > best * (1 + 1e-12):
+                    best, leading = found * weights[scale.number], True
+                    inside = block.lows[scale.first + at] if upward else block.highs[scale.first + at]
+                    choice = (column, at, scale.bins) if upward else (column, <size_t>1, at)
+                    result = [best, found, scale.number, choice, bool(upward), inside, None]
+    return result

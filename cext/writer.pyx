@@ -1,0 +1,81 @@
+"""Examples as text in the models format, one model a line."""
+
+from libc.math cimport fabs, isnan
+from libc.stdio cimport snprintf
+from libcpp.string cimport string
+
+from rrl.native.examples cimport Examples, Note
+from rrl.native.facts cimport Relation, Situation, group_count, group_relation, relations
+from rrl.native.keymap cimport Word
+from rrl.native.terms cimport integer_term, write_term
+
+
+cdef int write_number(string& out, const char* before, double value, int digits) except -1:
+    cdef char[40] text
+    out.append(before)
+    if fabs(value) < 1e12 and value == <long long>value:
+        return write_term(out, integer_term(<long long>value))
+    # Prolog's syntax needs a fraction before an exponent.
+    snprintf(text, 40, "%.*g" if 1e-4 <= fabs(value) < 1e5 else "%.*e", digits, value)
+    out.append(<char*>text)
+    return 0
+
+
+cdef int write_facts(string& out, Situation seen) except -1:
+    cdef const Word* at = seen.cells
+    cdef Relation relation
+    cdef size_t count, i, _fact
+    while at < seen.cells + seen.size:
+        relation, count = relations[group_relation(at[0])], group_count(at[0])
+        at += 1
+        for _fact in range(count):
+            write_term(out, relation.name)
+            for i in range(relation.arity):
+                out.push_back(c"," if i else c"(")
+                write_term(out, at[i])
+            out.append(<char*>"). " if relation.arity else <char*>". ")
+            at += relation.arity
+    return 0
+
+
+cdef int write_choices(string& out, Examples examples, size_t decision) except -1:
+    cdef size_t first = examples.row_starts[decision], end = examples.row_starts[decision + 1], row
+    cdef bint even = True
+    for row in range(first, end):
+        out.append(<char*>"," if row > first else <char*>"legal([")
+        write_term(out, examples.actions[row])
+        even &= row >= examples.odds.size() or examples.odds[row].probability == examples.odds[first].probability
+    if not even:
+        for row in range(first, end):
+            write_number(out, <char*>"," if row > first else <char*>"]). rrl_probabilities([",
+                         examples.odds[row].probability, 6)
+    out.append(<char*>"]). ")
+    return 0
+
+
+def write_models(Examples examples not None, size_t start, size_t stop, size_t label):
+    """The text of these decisions, labelled from `label` on, and the next label. Mere observations are left out."""
+    cdef string out
+    cdef size_t decision
+    cdef Note note
+    for decision in range(start, min(stop, examples.notes.size())):
+        note = examples.notes[decision]
+        if note.chosen < 0:
+            continue
+        write_number(out, "begin(model(", label, 0)
+        write_number(out, ")). qvalue(", note.qvalue, 10)
+        out.append(<char*>"). action(")
+        write_term(out, examples.actions[note.chosen])
+        out.append(<char*>"). ")
+        write_facts(out, examples.situation(decision))
+        write_choices(out, examples, decision)
+        write_number(out, "rrl_step(", note.episode + 1, 0)
+        write_number(out, ",", note.step + 1, 0)
+        if note.reward:
+            write_number(out, "). rrl_reward(", note.reward, 10)
+        if not isnan(note.credit):
+            write_number(out, "). rrl_credit(", note.credit, 6)
+        write_number(out, "). end(model(", label, 0)
+        out.append(<char*>")).\n")
+        label += 1
+    return <bytes>out, label

@@ -1,0 +1,63 @@
+"""Loading a problem for a command, and talking on standard error."""
+
+import json
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from rrl.learning.progress import Progress
+    from rrl.learning.workers import Workers
+    from rrl.worlds.problem import Problem
+
+
+def say(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def warn(message: str) -> None:
+    say(f"rrl: warning: {message}")
+
+
+def load_problem(config: str | None, overrides: Mapping[str, str], file: str | Path | None = None) -> "Problem":
+    """The problem of the config, or else of the example or policy file."""
+    from rrl.errors import InputError
+    from rrl.worlds.problem import Problem
+
+    if config is None and isinstance(file, str) and not Path(file).is_file():
+        raise InputError(f"there is no policy file {file}; make one with rrl induce or rrl train, or give --config")
+    problem = Problem.load(config, overrides, None if file is None else Path(file))
+    changes = "".join(f" --set {key}={text}" for key, text in problem.config.overrides.items())
+    say(f"problem: {problem.config.name}{changes}")
+    for warning in problem.warnings:
+        warn(warning)
+    return problem
+
+
+def workers_for(problem: "Problem", jobs: int | None) -> "Workers":
+    from rrl.learning.workers import Workers, available_cores
+
+    return Workers(problem, jobs or available_cores())
+
+
+def print_result(as_json: bool, summary: Mapping[str, Any], text: str) -> None:
+    click.echo(json.dumps(summary) if as_json else text)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator["Progress"]:
+    if not sys.stderr.isatty():
+        yield lambda done, total, note: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
+    note = progress.TextColumn("{task.fields[note]}", markup=False)
+    with progress.Progress(title, *columns, note, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(title, total=None, note="")
+        yield lambda done, total, note: bar.update(task, completed=done, total=total, note=note)

@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import click
+
+from rrl.cli import console, options
+
+
+@click.command("generate")
+@options.config
+@options.episodes
+@click.option(
+    "--policy", metavar="POLICY", default="random", help="Who plays, with the config's exploration.  [default: random]"
+)
+@options.opponent
+@click.option("-o", "--output", type=options.FILE, default="examples.txt", show_default=True)
+@options.seed
+@options.jobs
+@options.overrides
+@options.as_json
+def command(
+    config: str | None,
+    episodes: int | None,
+    policy: str,
+    opponent: str | None,
+    output: Path,
+    seed: int,
+    jobs: int | None,
+    overrides: dict[str, str],
+    as_json: bool,
+) -> None:
+    """Play episodes, and write their decisions as examples."""
+    from rrl.learning.diagnosis import no_reward
+    from rrl.learning.generate import count_decisions, generate
+    from rrl.logic.example_file import write_examples
+
+    problem = console.load_problem(config, overrides, None if policy == "random" else policy)
+    with console.workers_for(problem, jobs) as workers, console.progress_bar("generate") as progress:
+        outcomes, examples = generate(workers, policy, opponent, episodes, seed, progress)
+    count, steps = count_decisions(examples), sum(outcome.steps for outcome in outcomes)
+    write_examples(output, examples, problem.origin(output, examples=count))
+    if not any(examples.column("gain")) and not any(examples.column("reward")):
+        console.warn(no_reward(problem))
+    summary = {"episodes": len(outcomes), "decisions": steps, "examples": count, "output": str(output)}
+    console.print_result(as_json, summary, f"{count:,} examples from {len(outcomes):,} episodes, in {output}")

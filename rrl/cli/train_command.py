@@ -1,0 +1,58 @@
+from pathlib import Path
+
+import click
+
+from rrl.cli import console, options
+from rrl.learning.algorithms import ALGORITHMS
+
+
+@click.command("train")
+@options.config
+@click.option("--algorithm", type=click.Choice(list(ALGORITHMS)), help="[default: gradient]")
+@click.option("--steps", type=options.COUNT, metavar="N", help="The budget: every decision of every team counts.")
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="The run folder.  [default: runs/NAME]")
+@click.option("--resume", is_flag=True, help="Go on from the folder's last checkpoint.")
+@click.option("--overwrite", is_flag=True, help="Replace the run that is in the folder.")
+@click.option("--seed", type=int, help="The same seed gives the same result.  [default: 0]")
+@options.jobs
+@options.overrides
+@options.as_json
+def command(
+    config: str | None,
+    algorithm: str | None,
+    steps: int | None,
+    out: Path | None,
+    resume: bool,
+    overwrite: bool,
+    seed: int | None,
+    jobs: int | None,
+    overrides: dict[str, str],
+    as_json: bool,
+) -> None:
+    """Learn a policy by playing, and write it to DIR/policy.pl."""
+    from rrl.files import write_whole
+    from rrl.learning.diagnosis import no_reward
+    from rrl.learning.run_folder import RunFolder, default_folder
+    from rrl.learning.train import train
+    from rrl.logic.naming import Namer
+    from rrl.report.curves import curve_image
+    from rrl.report.tree_text import tree_text
+
+    if resume and overwrite:
+        raise click.UsageError("give --resume or --overwrite, not both")
+    problem = console.load_problem(config, overrides, RunFolder(out).config if resume and out else None)
+    out = out or default_folder(problem.config.path.stem if problem.config.path else "run", resume or overwrite)
+    try:
+        with console.workers_for(problem, jobs) as workers, console.progress_bar("train") as progress:
+            tree, summary = train(workers, out, algorithm, steps, seed, resume, overwrite, overrides.keys(), progress)
+    except KeyboardInterrupt:
+        console.say(f"to go on: rrl train --resume --out {out}")
+        raise
+    folder = RunFolder(out)
+    write_whole(folder.curve, curve_image({out.name: folder.read_metrics()}))
+    if summary["unused"]:
+        console.say(f"not used by {summary['algorithm']}: {', '.join(summary['unused'])}")
+    if not summary["rewarded"]:
+        console.warn(no_reward(problem))
+    figures = f"{summary['leaves']} leaves from {summary['decisions']:,} decisions, in {folder.policy}"
+    console.print_result(as_json, summary, f"{tree_text(tree, Namer(problem.language.bias))}\n\n{figures}")

@@ -1,0 +1,1 @@
+"""Config files: their sections, and how they are found, read and recorded."""

@@ -1,0 +1,97 @@
+"""The sections of a config, with their defaults. None means that the value follows from the problem or the target."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rrl.config.exploration import ExplorationSettings, SeatSettings
+from rrl.config.values import choice, name, number, path, setting, several, truth, whole
+
+
+@dataclass(frozen=True)
+class ProblemSettings:
+    knowledge: Path | None = setting(None, path)
+    bias: Path | None = setting(None, path)
+    initial_states: Path | None = setting(None, path)
+    goal: str | None = setting(None, str)
+    max_steps: int | None = setting(None, whole())
+    train_max_steps: int | None = setting(None, whole())
+    max_inferences: int = setting(50_000_000, whole(100_000, 10**15))
+    native_tests: bool = setting(True, truth)
+
+
+@dataclass(frozen=True)
+class TeamSettings:
+    agent_fact: str = setting("a", name)
+    team_fact: str = setting("t", name)
+    modes: tuple[str, ...] = setting(("main",), several(name))
+    sweeps: tuple[int, ...] = setting((), several(whole()))
+    play_out: tuple[str, ...] = setting((), several(name))
+    first: str = setting("random", name)
+    train_rounds: int = setting(200, whole())
+    test_rounds: int = setting(200, whole())
+    learner: str = setting("all", name)
+    opponents: tuple[str, ...] = setting(("self", "random"), several(name))
+
+
+@dataclass(frozen=True)
+class LearningSettings:
+    discount: float = setting(0.9, number(0, 1))
+    credit_decay: float = setting(0.97, number(0, 1))
+    next_state: str = setting("decision", choice("decision", "action"))
+    goal_examples: bool = setting(False, truth)
+
+
+@dataclass(frozen=True)
+class GenerateSettings:
+    episodes: int | None = setting(None, whole())
+    decisions: int = setting(100_000, whole())
+
+
+@dataclass(frozen=True)
+class EvaluationSettings:
+    episodes: int | None = setting(None, whole())
+
+
+@dataclass(frozen=True)
+class InductionSettings:
+    algorithm: str = setting("batch", choice("batch", "tg"))
+    target: str | None = setting(None, choice("q", "p", "policy"))
+    max_depth: int | None = setting(None, whole(0))
+    max_leaves: int | None = setting(None, whole())
+    min_leaf: int = setting(1, whole())
+    min_split: int = setting(2, whole())
+    min_split_share: float = setting(0.0, number(0, 1))
+    min_variance: float = setting(0.0, number(0))
+    significance: float = setting(1.0, number(0, 1, above=True))
+    heuristic: str = setting("gain", choice("gain", "gainratio"))
+    lookahead: str = setting("auto", choice("auto", "declared", "none"))
+    max_constants: int = setting(64, whole())
+
+
+@dataclass(frozen=True)
+class GradientSettings:
+    steps: int | None = setting(None, whole())
+    rounds: int = setting(60, whole())
+    tree_leaves: int = setting(20, whole(2))
+    step_size: float = setting(2.0, number(0, above=True))
+    entropy: float = setting(0.005, number(0))
+    students: int = setting(8, whole())
+    pool: int = setting(5000, whole())
+    race_share: float = setting(0.25, number(0, 0.9))
+    curriculum: bool = setting(True, truth)
+
+
+@dataclass(frozen=True)
+class Settings:
+    problem: ProblemSettings = field(default_factory=ProblemSettings)
+    teams: TeamSettings = field(default_factory=TeamSettings)
+    learning: LearningSettings = field(default_factory=LearningSettings)
+    exploration: ExplorationSettings = field(default_factory=ExplorationSettings)
+    generate: GenerateSettings = field(default_factory=GenerateSettings)
+    evaluation: EvaluationSettings = field(default_factory=EvaluationSettings)
+    induction: InductionSettings = field(default_factory=InductionSettings)
+    gradient: GradientSettings = field(default_factory=GradientSettings)
+    # These have names of the user's choosing.
+    parameters: Mapping[str, str] = field(default_factory=dict)
+    seats: Mapping[str, SeatSettings] = field(default_factory=dict)  # by section: opponent, team.NAME, agent.NAME

@@ -1,0 +1,89 @@
+"""Plays a policy greedily, and sums up how it did."""
+
+import math
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from rrl.learning.progress import Progress, silent
+from rrl.learning.seeds import derive_seed
+from rrl.learning.splitting import split_episodes
+from rrl.learning.workers import Workers
+from rrl.logic.terms import Term
+from rrl.logic.tree import Tree
+from rrl.worlds.world import Batch, Outcome, Player
+
+READS = frozenset({"problem", "parameters", "teams", "evaluation"})
+DEFAULT_EPISODES = 1000
+DEFAULT_GAMES = 300  # with teams
+_Z = 1.959964  # for 95% intervals
+
+
+def evaluate(
+    workers: Workers,
+    policy: str | Path | Tree,
+    opponent: str | Path | Tree | None = None,
+    episodes: int | None = None,
+    starts: Sequence[Term] = (),
+    seed: int = 0,
+    progress: Progress = silent,
+) -> dict[str, Any]:
+    problem = workers.problem
+    player, teams = problem.player(policy), problem.world.has_teams
+    batch = Batch(derive_seed(seed, "evaluate"), player, problem.opponent(opponent) or Player(), problem.seats(player))
+    batch = batch._replace(starts=tuple(starts))
+    if starts and teams:
+        # Each start is a batch, which plays it from all its seats.
+        seats = [problem.world.count_teams(start) for start in starts]
+        repeats = math.ceil((episodes or 1) / sum(seats))
+        batches = [
+            batch._replace(seed=derive_seed(batch.seed, index), episodes=count * repeats, starts=(start,))
+            for index, (start, count) in enumerate(zip(starts, seats, strict=True))
+        ]
+    else:
+        default = problem.config.evaluation.episodes or (DEFAULT_GAMES if teams else DEFAULT_EPISODES)
+        batches = split_episodes(batch, episodes or len(starts) or default, teams)
+    outcomes: list[Outcome] = []
+    total = sum(part.episodes or 0 for part in batches)
+    for played in workers.play(batches):
+        outcomes += played.outcomes
+        progress(len(outcomes), total, "episodes")
+    return summarise(outcomes[:episodes], teams)
+
+
+def summarise(outcomes: Sequence[Outcome], teams: bool) -> dict[str, Any]:
+    """Rates and means, each with its 95% interval under the same name and `_ci`."""
+    summary: dict[str, Any] = {"episodes": len(outcomes)}
+
+    def rate(name: str, hits: int) -> None:
+        summary[name], summary[f"{name}_ci"] = hits / len(outcomes), wilson(hits, len(outcomes))
+
+    def mean(name: str, values: Sequence[float]) -> None:
+        centre = statistics.fmean(values)
+        spread = math.sqrt(math.fsum((value - centre) ** 2 for value in values) / max(len(values) - 1, 1) / len(values))
+        summary[name], summary[f"{name}_ci"] = centre, [centre - _Z * spread, centre + _Z * spread]
+
+    results = Counter(outcome.result for outcome in outcomes)
+    rate("success_rate", results["win"])
+    for result in ("win", "draw", "loss") if teams else ():
+        rate(f"{result}_rate", results[result])
+    if any(outcome.distance is not None for outcome in outcomes):
+        optimal = (one.result == "win" and one.distance is not None and one.steps <= one.distance for one in outcomes)
+        rate("optimal_rate", sum(optimal))
+    if outcomes[0].score is not None:
+        mean("mean_score", [outcome.score or 0 for outcome in outcomes])
+    elif teams:
+        mean("mean_score", [outcome.total_reward for outcome in outcomes])
+    mean("mean_return", [outcome.total_reward for outcome in outcomes])
+    mean("mean_steps", [outcome.steps for outcome in outcomes])
+    summary["median_steps"] = statistics.median(outcome.steps for outcome in outcomes)
+    summary["ends"] = dict(sorted(Counter(outcome.end for outcome in outcomes).items()))
+    return summary
+
+
+def wilson(hits: int, count: int) -> list[float]:
+    centre = (hits + _Z**2 / 2) / (count + _Z**2)
+    half = _Z * math.sqrt(hits * (count - hits) / count + _Z**2 / 4) / (count + _Z**2)
+    return [0.0 if hits == 0 else centre - half, 1.0 if hits == count else centre + half]

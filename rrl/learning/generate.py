@@ -1,0 +1,61 @@
+"""Plays episodes with a fixed policy, and gives their decisions Q values."""
+
+from array import array
+from pathlib import Path
+
+from rrl.learning.progress import Progress, silent
+from rrl.learning.seeds import derive_seed
+from rrl.learning.splitting import split_decisions, split_episodes
+from rrl.learning.workers import Workers
+from rrl.logic.tree import Tree
+from rrl.native.backup import back_up
+from rrl.native.examples import Examples
+from rrl.worlds.problem import Problem
+from rrl.worlds.world import Batch, Outcome, Played, Player, exploration_of
+
+READS = frozenset({"problem", "parameters", "teams", "learning", "exploration", "generate"})
+
+
+def generate(
+    workers: Workers,
+    policy: str | Path | Tree = "random",
+    opponent: str | Path | Tree | None = None,
+    episodes: int | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Played:
+    problem, settings = workers.problem, workers.problem.config.generate
+    player = problem.player(policy, exploration_of(problem.config.exploration, "epsilon"))
+    batch = Batch(derive_seed(seed, "generate"), player, problem.opponent(opponent), problem.seats(player))
+    batch = batch._replace(training=True, record="all")
+    episodes = episodes or settings.episodes
+    batches = (
+        split_episodes(batch, episodes, problem.has_teams)
+        if episodes
+        else split_decisions(batch, settings.decisions, 16)
+    )
+    outcomes: list[Outcome] = []
+    examples = Examples()
+    for done, played in enumerate(workers.play(batches), 1):
+        outcomes += played.outcomes
+        examples.extend(played.examples)
+        progress(done, len(batches), f"{len(outcomes):,} episodes")
+    back_up(examples, problem.config.learning.discount, _priors(problem, player, examples))
+    return Played(outcomes, examples)
+
+
+def _priors(problem: Problem, player: Player, examples: Examples) -> "array[float] | None":
+    """What a Q tree thinks of the states where episodes were cut off."""
+    if not player.trees or not all(tree.estimates_q for tree in player.trees):
+        return None
+    starts, priors = examples.column("row_start"), array("d", bytes(8 * len(examples)))
+    for decision, chosen in enumerate(examples.column("chosen")):
+        if chosen < 0:
+            rows = array("i", range(starts[decision], starts[decision + 1]))
+            priors[decision] = max(problem.predictor.values(player.trees, examples, rows))
+    return priors
+
+
+def count_decisions(examples: Examples) -> int:
+    """The examples, without the states that were only observed."""
+    return len(examples) - examples.observations

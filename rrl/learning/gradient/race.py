@@ -1,0 +1,55 @@
+"""Picks the best of several trees by successive halving, on the same starts."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rrl.logic.tree import Tree
+from rrl.worlds.world import Outcome
+
+EPISODES_AN_ENTRANT = 14  # with fewer, a race cannot tell them apart
+_SIZES = (64, 48, 32, 24, 16, 20, 12, 8, 6, 10, 4, 14, 3, 5, 7, 9, 2, 11)  # in the order that they are let in
+
+
+class Entrant(NamedTuple):
+    tree: Tree
+    episodes: int = 0
+    fitness: float = 0.0  # summed, as are the steps
+    steps: int = 0
+
+    def after(self, outcomes: Sequence[Outcome], teams: bool) -> "Entrant":
+        whole = [outcome for outcome in outcomes if outcome.end != "budget"] or outcomes
+        return Entrant(
+            self.tree,
+            self.episodes + len(whole),
+            self.fitness + sum(_fitness(outcome, teams) for outcome in whole),
+            self.steps + sum(outcome.steps for outcome in whole if outcome.result == "win" and not teams),
+        )
+
+    def rank(self) -> tuple[float, float, int]:
+        episodes = max(self.episodes, 1)
+        return -round(self.fitness / episodes, 9), self.steps / episodes, self.tree.leaves
+
+
+def _fitness(outcome: Outcome, teams: bool) -> float:
+    if teams and outcome.share is not None:
+        return (outcome.result == "win") + outcome.share
+    return outcome.total_reward + (outcome.share or 0)
+
+
+def entrants(students: Sequence[Sequence[Tree]], affordable_episodes: float) -> list[Entrant]:
+    """Each student whole, and at as many smaller sizes as the budget can test. Later students come first."""
+    room = max(affordable_episodes / EPISODES_AN_ENTRANT, 1)
+    wholes = [sizes[-1] for sizes in reversed(students)]
+    smaller = [tree for size in _SIZES for sizes in reversed(students) for tree in sizes[:-1] if tree.leaves == size]
+    smallest = [sizes[0] for sizes in reversed(students)]
+    trees = list(dict.fromkeys([*wholes, *smaller, *smallest]))
+    return [Entrant(tree) for tree in trees[: int(room)]]
+
+
+def heats_left(count: int) -> int:
+    return max(math.ceil(math.log2(count)), 1)
+
+
+def survivors(field: Sequence[Entrant]) -> list[Entrant]:
+    return sorted(field, key=Entrant.rank)[: math.ceil(len(field) / 2)]

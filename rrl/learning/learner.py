@@ -1,0 +1,87 @@
+"""What every training algorithm is to the loop that runs it."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, ClassVar, Generic, TypeVar
+
+from rrl.learning.algorithms import ALGORITHMS
+from rrl.learning.seeds import derive_seed
+from rrl.learning.workers import Workers
+from rrl.logic.tree import Tree
+from rrl.trees.batch import Grower
+from rrl.worlds.world import Outcome, Player
+
+Metrics = dict[str, float | int | str]
+
+
+@dataclass
+class State:
+    """All that a learner must keep to go on after a break. It holds plain data, trees, examples and arrays."""
+
+    decisions: int = 0
+    episodes: int = 0
+    round: int = 0
+    finished: bool = False
+    rewarded: bool = False  # some episode differed from another in reward or score
+
+
+S = TypeVar("S", bound=State)
+
+
+class Learner(ABC, Generic[S]):
+    READS: ClassVar[frozenset[str]]  # the sections and keys of the config that apply to it
+    state: S
+
+    def __init__(self, workers: Workers, seed: int, steps: int | None) -> None:
+        self.workers, self.problem, self.config, self.seed = workers, workers.problem, workers.problem.config, seed
+        self.steps = steps or self.default_steps()
+        self.grower = Grower(self.problem.language, self.config.induction, workers.jobs)
+        self.state = self.first_state()
+
+    @abstractmethod
+    def default_steps(self) -> int: ...
+
+    @abstractmethod
+    def first_state(self) -> S: ...
+
+    @abstractmethod
+    def advance(self) -> Metrics:
+        """Do one round. What it does may depend only on the seed, the config and the state."""
+
+    @abstractmethod
+    def policy(self) -> Tree:
+        """The result, once the state says that it is finished."""
+
+    def seed_for(self, *purpose: object) -> int:
+        return derive_seed(self.seed, "train", self.state.round, *purpose)
+
+    def opponents(self) -> dict[str, Player | None]:
+        """Whom to train against, by name. None is self-play."""
+        if not self.problem.world.has_teams:
+            return {"": None}
+        seat = self.config.seats.get("opponent")
+        names = (seat.policy,) if seat and seat.policy else self.config.teams.opponents or ("self",)
+        return {name: None if name == "self" else self.problem.opponent(name) for name in names}
+
+    def account(self, outcomes: list[Outcome]) -> Metrics:
+        """Count episodes against the budget, and measure those that were not cut short by it."""
+        self.state.decisions += sum(max(outcome.steps, 1) for outcome in outcomes)
+        self.state.episodes += len(outcomes)
+        self.state.rewarded |= (
+            any(outcome.total_reward for outcome in outcomes) or len({one.share for one in outcomes}) > 1
+        )
+        whole = [outcome for outcome in outcomes if outcome.end != "budget"] or outcomes
+        columns: dict[str, list[Any]] = {
+            "success_rate": [outcome.result == "win" for outcome in whole],
+            "mean_return": [outcome.total_reward for outcome in whole],
+            "mean_score": [outcome.score for outcome in whole if outcome.score is not None],
+            "mean_steps": [outcome.steps for outcome in whole],
+        }
+        return {name: round(sum(values) / len(values), 4) for name, values in columns.items() if values}
+
+
+def learner_class(algorithm: str) -> type[Learner[Any]]:
+    module, _, name = ALGORITHMS[algorithm].partition(":")
+    found: type[Learner[Any]] = getattr(import_module(module), name)
+    return found

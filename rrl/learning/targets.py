@@ -1,0 +1,70 @@
+"""What a tree is fitted to, for the targets that compare the legal actions of a decision."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rrl.native.backup import Identities
+from rrl.native.examples import Examples
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int32]
+
+_NEGLIGIBLE = 0.001  # an unchosen action of no greater probability is left out
+
+
+class Decisions:
+    """The rows of some examples, grouped by decision."""
+
+    def __init__(self, examples: Examples) -> None:
+        self.owner: Ints = np.asarray(examples.column("owner"))
+        self.starts: Ints = np.asarray(examples.column("row_start"))[:-1]
+        self.chosen: Ints = np.asarray(examples.column("chosen"))
+        self.rows: Ints = np.arange(len(self.owner), dtype=np.int32)
+        self.has_choice = (np.diff(self.starts, append=len(self.owner)) > 1) & (self.chosen >= 0)
+
+    def total(self, values: Floats) -> Floats:
+        """For each row, the sum over its decision."""
+        return np.add.reduceat(values, self.starts)[self.owner]
+
+    def greatest(self, values: Floats) -> Floats:
+        return np.maximum.reduceat(values, self.starts)[self.owner]
+
+    def softmax(self, scores: Floats) -> Floats:
+        weights = np.exp(scores - self.greatest(scores))
+        return weights / self.total(weights)
+
+    def best(self, values: Floats) -> NDArray[np.bool_]:
+        """Whether each row has its decision's greatest value."""
+        return np.isclose(values, self.greatest(values), rtol=1e-6, atol=1e-12)
+
+
+class GradientRows(NamedTuple):
+    rows: Ints
+    gradients: Floats
+    curvatures: Floats
+
+
+def gradient_rows(examples: Examples, entropy: float = 0.0) -> GradientRows:
+    """One row for each legal action. A decision's gradients sum to zero, which cancels how good its position was."""
+    decisions = Decisions(examples)
+    credit = np.asarray(examples.column("credit"))
+    known = credit[decisions.has_choice] if decisions.has_choice.any() else np.zeros(1)
+    advantage = (credit - known.mean()) / known.std() if known.std() > 1e-12 else np.zeros_like(credit)
+    odds, scores = np.asarray(examples.column("probability")), np.asarray(examples.column("score"))
+    taken = decisions.rows == decisions.chosen[decisions.owner]
+    gradients = advantage[decisions.owner] * (taken - odds) - entropy * odds * (scores - decisions.total(odds * scores))
+    kept = decisions.has_choice[decisions.owner] & (taken | (odds > _NEGLIGIBLE))
+    return GradientRows(decisions.rows[kept], gradients[kept], odds[kept])
+
+
+def optimal_actions(examples: Examples, estimates: Floats) -> NDArray[np.bool_]:
+    """Whether each row is optimal: by the examples' own Q values where all of a state's actions have one."""
+    decisions = Decisions(examples)
+    pairs = np.asarray(Identities().of_pairs(examples, decisions.rows))
+    made = decisions.chosen >= 0
+    seen = np.full(pairs.max() + 1, np.nan)
+    seen[pairs[decisions.chosen[made]]] = np.asarray(examples.column("qvalue"))[made]
+    own = seen[pairs]
+    return decisions.best(np.where(np.isnan(decisions.total(own)), estimates, own))

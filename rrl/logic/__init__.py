@@ -1,0 +1,1 @@
+"""Terms, the bias, the compiler of tests, and the files that hold examples and policies."""

@@ -1,0 +1,103 @@
+"""The bias: which tests a tree may use."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from rrl.logic.terms import Conjunction, Literal, Term, Var, is_action, tests_in
+
+
+class Variable(NamedTuple):
+    """An argument that takes a variable. One of no type fits any."""
+
+    type: str | None
+    old: bool
+    new: bool
+    hidden: bool = False  # a new variable that no other test may use
+
+
+class Constant(NamedTuple):
+    """An argument that takes one of these constants, or one of those seen there in the examples."""
+
+    type: str | None
+    values: tuple[Term, ...] | None
+
+
+class Threshold(NamedTuple):
+    """An argument whose number is compared with a threshold."""
+
+    type: str
+
+
+Argument = Variable | Constant | Threshold
+
+
+class Mode(NamedTuple):
+    """One entry of the bias: literals, and what each of their placeholders stands for."""
+
+    literals: Conjunction
+    arguments: tuple[tuple[Var, Argument], ...]
+    line: int = 0
+    most: int | None = None  # uses on one path
+
+    def is_action(self) -> bool:
+        return len(self.literals) == 1 and is_action(self.literals[0])
+
+
+class Lookahead(NamedTuple):
+    """After a literal that matches the pattern, a node may also hold `then`, or any linked test if that is None."""
+
+    pattern: Literal
+    then: Mode | None
+
+
+class Type(NamedTuple):
+    parent: str | None = None
+    numeric: bool = False
+    thresholds: tuple[float, ...] | None = None
+
+
+class Bias(NamedTuple):
+    types: Mapping[str, Type]
+    modes: tuple[Mode, ...]
+    root: Conjunction = ()  # its variables are numbered from 0
+    root_types: tuple[str | None, ...] = ()
+    lookaheads: tuple[Lookahead, ...] = ()
+    critic: tuple[str, ...] = ()  # tests of one number
+
+    def fits(self, actual: str | None, wanted: str | None) -> bool:
+        while actual != wanted and actual in self.types and self.types[actual].parent:
+            actual = self.types[actual].parent
+        return actual == wanted or actual is None or wanted is None
+
+    def all_modes(self) -> list[Mode]:
+        return [*self.modes, *(ahead.then for ahead in self.lookaheads if ahead.then)]
+
+    def literals(self) -> list[Literal]:
+        return [*self.root, *(literal for mode in self.all_modes() for literal in mode.literals)]
+
+    def tests(self) -> Iterator[Literal]:
+        """Every test of the problem that the bias names."""
+        for literal in self.literals():
+            yield from tests_in(literal)
+        for name in self.critic:
+            yield (name, Var(0))
+
+    def unusable(self) -> list[Mode]:
+        """The modes that need a variable of a type that nothing introduces."""
+        available, waiting = set(self.root_types), list(self.modes)
+        while True:
+            ready = [
+                mode
+                for mode in waiting
+                if all(
+                    argument.new or any(self.fits(known, argument.type) for known in available)
+                    for _, argument in mode.arguments
+                    if isinstance(argument, Variable)
+                )
+            ]
+            if not ready:
+                return waiting
+            waiting = [mode for mode in waiting if mode not in ready]
+            for mode in ready:
+                arguments = (argument for _, argument in mode.arguments if isinstance(argument, Variable))
+                available |= {argument.type for argument in arguments if argument.new and not argument.hidden}

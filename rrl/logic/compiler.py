@@ -1,0 +1,175 @@
+"""Turns tests into programs for the native machine, leaving to Prolog the predicates that it cannot take."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
+
+from rrl.logic.body import Body, Need, NotNative, Step, link
+from rrl.logic.rules import Clause, Closure, Rules, goal_of
+from rrl.logic.terms import (
+    NOT,
+    Conjunction,
+    Literal,
+    Term,
+    Var,
+    compound,
+    conjuncts,
+    is_comparison,
+    occurrences,
+    signature,
+    variables,
+)
+from rrl.logic.vocabulary import EXAMPLE, Vocabulary
+from rrl.native.joins import MOST_ARGUMENTS, Machine
+from rrl.native.program import Code, Lifetime, Program, Route
+from rrl.prolog.oracle import Questions
+
+MOST_CLAUSES = 200  # beyond that, Prolog's indexing is faster
+
+
+class Compiler:
+    def __init__(self, vocabulary: Vocabulary, native: bool = True) -> None:
+        self.vocabulary, self.native = vocabulary, native
+        self.rules = Rules(vocabulary.knowledge)
+        self.program = Program()
+        self.fail, self.succeed = self.program.add(Code.FAIL), self.program.add(Code.SUCCEED)
+        self._questions = Questions(vocabulary.knowledge)
+        self.machine = Machine(self.program, self._questions.oracle)
+        self.goals: dict[int, Term] = {}  # what each procedure answers
+        self._procedures: dict[tuple[str, str, Need], int] = {}
+        self.table, self.closure, self.extreme = cache(self._table), cache(self._closure), cache(self._extreme)
+        self.reads, self.is_pure = cache(self._reads), cache(self._is_pure)
+
+    def _reads(self, literal: Literal) -> frozenset[str]:
+        return self.rules.reads(self.vocabulary.goal(literal), EXAMPLE)
+
+    def _is_pure(self, literal: Literal) -> bool:
+        return self.rules.is_pure_goal(self.vocabulary.goal(literal))
+
+    def left_to_prolog(self) -> list[Term]:
+        return [goal for number, goal in self.goals.items() if self.program.route(number) == Route.PROLOG]
+
+    def body(self, slots: dict[Var, int], size: int = 0) -> Body:
+        return Body(self, slots, EXAMPLE, size)
+
+    def literal(self, body: Body, literal: Literal) -> list[Step]:
+        if signature(literal) == (NOT, 1):
+            with body.aside():
+                return [body.unless([step for inner in conjuncts(literal[1]) for step in self.literal(body, inner)])]
+        goal = self.vocabulary.goal(literal)
+        inputs = [variable for variable in variables(literal) if variable in body.bound]
+        outputs = [variable for variable in variables(literal) if variable not in body.bound]
+        if self.native or is_comparison(literal) or self.rules.of(goal) is None:
+            before = set(body.bound)
+            try:
+                steps = body.goal(goal, Need.SET)
+                if all(variable in body.bound or variable in body.unused for variable in outputs):
+                    return steps
+            except NotNative:
+                pass
+            body.bound, body.doubtful = before, set()
+        procedure = self._declare(goal, inputs, EXAMPLE, outputs, Need.SET)
+        return body.scan(Code.CALL, outputs, Need.SET, target=procedure, operands=[body.slot(part) for part in inputs])
+
+    def conjunction(self, body: Body, literals: Conjunction, kept: Collection[Var]) -> list[Step]:
+        """Steps that reach their end once for each binding of the kept variables, or a few times."""
+        steps: list[Step] = []
+        given, dropped = set(body.bound), 0
+        counts = Counter(occurrences(literals))
+        body.unused |= {variable for variable, count in counts.items() if count == 1 and variable not in kept}
+        for index, literal in enumerate(literals):
+            steps += self.literal(body, literal)
+            made = [variable for variable in variables(literals[: index + 1]) if variable in body.bound - given]
+            later = {*kept, *occurrences(literals[index + 1 :])}
+            live = [variable for variable in made if variable in later]
+            # Without this, chains of variables would multiply the work.
+            if len(made) - len(live) > dropped and len(live) <= MOST_ARGUMENTS and (kept or index + 2 < len(literals)):
+                steps.append(body.step(Code.FRESH, operands=[body.slot(variable) for variable in live]))
+            dropped = len(made) - len(live)
+        return steps
+
+    def query(
+        self, literals: Conjunction, slots: dict[Var, int], kept: Sequence[Var], end: Callable[[list[Var]], int]
+    ) -> int:
+        """A program that finds the solutions of a conjunction, and for each runs what `end` makes of the kept slots."""
+        body = self.body(dict(slots), max(slots.values(), default=-1) + 1)
+        steps = self.conjunction(body, literals, kept)
+        entry = link(steps, end([body.slot(variable) for variable in kept]))
+        self.program.reserve_frame(body.size)
+        return entry
+
+    def _table(self, name: str, arity: int) -> int:
+        predicate = self.rules.predicate(name, arity)
+        assert predicate and predicate.rows is not None
+        return self.program.add_table(predicate.rows, arity)
+
+    def _declare(self, goal: Term, inputs: list[Var], example: Var | None, outputs: list[Var], need: Need) -> int:
+        """A procedure that Prolog answers, until it is given a program."""
+        parts = self.rules.reads(goal, example)
+        lifetime = Lifetime.ROW if "action" in parts else Lifetime.STATE if parts else Lifetime.FOREVER
+        procedure = self.program.add_procedure(lifetime, len(outputs))
+        asked = ("member", *goal[1:]) if self.rules.is_member(goal, ()) else goal
+        once = not outputs and need < Need.REPEATS
+        self._questions.add(procedure, asked, inputs, example or EXAMPLE, outputs, once)
+        self.goals[procedure] = goal
+        return procedure
+
+    def procedure(self, name: str, modes: str, need: Need) -> int:
+        """The procedure for a predicate whose arguments are inputs (i), outputs (o) or the example (e)."""
+        if (name, modes, need) not in self._procedures:
+            arguments = [EXAMPLE if mode == "e" else Var(f"A{index}") for index, mode in enumerate(modes)]
+            inputs, outputs = ([part for part, mode in zip(arguments, modes, strict=True) if mode == m] for m in "io")
+            procedure = self._declare(goal_of(compound(name, *arguments)), inputs, EXAMPLE, outputs, need)
+            self._procedures[name, modes, need] = procedure  # before its clauses, which may call it
+            predicate = self.rules.predicate(name, len(modes))
+            if predicate and predicate.clauses and len(predicate.clauses) <= MOST_CLAUSES and not predicate.tabled:
+                self._define(procedure, predicate.clauses, modes, need, Route.RULES if self.native else Route.PROLOG)
+        return self._procedures[name, modes, need]
+
+    def _define(self, procedure: int, clauses: Sequence[Clause], modes: str, need: Need, route: Route) -> None:
+        try:
+            compiled = [self._clause(clause, modes, need) for clause in clauses]
+        except NotNative:
+            return
+        entry = compiled[-1][0]
+        for earlier, _ in reversed(compiled[:-1]):
+            entry = self.program.add(Code.EITHER, earlier, entry)
+        self.program.define(procedure, route, entry, max(size for _, size in compiled))
+
+    def _clause(self, clause: Clause, modes: str, need: Need) -> tuple[int, int]:
+        inputs, outputs, examples = (
+            [part for part, mode in zip(clause.head, modes, strict=True) if mode == wanted] for wanted in "ioe"
+        )
+        if any(type(example) is not Var for example in examples):
+            raise NotNative
+        holders = [Var(f"_In{index}") for index in range(len(inputs))]
+        body = Body(self, {holder: index for index, holder in enumerate(holders)}, next(iter(examples), None))
+        body.unused = {variable for variable, count in Counter(occurrences(clause)).items() if count == 1}
+        steps = []
+        for holder, pattern in zip(holders, inputs, strict=True):
+            if type(pattern) is Var and not body.is_known(pattern):
+                body.slots[pattern] = body.slots[holder]
+                body.bound.add(pattern)
+            else:
+                steps += body.unify(holder, pattern)
+        steps += body.goal(clause.body, need)
+        answer = [body.operand(output) for output in outputs]
+        end = self.program.add(Code.ANSWER, target=not outputs and need < Need.REPEATS, operands=answer)
+        return link(steps, end), body.size
+
+    def _closure(self, closure: Closure, backward: bool) -> int:
+        start, end = (closure.target, closure.source) if backward else (closure.source, closure.target)
+        edge = self._declare(closure.edge, [start], closure.example, [end], Need.SET)
+        head = (start, end, closure.example or EXAMPLE)
+        self._define(edge, [Clause(head, closure.edge)], "ioe", Need.SET, Route.RULES)
+        search = self.program.add_procedure(self.program.lifetime(edge), 1)
+        self.program.define(search, Route.CLOSURE, edge, 0)
+        return search
+
+    def _extreme(self, fold: str, test: str) -> int:
+        """The procedure for the least or greatest number of a test over the legal actions."""
+        number, best = Var("N"), Var("Best")
+        body = ("aggregate_all", (fold, number), (",", "$each_action", (test, number, EXAMPLE)), best)
+        procedure = self.program.add_procedure(Lifetime.STATE, 1)
+        self._define(procedure, [Clause((best, EXAMPLE), body)], "oe", Need.SET, Route.BUILT_IN)
+        return procedure

@@ -1,0 +1,171 @@
+"""Reads a policy file as data. Its rules may call only the problem's tests, comparisons and negation."""
+
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+from rrl.errors import InputError, suggestion
+from rrl.files import read_text
+from rrl.logic.body import FUNCTIONS
+from rrl.logic.language import Language
+from rrl.logic.terms import (
+    ARITHMETIC_COMPARISONS,
+    GAPS,
+    LOOK_UP,
+    NOT,
+    Conjunction,
+    Literal,
+    Term,
+    Var,
+    arguments_of,
+    compound,
+    conjoin,
+    conjuncts,
+    flat,
+    is_comparison,
+    is_number,
+    name_of,
+    occurrences,
+    rewrite,
+    show,
+    signature,
+)
+from rrl.logic.tree import P_LABELS, Node, Tree
+from rrl.prolog.reading import read_clauses
+
+
+class Rule(NamedTuple):
+    value: Term
+    count: int
+    body: Conjunction
+
+
+def read_policy(path: Path, language: Language) -> Tree:
+    rules, heads = [], set()
+    for line, clause in read_clauses(read_text(path), path, language.knowledge.module):
+        if signature(clause) in ((":-", 1), ("?-", 1)) and name_of(clause[1]) != "encoding":
+            raise InputError("a policy is data, and its directives are never run; remove this one", path, line)
+        head, body = clause[1:] if signature(clause) == (":-", 2) else (clause, "true")
+        if name_of(head) in ("q", "p", "class") and _is_rule(head):
+            heads.add(name_of(head))
+            try:
+                rules.append(_RuleReader(language).rule(head, body))
+            except InputError as error:
+                raise InputError(error.message, path, line) from None
+    if len(heads) != 1:
+        raise InputError("a policy needs rules for one of q(Value, Count, E) and p(optimal, Count, E)", path)
+    labels = {"q": (), "p": P_LABELS}.get(str(heads.pop()), tuple(dict.fromkeys(rule.value for rule in rules)))
+    return tree_of([rule._replace(value=labels.index(rule.value)) if labels else rule for rule in rules], labels)
+
+
+def _is_rule(head: Term) -> bool:
+    """Not a helper for a test that happens to be named p or q."""
+    return 1 <= len(arguments_of(head)) <= 3 and (type(head[1]) is not Var or len(head) == 4)
+
+
+class _RuleReader:
+    def __init__(self, language: Language) -> None:
+        self.language, self.vocabulary = language, language.vocabulary
+        self.example: Var | None = None
+        self.numbers: dict[Var, Var] = {}  # of the variables in use
+        self.count = 0
+
+    def rule(self, head: Term, body: Term) -> Rule:
+        name, value, *rest = head
+        if name == "q" and not (is_number(value) and math.isfinite(value)):
+            raise InputError(f"the value of a rule must be a number, not {show(value)}")
+        if name == "p" and value not in P_LABELS:
+            raise InputError(f"the value of a p rule must be optimal or nonoptimal, not {show(value)}")
+        self.example = rest[-1] if rest and type(rest[-1]) is Var else None
+        goals = [goal for goal in conjuncts(body) if goal != "true"]
+        goals = goals[:-1] if goals[-1:] == ["!"] else goals
+        return Rule(value, rest[0] if rest and isinstance(rest[0], int) else 0, tuple(map(self.literal, goals)))
+
+    def literal(self, goal: Term) -> Literal:
+        name, arity = signature(goal)
+        if name in (NOT, "not") and arity == 1:
+            outside = dict(self.numbers)
+            inner = conjoin(map(self.literal, conjuncts(goal[1])))
+            self.numbers = outside  # what it binds is undone
+            return (NOT, inner)
+        if name is None or name in ("!", ";", "->", ":"):
+            raise InputError(f"{show(goal)} cannot stand here; a rule is tests and comparisons, then one cut")
+        if is_comparison(goal):
+            self.check_comparison(goal)
+        else:
+            goal = self.without_example(goal)
+            if name_of(goal) in GAPS and len(goal) == 3 and type(goal[1]) is str:
+                self.check_test((goal[1], goal[2]))
+            elif signature(goal) != (LOOK_UP, 1) or name_of(goal[1]) is None:
+                self.check_test(goal)
+        if self.example in occurrences(goal):
+            raise InputError(f"in {show(goal)}, the example may only be the last argument")
+        return rewrite(goal, self.numbered)
+
+    def numbered(self, variable: Var) -> Var:
+        if variable not in self.numbers:
+            self.numbers[variable] = Var(self.count)
+            self.count += 1
+        return self.numbers[variable]
+
+    def without_example(self, goal: Term) -> Literal:
+        goal = flat(goal)
+        if self.example is not None and arguments_of(goal)[-1:] == (self.example,):
+            return flat(compound(*goal[:-1]))
+        return goal
+
+    def check_comparison(self, goal: Term) -> None:
+        unbound = [side for side in goal[1:] if not self.numbers.keys() >= set(occurrences(side))]
+        if len(unbound) > (goal[0] in ("=", "\\=")):
+            raise InputError(f"{show(goal)} compares a variable that no earlier test binds")
+        waiting = list(goal[1:]) if goal[0] in ARITHMETIC_COMPARISONS else []
+        while waiting:
+            part = waiting.pop()
+            if not (is_number(part) or type(part) is Var or signature(part) in FUNCTIONS):
+                raise InputError(f"{show(part)} is not a number or plain arithmetic")
+            waiting += arguments_of(part)
+
+    def check_test(self, test: Literal) -> None:
+        name, arity = str(name_of(test)), len(arguments_of(test))
+        if self.vocabulary.knows(test):
+            return
+        if self.vocabulary.is_defined(test):
+            # Outside the bias, a stranger's file must not reach a predicate that has effects.
+            if self.language.knowledge.is_harmless(name, arity + 1):
+                return self.vocabulary.declare(test)
+        elif name.startswith(("action_", "goal_")):
+            return self.vocabulary.declare(test)
+        known = {f"{name_of(other)}/{len(arguments_of(other))}" for other in self.language.bias.tests()}
+        raise InputError(f"{name}/{arity} is not one of the problem's tests{suggestion(f'{name}/{arity}', known)}")
+
+
+def tree_of(rules: list[Rule], labels: tuple[Term, ...] = ()) -> Tree:
+    """The tree that a decision list stands for, so that shared tests are run once. With no rule, the value is 0."""
+    root = rules[-1].body
+    if any(rule.body[: len(root)] != root for rule in rules):
+        root, rules = (), [*rules, Rule(0, 0, ())]
+    nodes: list[Node] = [Node(0)]
+    waiting = [(0, 0, len(rules), len(root))]  # a node, its rules, and the literals that are known to hold there
+    while waiting:
+        index, start, stop, known = waiting.pop()
+        body = rules[start].body
+        if len(body) == known:
+            nodes[index] = Node(float(rules[start].value), rules[start].count)
+            continue
+        # The yes-branch is the longest run of rules that all extend its last one.
+        last, shared = start, len(body)
+        for other in range(start + 1, stop):
+            theirs = rules[other].body
+            while shared > known and theirs[:shared] != body[:shared]:
+                shared -= 1
+            if shared == known:
+                break
+            last = other if len(theirs) == shared else last
+        test = rules[last].body[known:]
+        nodes[index] = Node(0, 0, test, len(nodes), len(nodes) + 1)
+        waiting += [(len(nodes), start, last + 1, known + len(test)), (len(nodes) + 1, last + 1, stop, known)]
+        nodes += [Node(0), Node(0)]
+    for index in reversed(range(len(nodes))):
+        if (node := nodes[index]).test:
+            nodes[index] = node._replace(count=nodes[node.yes].count + nodes[node.no].count)
+    return Tree(root, tuple(nodes), labels)

@@ -1,0 +1,128 @@
+"""Terms in Python: an atom is a str, a compound is a tuple (name, *arguments), and a list is a list."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
+
+from rrl.native.terms import Items, Var, spell
+
+__all__ = ["Items", "Var", "spell"]
+
+Term: TypeAlias = Any
+Literal: TypeAlias = Any  # a test without its example, a comparison, or the negation of some
+Conjunction: TypeAlias = tuple[Literal, ...]
+
+NOT = "\\+"
+ARITHMETIC_COMPARISONS = ("<", "=<", ">", ">=", "=:=", "=\\=")
+COMPARISONS = (*ARITHMETIC_COMPARISONS, "=", "\\=", "==", "\\==")
+GAPS = {"over_least": "min", "under_greatest": "max"}
+LOOK_UP = "in_example"
+
+
+def compound(name: str, *arguments: Term) -> Term:
+    return (name, *arguments) if arguments else name
+
+
+def name_of(term: Term) -> str | None:
+    if isinstance(term, tuple):
+        return str(term[0])
+    return term if type(term) is str else None
+
+
+def arguments_of(term: Term) -> tuple[Term, ...]:
+    return term[1:] if isinstance(term, tuple) else ()
+
+
+def signature(term: Term) -> tuple[str | None, int]:
+    return name_of(term), len(arguments_of(term))
+
+
+def is_comparison(literal: Literal) -> bool:
+    return isinstance(literal, tuple) and len(literal) == 3 and literal[0] in COMPARISONS
+
+
+def is_action(literal: Literal) -> bool:
+    return str(name_of(literal)).startswith("action_")
+
+
+def is_number(term: Term) -> bool:
+    return isinstance(term, int | float)
+
+
+def occurrences(term: Term) -> Iterator[Var]:
+    if type(term) is Var:
+        yield term
+    elif isinstance(term, tuple | list):
+        for part in term:
+            yield from occurrences(part)
+
+
+def variables(term: Term) -> list[Var]:
+    """The distinct variables of a term or a sequence of terms, in order."""
+    return list(dict.fromkeys(occurrences(term)))
+
+
+def is_ground(term: Term) -> bool:
+    return next(occurrences(term), None) is None
+
+
+def rewrite(term: Term, replace: Callable[[Var], Term]) -> Term:
+    if type(term) is Var:
+        return replace(term)
+    if isinstance(term, tuple):
+        return tuple([rewrite(part, replace) for part in term])
+    return Items([rewrite(part, replace) for part in term]) if isinstance(term, list) else term
+
+
+def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
+    return rewrite(term, lambda variable: values.get(variable, variable))
+
+
+def conjuncts(body: Term) -> list[Term]:
+    goals = []
+    while signature(body) == (",", 2):
+        goals += conjuncts(body[1])
+        body = body[2]
+    return [*goals, body]
+
+
+def conjoin(goals: Iterable[Term]) -> Term:
+    *others, body = list(goals) or ["true"]
+    for goal in reversed(others):
+        body = (",", goal, body)
+    return body
+
+
+def flat(literal: Literal) -> Literal:
+    """`action(move(X,Y))` as `action_move(X,Y)`, and likewise for `goal`."""
+    if signature(literal) in (("action", 1), ("goal", 1)) and name_of(literal[1]):
+        return compound(f"{literal[0]}_{name_of(literal[1])}", *arguments_of(literal[1]))
+    return literal
+
+
+def tests_in(literal: Literal) -> Iterator[Literal]:
+    """The problem's own tests that a literal calls."""
+    name, arity = signature(literal)
+    if (name, arity) == (NOT, 1):
+        for inner in conjuncts(literal[1]):
+            yield from tests_in(inner)
+    elif name in GAPS and arity == 2:
+        yield (literal[1], literal[2])
+    elif not is_comparison(literal) and (name, arity) != (LOOK_UP, 1):
+        yield literal
+
+
+_INFIX = (*COMPARISONS, "+", "-", "*", "/", "//", "mod")
+
+
+def show(literal: Literal, nested: bool = False) -> str:
+    """A literal as Prolog text, with its operators."""
+    name, arity = signature(literal)
+    if (name, arity) == (NOT, 1):
+        text = f"\\+ {show(literal[1], nested=signature(literal[1]) == (',', 2))}"
+    elif (name, arity) == (",", 2):
+        text = ", ".join(show(goal) for goal in conjuncts(literal))
+    elif arity == 2 and name in (_INFIX if nested else COMPARISONS):
+        text = f"{show(literal[1], True)} {name} {show(literal[2], True)}"
+    else:
+        return spell(literal)
+    return f"({text})" if nested else text

@@ -1,0 +1,92 @@
+"""Which Prolog goal a test stands for, and the clauses supplied for tests that the problem leaves undefined."""
+
+from rrl.logic.terms import (
+    GAPS,
+    LOOK_UP,
+    NOT,
+    Literal,
+    Term,
+    Var,
+    arguments_of,
+    compound,
+    conjoin,
+    conjuncts,
+    is_comparison,
+    name_of,
+    signature,
+)
+from rrl.prolog.knowledge import Knowledge, is_built_in
+
+EXAMPLE = Var("E")
+
+# No test may call these: a test of the same name and arity looks a fact up.
+INTERFACE = frozenset(
+    {
+        *[("pre", 2), ("delta", 3), ("goal", 1), ("failure", 1), ("reward", 4), ("r", 2), ("at_limit", 2)],
+        *[("score", 2), ("distance", 2), ("initial_state", 1), ("render", 1), ("parameter", 2), ("script", 4)],
+        *[("pre", 4), ("delta", 5), ("winner", 2), ("failure", 3), ("reward", 7), ("at_limit", 3), ("score", 3)],
+        *[("begin_turn", 3), ("endmode", 5), ("named_policy", 2)],
+        # A policy file defines these, or its helpers call them.
+        *[("q", 3), ("p", 3), ("member", 2), ("memberchk", 2), ("selectchk", 3), ("aggregate_all", 3)],
+    }
+)
+
+
+class Vocabulary:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge = knowledge
+        self.supplied: list[tuple[Term, Term]] = []
+        self._looked_up: dict[tuple[str, int], bool] = {}  # true where the name is not free for a predicate
+
+    def knows(self, test: Literal) -> bool:
+        return signature(test) in self._looked_up
+
+    def is_defined(self, test: Literal) -> bool:
+        """Whether the problem has clauses for it."""
+        name, arity = str(name_of(test)), len(arguments_of(test))
+        return not self._is_taken(name, arity + 1) and self.knowledge.defines(name, arity + 1)
+
+    def declare(self, test: Literal) -> None:
+        name, arity = str(name_of(test)), len(arguments_of(test))
+        if self.knows(test):
+            return
+        self._looked_up[name, arity] = self._is_taken(name, arity + 1)
+        if not self._looked_up[name, arity] and not self.knowledge.defines(name, arity + 1):
+            arguments = [Var(f"X{number + 1}") for number in range(arity)]
+            self.supply((name, *arguments, EXAMPLE), self._default_body(name, arguments))
+
+    def supply(self, head: Term, body: Term) -> None:
+        self.supplied.append((head, body))
+        self.knowledge.add_clause(head, body)
+
+    def _is_taken(self, name: str, arity: int) -> bool:
+        if name in ("p", "q") and self.knowledge.defines(name, arity):
+            return False
+        return (name, arity) in INTERFACE or (is_built_in(name, arity) and not self.knowledge.defines(name, arity))
+
+    def _default_body(self, name: str, arguments: list[Var]) -> Term:
+        wrapper, _, inner = name.partition("_")
+        if wrapper not in ("action", "goal") or not inner:
+            return ("member", compound(name, *arguments), EXAMPLE)
+        nested = (inner, *arguments, EXAMPLE)
+        definition = self.knowledge.definition(wrapper, 1)
+        clauses = definition[2] if signature(definition) == ("rules", 2) else []
+        if any(signature(head[1]) == signature(nested) for _, head, _ in clauses):
+            return (wrapper, nested)
+        wrapped = ("member", (wrapper, compound(inner, *arguments)), EXAMPLE)
+        # A state may well have a plain fact named like goal_at/2.
+        return wrapped if wrapper == "action" else (";", wrapped, ("member", compound(name, *arguments), EXAMPLE))
+
+    def goal(self, literal: Literal) -> Term:
+        """The literal as a goal on the example `E`."""
+        name, arity = signature(literal)
+        if (name, arity) == (NOT, 1):
+            return (NOT, conjoin(map(self.goal, conjuncts(literal[1]))))
+        if is_comparison(literal):
+            return literal
+        if (name in GAPS and arity == 2) or (name, arity) == (LOOK_UP, 1):
+            return (*literal, EXAMPLE)
+        self.declare(literal)
+        if self._looked_up[str(name), arity]:
+            return (LOOK_UP, literal, EXAMPLE)
+        return (name, *arguments_of(literal), EXAMPLE)

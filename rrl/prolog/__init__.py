@@ -1,0 +1,1 @@
+"""SWI-Prolog: the only place that imports pyswip."""

@@ -1,0 +1,134 @@
+:- module(rrl_engine,
+          [ serve/2,                    % +Goal, -Reply
+            limited/2,                  % +Module, :Goal
+            guarded/1,                  % :Goal
+            reject/3,                   % +Culprit, +Format, +Arguments
+            complaint/2,                % +Error, -Complaint
+            message_text/3,             % +Module, +Lines, -Text
+            named_variables/2           % +Term, -Copy
+          ]).
+
+/** <module> Calls from Python, and the guards around users' code
+
+Python gets ok(Result) or error(File, Line, Text). Terms cross ground, with
+variables as '$VAR'(Name).
+*/
+
+:- dynamic inference_limit/2.           % Module, Inferences
+
+:- set_prolog_flag(encoding, utf8).
+:- set_prolog_flag(stack_limit, 400_000_000).
+% Standard output is for results, so what users' code prints goes to standard error.
+:- set_stream(user_error, alias(user_output)), set_output(user_error).
+
+serve(Goal, Reply) :-
+    catch(( call(Goal, Result), Reply = ok(Result) ),
+          Error,
+          complaint(Error, Reply)).
+
+version_text(Text) :-
+    current_prolog_flag(version_data, swi(Major, Minor, Patch, _)),
+    atomic_list_concat([Major, Minor, Patch], '.', Text).
+
+%!  limited(+Module, :Goal) is semidet.
+%
+%   Calls Goal once, within the problem's limit on inferences.
+
+:- meta_predicate limited(+, 0).
+
+limited(Module, Goal) :-
+    inference_limit(Module, Limit),
+    call_with_inference_limit(Goal, Limit, Result),
+    !,
+    (   Result == inference_limit_exceeded
+    ->  throw(blame(Module:true, inference_limit_exceeded))
+    ;   true
+    ).
+
+%!  guarded(:Goal) is nondet.
+%
+%   Calls a user's Goal, which gets the blame for any error.
+
+guarded(Goal) :-
+    catch(Goal, Error, throw(blame(Goal, Error))).
+
+%!  reject(+Culprit, +Format, +Arguments).
+%
+%   Reports bad input at the definition of the goal Culprit, or at File:Line.
+
+reject(Culprit, Format, Arguments) :-
+    current_prolog_flag(print_write_options, Usual),
+    setup_call_cleanup(
+        set_prolog_flag(print_write_options, [quoted(true), numbervars(true), max_depth(14)]),
+        format(string(Text), Format, Arguments),
+        set_prolog_flag(print_write_options, Usual)),
+    location(Culprit, File, Line),
+    throw(complaint(File, Line, Text)).
+
+location(File:Line, File, Line) :-
+    integer(Line),
+    !.
+location(Goal, File, Line) :-
+    predicate_property(Goal, file(File)),
+    predicate_property(Goal, line_count(Line)),
+    !.
+location(_, '', 0).
+
+%!  complaint(+Error, -Complaint) is det.
+%
+%   True if Complaint is the error/3 term that tells a user of Error.
+
+complaint(complaint(File, Line, Text), error(File, Line, Text)) :-
+    !.
+complaint(blame(Module:Called, Error), error(File, Line, Text)) :-
+    !,
+    (   Called = findall(_, Goal, _)
+    ->  true
+    ;   Goal = Called
+    ),
+    location(Module:Goal, File, Line),
+    functor(Goal, Name, Arity),
+    cause(Error, Module, Cause),
+    format(string(Text), "~q/~d ~w", [Name, Arity, Cause]).
+complaint(Error, error('', 0, Text)) :-
+    error_text(user, Error, Text).
+
+cause(inference_limit_exceeded, Module, Cause) :-
+    !,
+    inference_limit(Module, Limit),
+    format(string(Cause),
+           "did not return within ~D inferences; look for endless recursion, or raise problem.max_inferences",
+           [Limit]).
+cause(error(resource_error(_), _), _, "ran out of stack; look for endless recursion") :-
+    !.
+cause(rrl_halt, _, "called halt; remove that call") :-
+    !.
+cause(Error, Module, Cause) :-
+    error_text(Module, Error, Text),
+    string_concat("raised an error: ", Text, Cause).
+
+error_text(Module, Error, Text) :-
+    (   Error = error(Formal, context(_, Detail)),
+        Formal = existence_error(procedure, _)
+    ->  Shown = error(Formal, context(_, Detail))
+    ;   Shown = Error
+    ),
+    phrase(prolog:translate_message(Shown), Lines),
+    message_text(Module, Lines, Text).
+
+%!  message_text(+Module, +Lines, -Text) is det.
+%
+%   True if Text is the message on one line, without the name of Module.
+
+message_text(Module, Lines, Text) :-
+    with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
+    atom_concat(Module, :, Prefix),
+    atomic_list_concat(Parts, Prefix, Printed),
+    atomic_list_concat(Parts, Plain),
+    normalize_space(string(Text), Plain).
+
+%!  named_variables(+Term, -Copy) is det.
+
+named_variables(Term, Copy) :-
+    copy_term(Term, Copy),
+    numbervars(Copy, 0, _).

@@ -1,0 +1,60 @@
+"""The one SWI-Prolog engine of this process, started on first use."""
+
+import atexit
+from functools import cache
+from pathlib import Path
+from typing import Any, NoReturn
+
+from rrl.errors import InputError, RrlError
+from rrl.native import swipl
+from rrl.native.terms import Refusal
+
+MISSING = """SWI-Prolog was not found. Install it, so that `swipl` is on the PATH:
+  Debian, Ubuntu  sudo apt install swi-prolog-nox
+  macOS           brew install swi-prolog
+  conda           conda install -c conda-forge swi-prolog
+  others          https://www.swi-prolog.org/Download.html"""
+
+
+@cache
+def library() -> Any:
+    """Start the engine, and return its C library."""
+    try:
+        from pyswip import core
+    except (ImportError, OSError) as error:
+        raise RrlError(MISSING) from error
+    atexit.unregister(core.cleanupProlog)  # it can crash, and it garbles sys.exit
+    swipl.connect(core._lib)
+    _consult(Path(__file__).with_name("engine.pl"))
+    return core._lib
+
+
+def _consult(path: Path) -> None:
+    swipl.run(("use_module", str(path), []))
+
+
+@cache
+def use_module(path: Path) -> None:
+    library()
+    _consult(path)
+
+
+def call(module: str, name: str, *arguments: object) -> Any:
+    """Call `module:name(arguments..., Result)` once. Returns the result, or None if the call fails."""
+    library()
+    try:
+        reply = swipl.call(b"rrl_engine", b"serve", (":", module, (name, *arguments)))
+    except Refusal as error:
+        raise InputError(str(error)) from None
+    if reply is None:
+        return None
+    return reply[1] if reply[0] == "ok" else complain(reply)
+
+
+def complain(reply: Any) -> NoReturn:
+    _, path, line, message = reply
+    raise InputError(str(message), path or None, line or None)
+
+
+def version() -> str:
+    return str(call("rrl_engine", "version_text"))

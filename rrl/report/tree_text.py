@@ -1,0 +1,37 @@
+"""A tree as indented text."""
+
+from rrl.logic.naming import Namer
+from rrl.logic.terms import Conjunction, show, spell, substitute
+from rrl.logic.tree import Tree
+
+
+def tests_text(tests: Conjunction, above: Conjunction, namer: Namer) -> str:
+    """Some literals, with the variable names that they have after those above."""
+    return ", ".join(map(show, substitute(tests, namer.names(above + tests))))
+
+
+def value_text(tree: Tree, index: int) -> str:
+    value = tree.nodes[index].value
+    return spell(tree.labels[int(value)]) if tree.labels else f"{value:.4g}"
+
+
+def tree_text(tree: Tree, namer: Namer) -> str:
+    lines = [f"root: {tests_text(tree.root, (), namer)}"] if tree.root else []
+    margins = {0: ("", "")}
+    for index, passed in tree.paths():
+        node, (first, rest) = tree.nodes[index], margins.pop(index)
+        if node.test:
+            lines.append(f"{first}{tests_text(node.test, sum(passed, ()), namer)} ?")
+            margins[node.yes] = (f"{rest}+-yes: ", f"{rest}|  ")
+            margins[node.no] = (f"{rest}+-no:  ", f"{rest}   ")
+        else:
+            lines.append(f"{first}{value_text(tree, index)}  [{node.count}]")
+    return "\n".join(lines)
+
+
+def rule_text(tree: Tree, leaf: int, namer: Namer) -> str:
+    """The tests that succeed on the way to a leaf."""
+    if leaf < 0:
+        return "the root tests fail"
+    body = next(body for index, body in tree.rules() if index == leaf)
+    return tests_text(body[len(tree.root) :], tree.root, namer) or "otherwise"

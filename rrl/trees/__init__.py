@@ -1,0 +1,1 @@
+"""Growing trees and predicting with them, on the native engine."""

@@ -1,0 +1,15 @@
+"""Whether a split explains more variance than chance would."""
+
+import math
+
+
+def f_test(gain: float, squares: float, count: float) -> float:
+    """The chance of so great a fall in the sum of squares by luck, by the F-test with 1 and count - 2 degrees."""
+    freedom, left = count - 2, squares - gain
+    if freedom <= 0 or gain <= 0:
+        return 1.0
+    if left <= 1e-12 * squares:
+        return 0.0
+    # Wallace's transformation of Student's t to a normal deviate.
+    deviate = math.sqrt(freedom * math.log1p(gain / left)) * (8 * freedom + 1) / (8 * freedom + 3)
+    return math.erfc(deviate / math.sqrt(2))

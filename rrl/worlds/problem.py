@@ -1,0 +1,127 @@
+"""A loaded problem: its config, its tests and its world."""
+
+import hashlib
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rrl.config.config import Config, load_config
+from rrl.config.origin import origin_line, read_origin, recorded_config
+from rrl.errors import InputError, suggestion
+from rrl.files import read_text, write_whole
+from rrl.logic.bias_file import read_bias
+from rrl.logic.language import Language
+from rrl.logic.policy_reader import read_policy
+from rrl.logic.policy_writer import policy_text
+from rrl.logic.tree import Tree
+from rrl.prolog.knowledge import Knowledge
+from rrl.trees.predictor import Predictor
+from rrl.worlds.prolog_world import PrologWorld, ground_setting, has_teams
+from rrl.worlds.world import GREEDY, Exploration, Player, exploration_of
+
+if TYPE_CHECKING:
+    from rrl.worlds.world import World
+
+
+class Problem:
+    def __init__(self, config: Config, extra_clauses: str = "") -> None:
+        self.config, self.extra_clauses, settings = config, extra_clauses, config.problem
+        for key, path in (("knowledge", settings.knowledge), ("bias", settings.bias)):
+            if path is None:
+                raise InputError(f"[problem] needs `{key} = FILE`", config.path)
+        for key, path in vars(settings).items():
+            if isinstance(path, Path) and not path.is_file():
+                raise config.error(f"problem.{key}", f"there is no file {path}")
+        assert settings.bias
+        self.knowledge = Knowledge(settings.knowledge, settings.max_inferences)
+        if extra_clauses:
+            self.knowledge.load_text(extra_clauses)
+        self._set_parameters()
+        self.language = Language(self.knowledge, read_bias(settings.bias), settings.bias, settings.native_tests)
+        self.predictor = Predictor(self.language)
+        self.warnings = [*self.knowledge.warnings, *self.language.warnings()]
+
+    @classmethod
+    def load(
+        cls, config: str | Path | None, overrides: Mapping[str, object] | None = None, file: Path | None = None
+    ) -> "Problem":
+        """The problem of a config, or else the one that an example or policy file records."""
+        if config is not None:
+            return cls(load_config(config, overrides))
+        if file is None:
+            raise InputError("give --config, to say which problem")
+        origin = read_origin(file)
+        problem = cls(recorded_config(file, origin, overrides or {}))
+        if origin and origin.digest != problem.digest:
+            problem.warnings.append(f"{file}: the knowledge base or the bias has changed since this was made")
+        return problem
+
+    def _set_parameters(self) -> None:
+        given = {f"parameters.{name}": (name, text) for name, text in self.config.parameters.items()}
+        if self.config.problem.goal and "goal" in self.knowledge.parameters():
+            if "parameters.goal" in given:
+                raise self.config.error("parameters.goal", "problem.goal is set, and it decides; change that instead")
+            given["problem.goal"] = ("goal", self.config.problem.goal)
+        known = {name.lower(): name for name in self.knowledge.parameters()}
+        for key, (name, text) in given.items():
+            if name.lower() not in known:
+                raise self.config.error(key, f"the problem has no such parameter{suggestion(name, known.values())}")
+            self.knowledge.set_parameter(known[name.lower()], ground_setting(self.config, key, text))
+
+    @cached_property
+    def world(self) -> "World":
+        return PrologWorld(self.config, self.language, self.predictor)
+
+    @property
+    def has_teams(self) -> bool:
+        return has_teams(self.language)
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes when the knowledge base or the bias does."""
+        files = [*self.knowledge.files(), *filter(None, [self.config.problem.bias])]
+        return hashlib.sha256("\0".join(sorted(read_text(path).strip() for path in files)).encode()).hexdigest()[:16]
+
+    def origin(self, file: Path, **extra: object) -> str:
+        return origin_line(self.config, self.digest, file, **extra)
+
+    def save_policy(self, tree: Tree, path: Path) -> None:
+        write_whole(path, self.origin(path, q_values=tree.estimates_q) + policy_text(tree, self.language))
+
+    def player(self, policy: str | Path | Tree, exploration: Exploration = GREEDY) -> Player:
+        """The player for a tree, a policy file, `random`, or a name that the problem defines."""
+        if isinstance(policy, Tree):
+            return Player((policy,), exploration)
+        if policy == "random":
+            return Player()
+        named = self.knowledge.named_policies()
+        if isinstance(policy, str) and policy in named:
+            file = named[policy]
+            return Player(script=policy, exploration=exploration) if file is None else self.player(file, exploration)
+        beside = [Path(policy), *([self.config.path.parent / policy] if self.config.path else [])]
+        path = next((path for path in beside if path.is_file()), None)
+        if path is None:
+            known = ["random", *named]
+            raise InputError(f"there is no policy file or named policy {policy}{suggestion(str(policy), known)}")
+        origin = read_origin(path)
+        tree = read_policy(path, self.language)._replace(estimates_q=bool(origin and origin.q_values))
+        return Player((tree,), exploration)
+
+    def opponent(self, policy: str | Path | Tree | None) -> Player | None:
+        """The opponent that is named here, or else in the config."""
+        seat = self.config.seats.get("opponent")
+        policy = policy or (seat and seat.policy)
+        if policy and not self.world.has_teams:
+            raise InputError("this problem has one agent, so it takes no opponent")
+        return self.player(policy, exploration_of(seat, "greedy") if seat else GREEDY) if policy else None
+
+    def seats(self, default: Player) -> tuple[tuple[str, str, Player], ...]:
+        """The teams and agents that the config gives a policy or an exploration of their own."""
+        seats = []
+        for section, seat in self.config.seats.items():
+            kind, _, name = section.partition(".")
+            if name:
+                player = self.player(seat.policy) if seat.policy else default
+                seats.append((kind, name, player._replace(exploration=exploration_of(seat, "greedy"))))
+        return tuple(seats)

@@ -1,0 +1,138 @@
+"""The interface between learners and worlds."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from rrl.config.exploration import ExplorationSettings
+from rrl.logic.terms import Term
+from rrl.logic.tree import Tree
+from rrl.native.choice import Strategy
+from rrl.native.examples import Examples
+from rrl.native.referee import Referee
+from rrl.trees.predictor import Predictor
+
+SOLO = "agent"  # the name of a lone agent, and of its team
+
+
+class Exploration(NamedTuple):
+    strategy: int = Strategy.EPSILON
+    amount: float = 0.0
+
+
+GREEDY = Exploration()
+
+
+def exploration_of(settings: ExplorationSettings, default: str) -> Exploration:
+    return {
+        "random": Exploration(Strategy.EPSILON, 1.0),
+        "greedy": GREEDY,
+        "epsilon": Exploration(Strategy.EPSILON, settings.epsilon),
+        "boltzmann": Exploration(Strategy.BOLTZMANN, settings.temperature),
+        "k": Exploration(Strategy.POWER, settings.k),
+    }[settings.strategy or default]
+
+
+class Player(NamedTuple):
+    """With no trees, no script and nobody outside, it plays at random."""
+
+    trees: tuple[Tree, ...] = ()  # an action's value is their sum
+    exploration: Exploration = GREEDY
+    script: str | None = None
+    outside: bool = False  # the caller of `Episode.step` chooses
+
+
+class Batch(NamedTuple):
+    """Some episodes to play. The same batch gives the same result in any process."""
+
+    seed: int
+    player: Player = Player()
+    opponent: Player | None = None  # None is self-play, in which every team gives examples
+    seats: tuple[tuple[str, str, Player], ...] = ()  # ("team" or "agent", its name, who plays it whatever the above)
+    episodes: int | None = None  # with teams, each start is played from every seat in turn
+    decisions: int | None = None  # no episode starts after this many
+    most_decisions: int | None = None  # and none goes on after this many
+    training: bool = False  # the limits for training apply, and `teams.learner`
+    record: str = "none"  # or "choices" (decisions among several actions), or "all"
+    starts: tuple[Term, ...] = ()  # taken in turn, instead of the problem's own
+    max_size: int | None = None  # of a start, in facts
+    patience: int | None = None  # the episode ends as a loop when a state comes up this often
+    trace: bool = False
+
+
+class Outcome(NamedTuple):
+    """How an episode went for the player."""
+
+    end: str  # goal, failure, stuck, limit, loop, or budget if the batch's decisions ran out
+    result: str  # win, draw or loss; a lone agent wins by reaching the goal
+    steps: int
+    total_reward: float
+    score: float | None = None
+    share: float | None = None  # of all teams' scores
+    size: int = 0
+    distance: int | None = None  # from the start to the goal
+    trace: Sequence[Term] = ()  # the actions
+
+
+class Played(NamedTuple):
+    outcomes: list[Outcome]
+    examples: Examples
+
+
+class Decision(NamedTuple):
+    agent: Term
+    team: Term
+    step: int
+    facts: list[Term]
+    actions: list[Term]
+    own: bool = True  # it is the player's, not an opponent's
+
+
+class Episode(Protocol):
+    """One episode, paused wherever an outside player must choose."""
+
+    decision: Decision | None
+    outcome: Outcome | None  # once it is over
+    seat: Term  # the player's team
+    referee: Referee  # has what was recorded
+
+    def step(self, action: int) -> None:
+        """Take the legal action with this index."""
+
+    def paid(self) -> dict[Term, float]:
+        """Each team's rewards so far."""
+
+    def views(self) -> dict[Term, tuple[Term, list[Term]]]:
+        """Each agent's team and facts, now."""
+
+    def render(self) -> str: ...
+
+    def close(self) -> None: ...
+
+
+class World(Protocol):
+    has_teams: bool
+    has_goal: bool
+    has_score: bool
+
+    def play(self, batch: Batch) -> Played: ...
+
+    def reset(self, batch: Batch) -> Episode:
+        """Start the batch's first episode."""
+
+    def start_sizes(self, seed: int) -> list[int]:
+        """The sizes of the starts, or of a sample of them, in order."""
+
+    def read_states(self, path: Path) -> list[Term]:
+        """The starts that a file lists."""
+
+    def count_teams(self, start: Term) -> int: ...
+
+    def advise(self, script: str, decision: Decision) -> int:
+        """The index of the action that a script takes."""
+
+
+def referee_for(predictor: Predictor, players: Sequence[Player], seed: int, credit_decay: float) -> Referee:
+    predictor.make_room()
+    compiled = [(predictor.roots(player.trees), *player.exploration) for player in players]
+    return Referee(predictor.forest, compiled, seed % 2**64, credit_decay)
