@@ -57,7 +57,7 @@ cdef class Block:
     cdef int bin_column(self, const double* values, size_t column) except -1 nogil:
         cdef size_t first = self.lows.size(), stride = self.scales.size(), row, i, distinct = 0, filled = 0
         cdef double low = INFINITY, high = -INFINITY
-        cdef bint whole = True
+        cdef bint whole = True, full
         cdef vector[double] ordered
         for row in range(self.rows):
             if not isnan(values[row]):
@@ -79,7 +79,8 @@ cdef class Block:
             for i in range(ordered.size()):
                 distinct += i == 0 or ordered[i] != ordered[i - 1]
             for i in range(ordered.size()):
-                if i == 0 or ordered[i] != ordered[i - 1] and (distinct <= MOST_BINS or filled > ordered.size() // MOST_BINS):
+                full = distinct <= MOST_BINS or filled > ordered.size() // MOST_BINS
+                if i == 0 or ordered[i] != ordered[i - 1] and full:
                     self.lows.push_back(ordered[i])
                     self.highs.push_back(ordered[i])
                     filled = 0

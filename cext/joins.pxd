@@ -49,7 +49,7 @@ cdef class Machine:
     cdef void unload(self) noexcept nogil
     cdef int solve(self, int entry) except -1 nogil
     cdef int run(self, int at, Word* frame) except -1 nogil
-    cdef inline int match(self, const Operation* step, Table table, size_t width, int life, Word* frame) except -1 nogil
+    cdef inline int scan(self, const Operation* step, Table table, size_t width, int life, Word* frame) except -1 nogil
     cdef int look_up(self, const Operation* step, Table table, size_t width, int life, Word* frame) except -1 nogil
     cdef int control(self, const Operation* step, Word* frame) except -1 nogil
     cdef int call(self, int number, const Term* inputs, int count, Table* answers) except -1 nogil

@@ -6,7 +6,7 @@ from libc.stdlib cimport calloc, free
 from rrl.native.arithmetic cimport compare, compute
 from rrl.native.facts cimport group_count, group_relation, relations
 from rrl.native.keymap cimport allocate, clear, destroy, find, intern, out_of_memory
-from rrl.native.program cimport Code, Column, Lifetime, Route
+from rrl.native.program cimport Code, Lifetime, Route
 from rrl.native.terms cimport (
     COMPOUND, LIST, NOTHING, arguments_of, arity_of, integer_of, integer_term, is_integer, is_number, is_slot, kind_of,
     name_of, number_of, to_python,
@@ -127,17 +127,17 @@ cdef class Machine:
                 self.flags[i >> 6] |= <uint64_t>1 << (i & 63)
                 return FOUND
             elif step.code == Code.FACTS:
-                return self.match(step, self.facts[step.target], relations[step.target].arity, Lifetime.STATE, frame)
+                return self.scan(step, self.facts[step.target], relations[step.target].arity, Lifetime.STATE, frame)
             elif step.code == Code.TABLE:
                 table = self.program.tables[step.target]
-                return self.match(step, table, self.program.table_widths[step.target], Lifetime.FOREVER, frame)
+                return self.scan(step, table, self.program.table_widths[step.target], Lifetime.FOREVER, frame)
             elif step.code == Code.CALL:
                 for i in range(step.operand_count):
                     inputs[i] = value(step.operands[i], frame)
                 if self.call(step.target, inputs, step.operand_count, &table) == UNSURE:
                     return UNSURE
                 i = self.program.procedures[step.target].lifetime
-                return self.match(step, table, self.program.procedures[step.target].width, i, frame)
+                return self.scan(step, table, self.program.procedures[step.target].width, i, frame)
             elif step.code == Code.ALL:
                 for i in range(step.operand_count):
                     if self.run(step.operands[i], frame) == UNSURE:
@@ -145,9 +145,9 @@ cdef class Machine:
                 return MORE
             elif step.code == Code.UNPACK:
                 term = value(step.operands[0], frame)
-                if kind_of(term) != COMPOUND or name_of(term) != step.operands[1] or arity_of(term) != <size_t>step.target:
+                if kind_of(term) != COMPOUND or name_of(term) != step.operands[1]:
                     return MORE
-                if not passes(step, arguments_of(term), frame):
+                if arity_of(term) != <size_t>step.target or not passes(step, arguments_of(term), frame):
                     return MORE
                 bind(step, arguments_of(term), frame)
             elif step.code == Code.ACTION:
@@ -246,9 +246,9 @@ cdef class Machine:
         elif step.code == Code.MEMBER:
             if kind_of(term) != LIST:
                 return UNSURE
-            return self.match(step, Table(arguments_of(term), arity_of(term)), 1, Lifetime.STATE, frame)
+            return self.scan(step, Table(arguments_of(term), arity_of(term)), 1, Lifetime.STATE, frame)
         elif step.code == Code.LEGAL:
-            return self.match(step, Table(self.seen.actions, self.seen.action_count), 1, Lifetime.STATE, frame)
+            return self.scan(step, Table(self.seen.actions, self.seen.action_count), 1, Lifetime.STATE, frame)
         elif step.code == Code.BETWEEN:
             key[0] = value(step.operands[1], frame)
             if not (is_integer(term) and is_integer(key[0])) or integer_of(key[0]) - integer_of(term) > MOST_ANSWERS:
@@ -270,7 +270,7 @@ cdef class Machine:
             self.bag.push_back(term)
         return status
 
-    cdef inline int match(self, const Operation* step, Table table, size_t width, int life, Word* frame) except -1 nogil:
+    cdef inline int scan(self, const Operation* step, Table table, size_t width, int life, Word* frame) except -1 nogil:
         cdef const Term* row = table.cells
         cdef const Term* column = row
         cdef Term wanted = NOTHING

@@ -265,8 +265,8 @@ cdef class Reader:
         if self.opened < 0:
             raise Refusal("this stands outside any model; put it between begin(model(N)). and end(model(N)).")
         if role == FACT and relations[relation].name in (OPENER, CLOSER, CHOICES, ODDS):
-            self.builder.add_python([
-                (to_python(relations[relation].name), *[to_python(arguments[i]) for i in range(relations[relation].arity)])
+            values = [to_python(arguments[i]) for i in range(relations[relation].arity)]
+            self.builder.add_python([(to_python(relations[relation].name), *values)])
             ])
         elif role == FACT:
             self.builder.add(relation, arguments)

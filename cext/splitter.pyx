@@ -121,7 +121,8 @@ cdef class Splitter:
             self.places.push_back(vector[int](self.order.size()))
         return Block(rows, level, flag_count, number_count)
 
-    def fill(self, Machine machine, size_t start, size_t stop, size_t origin, Block block, int entry, vector[int] fixed):
+    def fill(self, Machine machine, size_t start, size_t stop, size_t origin, Block block, int entry,
+             vector[int] fixed):
         """Run a block's program on part of the node that starts at `origin`."""
         cdef vector[double] ranges = vector[double](2 * block.number_count)
         cdef size_t at, number

@@ -38,7 +38,7 @@ def load_problem(config: str | None, overrides: Mapping[str, str], file: str | P
     return problem
 
 
-def workers_for(problem: "Problem", jobs: int | None) -> "Workers":
+def workers_for(problem: "Problem", jobs: int | None, cluster: str | None = None) -> "Workers":
     from rrl.learning.workers import Workers, available_cores
 
     return Workers(problem, jobs or available_cores())

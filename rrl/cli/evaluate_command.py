@@ -13,6 +13,7 @@ from rrl.cli import console, options
 @click.option("--states", type=options.FILE, help="Start from each state of this file.")
 @options.seed
 @options.jobs
+@options.cluster
 @options.overrides
 @options.as_json
 def command(
@@ -23,6 +24,7 @@ def command(
     states: Path | None,
     seed: int,
     jobs: int | None,
+    cluster: str | None,
     overrides: dict[str, str],
     as_json: bool,
 ) -> None:
@@ -36,6 +38,6 @@ def command(
 
     problem = console.load_problem(config, overrides, policy)
     starts = problem.world.read_states(states) if states else ()
-    with console.workers_for(problem, jobs) as workers, console.progress_bar("evaluate") as progress:
+    with console.workers_for(problem, jobs, cluster) as workers, console.progress_bar("evaluate") as progress:
         summary = evaluate(workers, policy, opponent, episodes, starts, seed, progress)
     console.print_result(as_json, summary, evaluation_text(summary))

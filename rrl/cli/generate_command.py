@@ -15,6 +15,7 @@ from rrl.cli import console, options
 @click.option("-o", "--output", type=options.FILE, default="examples.txt", show_default=True)
 @options.seed
 @options.jobs
+@options.cluster
 @options.overrides
 @options.as_json
 def command(
@@ -25,6 +26,7 @@ def command(
     output: Path,
     seed: int,
     jobs: int | None,
+    cluster: str | None,
     overrides: dict[str, str],
     as_json: bool,
 ) -> None:
@@ -34,7 +36,7 @@ def command(
     from rrl.logic.example_file import write_examples
 
     problem = console.load_problem(config, overrides, None if policy == "random" else policy)
-    with console.workers_for(problem, jobs) as workers, console.progress_bar("generate") as progress:
+    with console.workers_for(problem, jobs, cluster) as workers, console.progress_bar("generate") as progress:
         outcomes, examples = generate(workers, policy, opponent, episodes, seed, progress)
     count, steps = count_decisions(examples), sum(outcome.steps for outcome in outcomes)
     write_examples(output, examples, problem.origin(output, examples=count))

@@ -39,6 +39,7 @@ seed = click.option("--seed", type=int, default=0, help="The same seed gives the
 jobs = click.option(
     "--jobs", type=click.IntRange(1, 256), help="Cores to use; results do not depend on it.  [default: all]"
 )
+cluster = click.option("--cluster", metavar="ADDRESS", help="Play episodes on the Dask scheduler at this address.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 opponent = click.option("--opponent", metavar="POLICY", help="Who plays the other teams.")
 episodes = click.option("--episodes", type=COUNT, metavar="N", help="Episodes to play.")

@@ -15,6 +15,7 @@ from rrl.learning.algorithms import ALGORITHMS
 @click.option("--overwrite", is_flag=True, help="Replace the run that is in the folder.")
 @click.option("--seed", type=int, help="The same seed gives the same result.  [default: 0]")
 @options.jobs
+@options.cluster
 @options.overrides
 @options.as_json
 def command(
@@ -26,6 +27,7 @@ def command(
     overwrite: bool,
     seed: int | None,
     jobs: int | None,
+    cluster: str | None,
     overrides: dict[str, str],
     as_json: bool,
 ) -> None:
@@ -43,7 +45,7 @@ def command(
     problem = console.load_problem(config, overrides, RunFolder(out).config if resume and out else None)
     out = out or default_folder(problem.config.path.stem if problem.config.path else "run", resume or overwrite)
     try:
-        with console.workers_for(problem, jobs) as workers, console.progress_bar("train") as progress:
+        with console.workers_for(problem, jobs, cluster) as workers, console.progress_bar("train") as progress:
             tree, summary = train(workers, out, algorithm, steps, seed, resume, overwrite, overrides.keys(), progress)
     except KeyboardInterrupt:
         console.say(f"to go on: rrl train --resume --out {out}")

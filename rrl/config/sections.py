@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from rrl.config.classic import GuidanceSettings, QLearningSettings, TgSettings
 from rrl.config.exploration import ExplorationSettings, SeatSettings
+from rrl.config.induction import InductionSettings
 from rrl.config.values import choice, name, number, path, setting, several, truth, whole
 
 
@@ -13,6 +15,8 @@ class ProblemSettings:
     knowledge: Path | None = setting(None, path)
     bias: Path | None = setting(None, path)
     initial_states: Path | None = setting(None, path)
+    environment: str | None = setting(None, name)
+    facts: str | None = setting(None, name)
     goal: str | None = setting(None, str)
     max_steps: int | None = setting(None, whole())
     train_max_steps: int | None = setting(None, whole())
@@ -54,22 +58,6 @@ class EvaluationSettings:
 
 
 @dataclass(frozen=True)
-class InductionSettings:
-    algorithm: str = setting("batch", choice("batch", "tg"))
-    target: str | None = setting(None, choice("q", "p", "policy"))
-    max_depth: int | None = setting(None, whole(0))
-    max_leaves: int | None = setting(None, whole())
-    min_leaf: int = setting(1, whole())
-    min_split: int = setting(2, whole())
-    min_split_share: float = setting(0.0, number(0, 1))
-    min_variance: float = setting(0.0, number(0))
-    significance: float = setting(1.0, number(0, 1, above=True))
-    heuristic: str = setting("gain", choice("gain", "gainratio"))
-    lookahead: str = setting("auto", choice("auto", "declared", "none"))
-    max_constants: int = setting(64, whole())
-
-
-@dataclass(frozen=True)
 class GradientSettings:
     steps: int | None = setting(None, whole())
     rounds: int = setting(60, whole())
@@ -92,6 +80,9 @@ class Settings:
     evaluation: EvaluationSettings = field(default_factory=EvaluationSettings)
     induction: InductionSettings = field(default_factory=InductionSettings)
     gradient: GradientSettings = field(default_factory=GradientSettings)
+    qlearning: QLearningSettings = field(default_factory=QLearningSettings)
+    tg: TgSettings = field(default_factory=TgSettings)
+    guidance: GuidanceSettings = field(default_factory=GuidanceSettings)
     # These have names of the user's choosing.
     parameters: Mapping[str, str] = field(default_factory=dict)
     seats: Mapping[str, SeatSettings] = field(default_factory=dict)  # by section: opponent, team.NAME, agent.NAME

@@ -65,7 +65,7 @@ class Bias(NamedTuple):
     critic: tuple[str, ...] = ()  # tests of one number
 
     def fits(self, actual: str | None, wanted: str | None) -> bool:
-        while actual != wanted and actual in self.types and self.types[actual].parent:
+        while actual and actual != wanted and actual in self.types and self.types[actual].parent:
             actual = self.types[actual].parent
         return actual == wanted or actual is None or wanted is None
 

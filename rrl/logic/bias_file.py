@@ -18,7 +18,6 @@ from rrl.logic.terms import (
     flat,
     is_ground,
     is_number,
-    name_of,
     show,
     signature,
     substitute,
@@ -46,7 +45,8 @@ def read_bias(path: Path) -> Bias:
     modes = tuple(entry.mode(term) for entry, term in parse("tests"))
     if not modes:
         raise InputError("the bias has no tests; list some between begin(tests) and end(tests)", path)
-    root, root_entry = [], _Entry(types, path, 0)
+    root: list[Literal] = []
+    root_entry = _Entry(types, path, 0)
     for entry, term in parse("root"):
         root_entry.line = entry.line
         root += root_entry.mode(term, plain=True).literals

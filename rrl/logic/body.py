@@ -323,7 +323,7 @@ class Body:
             known = [self.is_known(end) for end in arguments[:2]]
             # A search finds each answer once, and in an order of its own.
             if (predicate.tabled or need == Need.SET or (all(known) and need == Need.ORDER)) and any(known):
-                return self.search(closure, *arguments[:2], backward=not known[0], need=need)
+                return self.search(closure, arguments[0], arguments[1], backward=not known[0], need=need)
             if predicate.tabled and need < Need.REPEATS:
                 start = {closure.source: arguments[0], closure.target: fresh_variable()}
                 edge = substitute(closure.edge, {**start, closure.example or fresh_variable(): self.example})

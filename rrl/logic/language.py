@@ -29,7 +29,7 @@ class Language:
 
     def warnings(self) -> list[str]:
         return [
-            f"{place(self.bias_path, mode.line)}{name_of(next(tests_in(mode.literals[0]), mode.literals[0]))} can never "
-            "be used: it needs a variable that no test introduces; mark that argument +-, or bind one in the root"
+            f"{place(self.bias_path, mode.line)}{name_of(next(tests_in(mode.literals[0]), mode.literals[0]))} can "
+            "never be used: it needs a variable that no test introduces; mark that argument +-, or bind one in the root"
             for mode in self.bias.unusable()
         ]

@@ -36,7 +36,7 @@ from rrl.prolog.reading import read_clauses
 
 class Rule(NamedTuple):
     value: Term
-    count: int
+    examples: int
     body: Conjunction
 
 
@@ -98,7 +98,7 @@ class _RuleReader:
                 self.check_test((goal[1], goal[2]))
             elif signature(goal) != (LOOK_UP, 1) or name_of(goal[1]) is None:
                 self.check_test(goal)
-        if self.example in occurrences(goal):
+        if self.example in set(occurrences(goal)):
             raise InputError(f"in {show(goal)}, the example may only be the last argument")
         return rewrite(goal, self.numbered)
 
@@ -150,7 +150,7 @@ def tree_of(rules: list[Rule], labels: tuple[Term, ...] = ()) -> Tree:
         index, start, stop, known = waiting.pop()
         body = rules[start].body
         if len(body) == known:
-            nodes[index] = Node(float(rules[start].value), rules[start].count)
+            nodes[index] = Node(float(rules[start].value), rules[start].examples)
             continue
         # The yes-branch is the longest run of rules that all extend its last one.
         last, shared = start, len(body)
@@ -167,5 +167,5 @@ def tree_of(rules: list[Rule], labels: tuple[Term, ...] = ()) -> Tree:
         nodes += [Node(0), Node(0)]
     for index in reversed(range(len(nodes))):
         if (node := nodes[index]).test:
-            nodes[index] = node._replace(count=nodes[node.yes].count + nodes[node.no].count)
+            nodes[index] = node._replace(examples=nodes[node.yes].examples + nodes[node.no].examples)
     return Tree(root, tuple(nodes), labels)

@@ -32,7 +32,7 @@ def policy_text(tree: Tree, language: Language) -> str:
         goals = [vocabulary.goal(literal) for literal in substitute(body, namer.names(body))]
         called |= _names(goals)
         value = tree.labels[int(leaf.value)] if tree.labels else float(leaf.value)
-        lines.append(clause_text((name, value, leaf.count, EXAMPLE), [*goals, "!"] if goals else []))
+        lines.append(clause_text((name, value, leaf.examples, EXAMPLE), [*goals, "!"] if goals else []))
     helpers = [_helper_text(head, body) for head, body in vocabulary.supplied]
     helpers += [text for helper, text in _HELPERS.items() if helper in called]
     if helpers:

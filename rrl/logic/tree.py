@@ -10,7 +10,7 @@ P_LABELS = ("nonoptimal", "optimal")
 
 class Node(NamedTuple):
     value: float  # in a classification tree, the number of its label
-    count: int = 0  # examples
+    examples: int = 0
     test: Conjunction = ()  # none at a leaf; variables are numbered along the path of yes-branches
     yes: int = 0  # children come after their parent
     no: int = 0

@@ -25,7 +25,7 @@ def tree_text(tree: Tree, namer: Namer) -> str:
             margins[node.yes] = (f"{rest}+-yes: ", f"{rest}|  ")
             margins[node.no] = (f"{rest}+-no:  ", f"{rest}   ")
         else:
-            lines.append(f"{first}{value_text(tree, index)}  [{node.count}]")
+            lines.append(f"{first}{value_text(tree, index)}  [{node.examples}]")
     return "\n".join(lines)
 
 

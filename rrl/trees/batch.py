@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from rrl.config.sections import InductionSettings
+from rrl.config.induction import InductionSettings
 from rrl.logic.language import Language
 from rrl.logic.terms import Term
 from rrl.logic.tree import Tree

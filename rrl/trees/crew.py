@@ -28,7 +28,7 @@ class Crew:
         pieces = min(self._jobs * _PIECES_A_THREAD, (stop - start) // least)
         if self._jobs > 1 and pieces > 1 and not self._needs_prolog:
             cuts = [start + (stop - start) * piece // pieces for piece in range(pieces + 1)]
-            futures = [self._threads.submit(self._run, work, *piece) for piece in pairwise(cuts)]
+            futures = [self._threads.submit(self._run, work, first, end) for first, end in pairwise(cuts)]
             errors = [future.exception() for future in futures]
             self._needs_prolog = any(isinstance(error, NeedsProlog) for error in errors)
             if not self._needs_prolog:

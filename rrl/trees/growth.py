@@ -121,8 +121,8 @@ class Growth:
             row = self.rows[self.splitter.indices(failed.start, failed.stop)[0]]
             facts = [("action", self.examples.action(row)), *self.examples.facts(self.examples.column("owner")[row])]
             raise InputError(
-                f"the root tests must hold on every example, but {', '.join(map(show, bias.root))} fails on {len(failed)}"
-                f" of them, such as {spell([fact for fact in facts[:12] if fact != ('action', None)])}; "
+                f"the root tests must hold on every example, but {', '.join(map(show, bias.root))} fails "
+                f"on {len(failed)} of them, such as {spell([fact for fact in facts[:12] if fact != ('action', None)])}; "
                 "move them to the tests, or add the missing facts",
                 self.language.bias_path,
             )
@@ -166,7 +166,9 @@ class Growth:
     def _fill(self, branch: Branch, entry: int, flags: int, numbers: int) -> Block:
         block = self.splitter.new_block(len(branch), branch.level, flags, numbers)
         self._crew.share(
-            lambda machine, *piece: self.splitter.fill(machine, *piece, branch.start, block, entry, branch.scope.fixed),
+            lambda machine, start, stop: self.splitter.fill(
+                machine, start, stop, branch.start, block, entry, branch.scope.fixed
+            ),
             branch.start,
             branch.stop,
             _TESTS_A_PIECE // (flags + numbers + 4) + 1,
@@ -240,7 +242,7 @@ class Growth:
         entry = _program(self._compiler, query, scope.fixed, tuple(open_), Code.WITNESS)
         loose = set[int]().union(
             *self._crew.share(
-                lambda machine, *piece: self.splitter.bind(machine, *piece, entry, scope.fixed, numbers),
+                lambda machine, start, stop: self.splitter.bind(machine, start, stop, entry, scope.fixed, numbers),
                 yes.start,
                 yes.stop,
                 _TESTS_A_PIECE // 4,

@@ -79,7 +79,8 @@ class Packer:
                 calls = [
                     program.add(
                         Code.ENTER,
-                        *(starts[index] for starts in pack.starts),
+                        pack.starts[0][index],
+                        pack.starts[1][index],
                         pack.families[index].entry,
                         [slot_of[Var(number)] for number in instances[index].given],
                     )

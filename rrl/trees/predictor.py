@@ -114,15 +114,16 @@ class Predictor:
         found = variables([literals, number])
         inputs = [variable for variable in found if variable in bindings]
         order = {variable: Var(index) for index, variable in enumerate(variables([inputs, found]))}
-        shape = (*substitute((literals, tuple(outputs), number), order), len(inputs))
-        key = (shape, *(bindings[variable].place for variable in inputs))
+        literals, kept, number = substitute((literals, tuple(outputs), number), order)
+        shape, places = (literals, kept, number, len(inputs)), tuple(bindings[variable].place for variable in inputs)
+        key = shape, places
         if key not in self._tests:
             if shape not in self._programs:
                 self._programs[shape] = self._program(*shape)
             per_row = any(bindings[variable].per_row for variable in inputs) or any(
-                "action" in self._compiler.reads(literal) for literal in shape[0]
+                "action" in self._compiler.reads(literal) for literal in literals
             )
-            added = self.forest.add_test(self._programs[shape], key[1:], len(outputs), number is not None, per_row)
+            added = self.forest.add_test(self._programs[shape], places, len(outputs), number is not None, per_row)
             self._tests[key] = (*added, per_row)
         return self._tests[key]
 

@@ -111,7 +111,7 @@ class Problem:
     def opponent(self, policy: str | Path | Tree | None) -> Player | None:
         """The opponent that is named here, or else in the config."""
         seat = self.config.seats.get("opponent")
-        policy = policy or (seat and seat.policy)
+        policy = policy or (seat.policy if seat else None)
         if policy and not self.world.has_teams:
             raise InputError("this problem has one agent, so it takes no opponent")
         return self.player(policy, exploration_of(seat, "greedy") if seat else GREEDY) if policy else None

@@ -1,0 +1,9 @@
+from rrl.native.program import Program
+
+MOST_ARGUMENTS: int
+
+class NeedsProlog(Exception): ...
+class Oracle: ...
+
+class Machine:
+    def __init__(self, program: Program, oracle: Oracle | None = None) -> None: ...

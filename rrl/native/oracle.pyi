@@ -1,0 +1,7 @@
+from collections.abc import Callable
+from typing import Any
+
+from rrl.native.joins import Oracle
+
+class PrologOracle(Oracle):
+    def __init__(self, module: str, complain: Callable[[Any], object]) -> None: ...

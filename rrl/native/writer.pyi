@@ -1,0 +1,3 @@
+from rrl.native.examples import Examples
+
+def write_models(examples: Examples, start: int, stop: int, label: int) -> tuple[bytes, int]: ...
