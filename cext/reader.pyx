@@ -267,7 +267,6 @@ cdef class Reader:
         if role == FACT and relations[relation].name in (OPENER, CLOSER, CHOICES, ODDS):
             values = [to_python(arguments[i]) for i in range(relations[relation].arity)]
             self.builder.add_python([(to_python(relations[relation].name), *values)])
-            ])
         elif role == FACT:
             self.builder.add(relation, arguments)
         elif role == END:

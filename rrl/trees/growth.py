@@ -120,9 +120,10 @@ class Growth:
         if len(failed):
             row = self.rows[self.splitter.indices(failed.start, failed.stop)[0]]
             facts = [("action", self.examples.action(row)), *self.examples.facts(self.examples.column("owner")[row])]
+            shown = [fact for fact in facts[:12] if fact != ("action", None)]
             raise InputError(
                 f"the root tests must hold on every example, but {', '.join(map(show, bias.root))} fails "
-                f"on {len(failed)} of them, such as {spell([fact for fact in facts[:12] if fact != ('action', None)])}; "
+                f"on {len(failed)} of them, such as {spell(shown)}; "
                 "move them to the tests, or add the missing facts",
                 self.language.bias_path,
             )
