@@ -1,9 +1,15 @@
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from rrl.cli import console, options
+from rrl.errors import RrlError
+from rrl.files import write_whole
+
+if TYPE_CHECKING:
+    from rrl.worlds.problem import Problem
 
 
 @click.command("play")
@@ -14,6 +20,8 @@ from rrl.cli import console, options
 @click.option("--record", type=options.FILE, help="Write the decisions as examples, after those already in the file.")
 @click.option("--episodes", type=options.COUNT, default=1, metavar="N", help="Episodes to play.  [default: 1]")
 @click.option("--speed", type=click.FloatRange(0), help="Decisions shown a second; 0 is no waiting.")
+@click.option("--task", type=options.FILE, help="Solve this PDDL task, and print the plan.")
+@click.option("--plan", type=options.FILE, help="With --task, write the plan here instead.")
 @options.seed
 @options.overrides
 def command(
@@ -24,6 +32,8 @@ def command(
     record: Path | None,
     episodes: int,
     speed: float | None,
+    task: Path | None,
+    plan: Path | None,
     seed: int,
     overrides: dict[str, str],
 ) -> None:
@@ -35,7 +45,11 @@ def command(
     from rrl.cli.screen import Screen
     from rrl.learning.matches import Match, Recording
 
+    if (plan and not task) or (task and (human or record or opponent)):
+        raise click.UsageError("--plan needs --task, which takes no --human, --record or --opponent")
     problem = console.load_problem(config, overrides, policy or "policy.pl")
+    if task:
+        return _solve(problem, policy or "policy.pl", task, plan, seed)
     if human and problem.world.has_teams:
         policy, opponent = None, opponent or policy
     player = problem.player(policy or ("random" if human else "policy.pl"))
@@ -54,3 +68,16 @@ def command(
     finally:
         if recording:
             console.say(f"{recording.save():,} examples in {record}")
+
+
+def _solve(problem: "Problem", policy: str, task: Path, plan: Path | None, seed: int) -> None:
+    from rrl.planning.solving import Tasks
+
+    tasks = Tasks(problem, [task])
+    with console.workers_for(tasks.problem, 1) as workers:
+        [attempt] = tasks.solve(workers, policy, seed)
+    if attempt.plan is None:
+        raise RrlError(f"{task}: {attempt.verdict}; train longer, or add a test that tells the actions apart")
+    if plan:
+        write_whole(plan, attempt.plan.text)
+    click.echo(f"{attempt.verdict}, in {plan}\n" if plan else attempt.plan.text, nl=False)

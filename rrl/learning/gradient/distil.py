@@ -26,14 +26,6 @@ def distil(grower: Grower, pool: Examples, scores: Floats, most_leaves: int) -> 
     builder.split_by_action()
     leaf_of: Ints = np.zeros(len(teacher), dtype=np.int32)
     values: Floats = np.zeros(1)
-
-    def fitted(passes: int) -> Floats:
-        wanted, result = np.bincount(leaf_of, teacher, len(values)), values
-        for _ in range(passes):
-            given = np.bincount(leaf_of, decisions.softmax(result[leaf_of]), len(values))
-            result = result + np.log((wanted + 1) / (given + 1))
-        return result
-
     while True:
         known = len(values)
         values = np.pad(values, (0, len(builder.buds) - known))
@@ -42,8 +34,38 @@ def distil(grower: Grower, pool: Examples, scores: Floats, most_leaves: int) -> 
                 values[child] = values[index]
                 branch = builder.buds[child].branch
                 leaf_of[np.asarray(growth.splitter.indices(branch.start, branch.stop))] = child
-        values = fitted(PASSES)
-        yield builder.tree(fitted(FINAL_PASSES).round(4).tolist())
-        builder.restate([decisions.softmax(values[leaf_of]), teacher])
+        fit = _LeafFit(decisions, leaf_of, teacher)
+        values = fit.improved(values, PASSES)
+        yield builder.tree(fit.improved(values, FINAL_PASSES).round(4).tolist())
+        builder.restate([fit.probabilities(values), teacher])
         if not builder.grow():
             return
+
+
+class _LeafFit:
+    """Iterative scaling of the leaves' values, for which it only matters how many of a decision's rows each leaf has."""
+
+    def __init__(self, decisions: Decisions, leaf_of: Ints, teacher: Floats) -> None:
+        self._owner, self._leaves = decisions.owner, np.flatnonzero(np.bincount(leaf_of))
+        self._column = np.searchsorted(self._leaves, leaf_of)
+        shape = len(decisions.starts), len(self._leaves)
+        cells = self._owner.astype(np.int64) * shape[1] + self._column
+        self._counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape).astype(np.float64)
+        self._wanted = np.bincount(self._column, teacher)
+
+    def _weights(self, values: Floats) -> tuple[Floats, Floats]:
+        """Each leaf's weight, and each decision's total. By einsum, since BLAS differs between machines."""
+        weights = np.exp(np.maximum(values[self._leaves] - values[self._leaves].max(), -600))
+        return weights, np.einsum("dl,l->d", self._counts, weights)
+
+    def improved(self, values: Floats, passes: int) -> Floats:
+        values = values.copy()
+        for _ in range(passes):
+            weights, totals = self._weights(values)
+            given = weights * np.einsum("dl,d->l", self._counts, 1 / totals)
+            values[self._leaves] += np.log((self._wanted + 1) / (given + 1))
+        return values
+
+    def probabilities(self, values: Floats) -> Floats:
+        weights, totals = self._weights(values)
+        return weights[self._column] / totals[self._owner]
