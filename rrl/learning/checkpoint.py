@@ -14,6 +14,8 @@ _DATA = {
     "rrl.native.terms": {"Var", "Items", "Text", "Rational"},
     "rrl.native.packing": {"unpack"},
     "rrl.learning.gradient.race": {"Entrant"},
+    "rrl.logic.refinements": {"Candidate"},
+    "rrl.trees.tg": {"Stream", "TgNode", "Moments"},
     "array": {"array", "_array_reconstructor"},
     "numpy": {"dtype", "ndarray"},
     "numpy._core.multiarray": {"_reconstruct", "scalar"},
