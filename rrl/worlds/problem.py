@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 from rrl.config.config import Config, load_config
 from rrl.config.origin import origin_line, read_origin, recorded_config
 from rrl.errors import InputError, suggestion
+from rrl.extras import require_extra
 from rrl.files import read_text, write_whole
+from rrl.logic.bias import Bias
 from rrl.logic.bias_file import read_bias
 from rrl.logic.language import Language
 from rrl.logic.policy_reader import read_policy
@@ -21,24 +23,28 @@ from rrl.worlds.prolog_world import PrologWorld, ground_setting, has_teams
 from rrl.worlds.world import GREEDY, Exploration, Player, exploration_of
 
 if TYPE_CHECKING:
+    from rrl.worlds.gym_source import GymSource
     from rrl.worlds.world import World
 
 
 class Problem:
     def __init__(self, config: Config, extra_clauses: str = "") -> None:
         self.config, self.extra_clauses, settings = config, extra_clauses, config.problem
+        if settings.facts and not settings.environment:
+            raise config.error("problem.facts", "it describes a Gymnasium environment; name one in problem.environment")
         for key, path in (("knowledge", settings.knowledge), ("bias", settings.bias)):
-            if path is None:
-                raise InputError(f"[problem] needs `{key} = FILE`", config.path)
+            if path is None and not settings.environment:
+                raise InputError(f"[problem] needs `{key} = FILE`, or else a Gymnasium `environment`", config.path)
         for key, path in vars(settings).items():
             if isinstance(path, Path) and not path.is_file():
                 raise config.error(f"problem.{key}", f"there is no file {path}")
-        assert settings.bias
+        self.source = self._open_environment() if settings.environment else None
         self.knowledge = Knowledge(settings.knowledge, settings.max_inferences)
         if extra_clauses:
             self.knowledge.load_text(extra_clauses)
-        self._set_parameters()
-        self.language = Language(self.knowledge, read_bias(settings.bias), settings.bias, settings.native_tests)
+        if self.source is None:
+            self._set_parameters()
+        self.language = Language(self.knowledge, self._bias(), settings.bias, settings.native_tests)
         self.predictor = Predictor(self.language)
         self.warnings = [*self.knowledge.warnings, *self.language.warnings()]
 
@@ -54,8 +60,25 @@ class Problem:
         origin = read_origin(file)
         problem = cls(recorded_config(file, origin, overrides or {}))
         if origin and origin.digest != problem.digest:
-            problem.warnings.append(f"{file}: the knowledge base or the bias has changed since this was made")
+            code = "the environment, its facts, the knowledge base" if problem.source else "the knowledge base"
+            problem.warnings.append(f"{file}: {code} or the bias has changed since this was made")
         return problem
+
+    def _open_environment(self) -> "GymSource":
+        require_extra("gymnasium", "problem.environment")
+        from rrl.worlds.gym_source import GymSource
+
+        if self.config.problem.goal:
+            raise self.config.error("problem.goal", "an environment decides its own end; remove this")
+        return GymSource(self.config)
+
+    def _bias(self) -> Bias:
+        if self.config.problem.bias:
+            return read_bias(self.config.problem.bias)
+        from rrl.worlds.gym_bias import default_bias
+
+        assert self.source
+        return default_bias(self.source)
 
     def _set_parameters(self) -> None:
         given = {f"parameters.{name}": (name, text) for name, text in self.config.parameters.items()}
@@ -71,17 +94,23 @@ class Problem:
 
     @cached_property
     def world(self) -> "World":
+        if self.source:
+            from rrl.worlds.gym_world import GymWorld
+
+            return GymWorld(self.config, self.source, self.knowledge, self.predictor)
         return PrologWorld(self.config, self.language, self.predictor)
 
     @property
     def has_teams(self) -> bool:
-        return has_teams(self.language)
+        return self.source is None and has_teams(self.language)
 
     @cached_property
     def digest(self) -> str:
-        """Changes when the knowledge base or the bias does."""
-        files = [*self.knowledge.files(), *filter(None, [self.config.problem.bias])]
-        return hashlib.sha256("\0".join(sorted(read_text(path).strip() for path in files)).encode()).hexdigest()[:16]
+        """Changes when the knowledge base, the bias, the environment's name or its fact function does."""
+        fact_file = self.source.file.path if self.source and self.source.file else None
+        files = [*self.knowledge.files(), *filter(None, [self.config.problem.bias, fact_file])]
+        texts = [*(read_text(path).strip() for path in files), *filter(None, [self.config.problem.environment])]
+        return hashlib.sha256("\0".join(sorted(texts)).encode()).hexdigest()[:16]
 
     def origin(self, file: Path, **extra: object) -> str:
         return origin_line(self.config, self.digest, file, **extra)
