@@ -2,11 +2,13 @@
 
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 import click
 
-from rrl.errors import InputError, RrlError
+from rrl.cli import interrupts
+from rrl.errors import InputError, RrlError, suggestion
 
 COMMANDS = ("generate", "induce", "evaluate", "play", "train", "import")
 
@@ -21,30 +23,49 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"rrl.cli.{cmd_name}_command").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            ctx.fail(f"there is no command {args[0]}{suggestion(args[0], COMMANDS)}")
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with interrupts.prompt_interrupts():
+                return super().invoke(ctx)
         except KeyboardInterrupt:
-            _fail("interrupted", 130)
+            _fail(interrupts.MESSAGE, interrupts.STATUS)
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or flushing at exit would complain
+            _drop_unwritable_output()
             sys.exit(1)
         except (RrlError, OSError) as error:
-            _fail(f"error: {error}", 2 if isinstance(error, InputError) else 1)
+            _fail(f"rrl: error: {error}", 2 if isinstance(error, InputError) else 1)
         except ValueError as error:
             from rrl.native.terms import Refusal
 
             if not isinstance(error, Refusal):
                 raise
-            _fail(f"error: {error}", 2)
+            _fail(f"rrl: error: {error}", 2)
         except MemoryError:
-            _fail("error: out of memory; use fewer examples or a smaller bias", 1)
+            _fail("rrl: error: out of memory; use fewer examples or a smaller bias", 1)
         return None
 
 
 def _fail(message: str, status: int) -> None:
-    click.echo(f"rrl: {message}", err=True)
+    with suppress(OSError):
+        click.echo(message, err=True)
+    _drop_unwritable_output()
     sys.exit(status)
+
+
+def _drop_unwritable_output() -> None:
+    """Or Python would complain at exit, with a status of its own."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from rrl.cli.interrupts import before_forced_exit
+
 if TYPE_CHECKING:
     from rrl.learning.progress import Progress
     from rrl.learning.workers import Workers
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def say(message: str) -> None:
-    click.echo(message, err=True)
+    print(message, file=sys.stderr)  # click.echo would go round a progress bar's redirection
 
 
 def warn(message: str) -> None:
@@ -41,7 +43,11 @@ def load_problem(config: str | None, overrides: Mapping[str, str], file: str | P
 def workers_for(problem: "Problem", jobs: int | None, cluster: str | None = None) -> "Workers":
     from rrl.learning.workers import Workers, available_cores
 
-    return Workers(problem, jobs or available_cores())
+    if cluster is None:
+        return Workers(problem, jobs or available_cores(), warn)
+    from rrl.learning.cluster import ClusterWorkers
+
+    return ClusterWorkers(problem, cluster, jobs or available_cores(), warn)
 
 
 def print_result(as_json: bool, summary: Mapping[str, Any], text: str) -> None:
@@ -58,6 +64,7 @@ def progress_bar(title: str) -> Iterator["Progress"]:
 
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
     note = progress.TextColumn("{task.fields[note]}", markup=False)
-    with progress.Progress(title, *columns, note, console=Console(stderr=True), transient=True) as bar:
+    bar = progress.Progress(title, *columns, note, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    with bar, before_forced_exit(bar.stop):  # which shows the cursor again
         task = bar.add_task(title, total=None, note="")
         yield lambda done, total, note: bar.update(task, completed=done, total=total, note=note)

@@ -1,36 +1,45 @@
-"""Plays batches in this process or in several. The results are the same, and in the same order."""
+"""Plays batches in this process and in others. The results are the same, and in the same order."""
 
 import os
 import pickle
-import signal
 import threading
-import time
 from collections import deque
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Self
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from typing import Self
 
-from rrl.config.config import Config
-from rrl.errors import RrlError
+from rrl.learning.worker_loop import Recipe
+from rrl.learning.worker_process import WorkerDied, WorkerFailed, WorkerProcess
 from rrl.worlds.problem import Problem
 from rrl.worlds.world import Batch, Played
 
-if TYPE_CHECKING:
-    from concurrent.futures import Future, ProcessPoolExecutor
-
-_WORTH_PROCESSES = 0.15  # seconds of play, before which starting processes would only slow things
-_RETRIES = 2
-_problem: Problem | None = None  # a worker's own
+_LIVES = 3  # deaths in a row, after which a worker is not replaced
 
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def ignore(warning: str) -> None:
+    """For callers who want no warnings."""
+
+
+class _Job:
+    def __init__(self, batch: Batch) -> None:
+        self.batch = batch
+        self.result: bytes | Played | Exception | None = None
+
+
 class Workers:
-    def __init__(self, problem: Problem, jobs: int = 1) -> None:
-        self.problem, self.jobs = problem, jobs
-        self._pool: ProcessPoolExecutor | None = None
-        self._seconds = 0.0
+    """This process is one of the `jobs`: it plays whenever the next result is not in, so it never waits for a start."""
+
+    def __init__(self, problem: Problem, jobs: int = 1, warn: Callable[[str], None] = ignore) -> None:
+        self.problem, self.jobs, self.warn = problem, jobs, warn
+        self._changed = threading.Condition()  # guards all below, and tells of each result
+        self._waiting: deque[_Job] = deque()
+        self._drivers: list[threading.Thread] = []
+        self._processes: set[WorkerProcess] = set()
+        self._closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -39,64 +48,97 @@ class Workers:
         self.close()
 
     def close(self) -> None:
-        if self._pool:
-            pool, self._pool = self._pool, None
-            for process in list(pool._processes.values()):  # they may be in the middle of long batches
+        with self._changed:
+            self._closed = True
+            for process in self._processes:  # they may be in the middle of long batches
                 process.kill()
-            pool.shutdown(cancel_futures=True)
+            self._changed.notify_all()
+        for driver in self._drivers:
+            driver.join()
 
     def play(self, batches: Iterable[Batch]) -> Iterator[Played]:
-        waiting = deque(batches)
-        while waiting and (self.jobs == 1 or len(waiting) == 1 or self._seconds < _WORTH_PROCESSES):
-            started = time.perf_counter()
-            played = self.problem.world.play(waiting.popleft())
-            self._seconds += (time.perf_counter() - started) * max(1, len(waiting) / 4)
-            yield played
-        if waiting:
-            yield from self._play_apart(waiting)
-
-    def _play_apart(self, waiting: deque[Batch]) -> Iterator[Played]:
-        from concurrent.futures.process import BrokenProcessPool
-
-        for _ in range(_RETRIES + 1):
-            try:
-                futures = deque(self._submit(batch) for batch in waiting)
-                while futures:
-                    # Unpickled here, since only one thread may make terms.
-                    played: Played = pickle.loads(futures.popleft().result())
-                    waiting.popleft()
-                    yield played
-                return
-            except BrokenProcessPool:
-                self.close()
-        raise RrlError("worker processes keep dying, perhaps for lack of memory; try --jobs 1")
-
-    def _submit(self, batch: Batch) -> "Future[bytes]":
-        if self._pool is None:
-            from concurrent.futures import ProcessPoolExecutor
-            from multiprocessing import get_context
-
-            self._pool = ProcessPoolExecutor(self.jobs, get_context("spawn"), _start_worker)
-        # Processes start inside submit and inherit this mask, so Ctrl-C reaches only us.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        jobs = deque(map(_Job, batches))
+        with self._changed:
+            self._waiting.extend(jobs)
+            self._changed.notify_all()
         try:
-            return self._pool.submit(_play_in_worker, self.problem.config, self.problem.extra_clauses, batch)
+            while len(self._drivers) < min(self.jobs, len(jobs)) - 1:
+                driver = threading.Thread(target=self._drive, args=[pickle.dumps(Recipe.of(self.problem))], daemon=True)
+                driver.start()
+                self._drivers.append(driver)
+            while jobs:
+                yield self._finish(jobs[0])
+                jobs.popleft()
         finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+            unwanted = set(jobs)
+            with self._changed:
+                self._waiting = deque(job for job in self._waiting if job not in unwanted)
 
+    def _finish(self, job: _Job) -> Played:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: job.result is not None or self._waiting)
+                if job.result is not None:
+                    break
+                own = self._waiting.popleft()
+            try:
+                own.result = self.problem.world.play(own.batch)
+            except Exception as error:
+                own.result = error  # raised in its turn, so that the first error is the same for any `jobs`
+        if isinstance(job.result, WorkerFailed):
+            return self.problem.world.play(job.batch)  # which raises the error itself, not just its text
+        if isinstance(job.result, Exception):
+            raise job.result
+        played: Played = pickle.loads(job.result) if isinstance(job.result, bytes) else job.result
+        return played
 
-def _start_worker() -> None:
-    from multiprocessing import parent_process
+    def _drive(self, recipe: bytes) -> None:
+        """Keep one worker process busy, from a thread of its own."""
+        deaths = 0
+        while deaths < _LIVES:
+            try:
+                with self._process() as process:
+                    process.ask(recipe)
+                    while self._serve(process):
+                        deaths = 0
+                return
+            except WorkerDied as cause:
+                if self._closed:
+                    return
+                deaths += 1
+                remedy = "starting another" if deaths < _LIVES else "going on without it"
+                self.warn(f"a worker process died ({cause}); nothing is lost, {remedy}")
+            except (WorkerFailed, OSError) as cause:
+                self.warn(f"going on without a worker process that cannot start: {cause}")
+                return
 
-    def follow_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
+    @contextmanager
+    def _process(self) -> Iterator[WorkerProcess]:
+        with closing(WorkerProcess()) as process:
+            with self._changed:
+                self._processes.add(process)
+                if self._closed:
+                    process.kill()
+            try:
+                yield process
+            finally:
+                with self._changed:
+                    self._processes.remove(process)
 
-    threading.Thread(target=follow_parent, daemon=True).start()
-
-
-def _play_in_worker(config: Config, extra_clauses: str, batch: Batch) -> bytes:
-    global _problem
-    _problem = _problem or Problem(config, extra_clauses)
-    return pickle.dumps(_problem.world.play(batch))
+    def _serve(self, process: WorkerProcess) -> bool:
+        """Have the process play the next batch. False if there will be no more."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._closed or self._waiting)
+            if self._closed:
+                return False
+            job = self._waiting.popleft()
+        try:
+            job.result = process.ask(pickle.dumps(job.batch))
+        except WorkerFailed as failure:
+            job.result = failure
+        finally:
+            with self._changed:
+                if job.result is None:
+                    self._waiting.appendleft(job)
+                self._changed.notify_all()
+        return True

@@ -1,0 +1,60 @@
+"""A child process that loads a problem and plays batches. Its parent asks through pipes, with pickles."""
+
+import pickle
+import subprocess
+import sys
+from contextlib import suppress
+from typing import IO
+
+# Not multiprocessing, which would import the caller's script again and start a helper process too.
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from rrl.learning.worker_loop import serve; serve()"
+
+
+class WorkerDied(Exception):
+    pass
+
+
+class WorkerFailed(Exception):
+    """Loading or playing raised an error, whose text this has."""
+
+
+def send(stream: IO[bytes], message: object) -> None:
+    pickle.dump(message, stream, pickle.HIGHEST_PROTOCOL)
+    stream.flush()
+
+
+class WorkerProcess:
+    def __init__(self) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _PROGRAM, *sys.path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,  # Ctrl-C is for the parent alone
+        )
+
+    def ask(self, request: bytes) -> bytes:
+        """The first request is a pickled `Recipe`. Each later one is a `Batch`, answered by a `Played`.
+
+        They are bytes because any thread may ask, but only one may make terms.
+        """
+        assert self._process.stdin and self._process.stdout
+        try:
+            send(self._process.stdin, request)
+            reply: bytes | str = pickle.load(self._process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            status = self._process.wait()
+            raise WorkerDied(f"signal {-status}" if status < 0 else f"status {status}") from None
+        if isinstance(reply, str):
+            raise WorkerFailed(reply)
+        return reply
+
+    def kill(self) -> None:
+        """Safe while another thread is asking."""
+        self._process.kill()
+        self._process.wait()
+
+    def close(self) -> None:
+        self.kill()
+        for stream in filter(None, (self._process.stdin, self._process.stdout)):
+            with suppress(BrokenPipeError):
+                stream.close()
