@@ -2,40 +2,69 @@
 
 import io
 from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import TYPE_CHECKING
 
-_PANELS = {"success_rate": "success rate", "mean_return": "return", "mean_score": "score", "mean_steps": "steps"}
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_PANELS = {"success_rate": "success rate", "mean_score": "score", "mean_return": "return", "mean_steps": "steps"}
+_MOST_POINTS = 80  # more rounds than this are averaged in groups
 
 Rows = Sequence[Mapping[str, str]]
 
 
 def curve_image(runs: Mapping[str, Rows], kind: str = "png") -> bytes:
     """A panel for each measure that varies. Rounds after the first phase, such as a race, are dots."""
+    from matplotlib import rc_context
     from matplotlib.figure import Figure
-    from matplotlib.ticker import EngFormatter
+    from matplotlib.lines import Line2D
+    from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
-    varied = [
-        name for name in _PANELS if len({row.get(name) or None for rows in runs.values() for row in rows} - {None}) > 1
-    ]
-    panels = varied[:3] or ["mean_return"]
-    figure = Figure(figsize=(3.6 * len(panels), 2.9), layout="constrained")
+    panels = _panels([row for rows in runs.values() for row in rows])
+    figure = Figure(figsize=(max(3.6 * len(panels), 5), 3.1), layout="constrained")
     for axes, name in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
         for number, rows in enumerate(runs.values()):
-            points = [row for row in rows if row.get(name)]
-            for first, style in ((True, "-"), (False, ".")):
-                own = [row for row in points if (row.get("phase") == rows[0].get("phase")) == first]
-                axes.plot(
-                    [float(row["decisions"]) for row in own],
-                    [float(row[name]) for row in own],
-                    f"C{number % 10}{style}",
-                )
-        axes.set(xlabel="decisions", title=_PANELS[name])
-        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+            _plot(axes, rows, name, f"C{number % 10}")
+        axes.set(xlabel="decisions", title=_PANELS[name], xlim=(0, None))
+        axes.xaxis.set(major_formatter=EngFormatter(sep=""), major_locator=MaxNLocator(5, integer=True))
+        if name == "success_rate":
+            axes.set_ylim(-0.03, 1.03)
+            axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(alpha=0.25)
-    if len(runs) > 1:
-        legend = figure.legend(axes.lines[::2], list(runs), loc="outside lower center", ncols=min(len(runs), 4))
+    keys = {name: Line2D([], [], color=f"C{number % 10}") for number, name in enumerate(runs)}
+    later = dict.fromkeys(row["phase"] for rows in runs.values() for row in rows if not _is_first_phase(row, rows))
+    if later:
+        keys[f"{' and '.join(later)} rounds"] = Line2D([], [], color="grey", marker=".", linestyle="")
+    if len(keys) > 1:
+        legend = figure.legend(keys.values(), keys, loc="outside lower center", ncols=min(len(keys), 4), frameon=False)
         for text in legend.get_texts():
             text.set_parse_math(False)
     image = io.BytesIO()
-    figure.savefig(image, format=kind, dpi=110)
+    with rc_context({"svg.hashsalt": "rrl", "svg.fonttype": "none"}):  # the same runs give the same bytes
+        figure.savefig(image, format=kind, dpi=110, metadata={"Date": None})
     return image.getvalue()
+
+
+def _panels(rows: Rows) -> list[str]:
+    """The measures that vary, without those that repeat another, as a return of 0 or 1 repeats the success rate."""
+    columns: dict[tuple[str | None, ...], str] = {}
+    for name in _PANELS:
+        column = tuple(row.get(name) or None for row in rows)
+        if len(set(column) - {None}) > 1:
+            columns.setdefault(column, name)
+    return list(columns.values())[:3] or ["mean_return"]
+
+
+def _is_first_phase(row: Mapping[str, str], rows: Rows) -> bool:
+    return row.get("phase") == rows[0].get("phase")
+
+
+def _plot(axes: "Axes", rows: Rows, name: str, colour: str) -> None:
+    for first in (True, False):
+        own = [row for row in rows if row.get(name) and _is_first_phase(row, rows) == first]
+        size = len(own) // (_MOST_POINTS + 1) + 1
+        groups = [own[start : start + size] for start in range(0, len(own), size)]
+        xs, ys = ([fmean(float(row[key]) for row in group) for group in groups] for key in ("decisions", name))
+        axes.plot(xs, ys, "-" if first and len(xs) > 1 else ".", color=colour)

@@ -1,13 +1,18 @@
 """A tree as indented text."""
 
 from rrl.logic.naming import Namer
-from rrl.logic.terms import Conjunction, show, spell, substitute
+from rrl.logic.terms import NOT, Conjunction, show, spell, substitute
 from rrl.logic.tree import Tree
 
 
-def tests_text(tests: Conjunction, above: Conjunction, namer: Namer) -> str:
+def literal_texts(tests: Conjunction, above: Conjunction, namer: Namer) -> list[str]:
     """Some literals, with the variable names that they have after those above."""
-    return ", ".join(map(show, substitute(tests, namer.names(above + tests))))
+    texts = map(show, substitute(tests, namer.names(above + tests)))
+    return [f"not{text.removeprefix(NOT)}" if text.startswith(f"{NOT} ") else text for text in texts]
+
+
+def tests_text(tests: Conjunction, above: Conjunction, namer: Namer) -> str:
+    return ", ".join(literal_texts(tests, above, namer))
 
 
 def value_text(tree: Tree, index: int) -> str:
@@ -25,7 +30,7 @@ def tree_text(tree: Tree, namer: Namer) -> str:
             margins[node.yes] = (f"{rest}+-yes: ", f"{rest}|  ")
             margins[node.no] = (f"{rest}+-no:  ", f"{rest}   ")
         else:
-            lines.append(f"{first}{value_text(tree, index)}  [{node.examples}]")
+            lines.append(f"{first}{value_text(tree, index)}" + f"  [{node.examples}]" * bool(node.examples))
     return "\n".join(lines)
 
 

@@ -1,0 +1,1 @@
+"""Help for people who write problems: a start, a check, and explanations."""

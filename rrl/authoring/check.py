@@ -1,0 +1,87 @@
+"""Loads a problem, plays it a little, and tries its tests on what was seen."""
+
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+
+from rrl.authoring.bias_check import BiasCheck
+from rrl.authoring.findings import Finding, Findings
+from rrl.authoring.sources import Sources
+from rrl.errors import InputError
+from rrl.learning.diagnosis import more_reward
+from rrl.learning.seeds import derive_seed
+from rrl.native.examples import Examples
+from rrl.worlds.problem import Problem
+from rrl.worlds.world import Batch, Outcome, Player
+
+_DECISIONS = 3000  # of random play; each named policy gets a fifth as many
+_SEARCH = 30_000  # more, if no goal or reward has been seen by then
+_ROWS = 6000  # on which the tests are tried
+
+
+def check(
+    config: str | Path | None, overrides: Mapping[str, object] | None = None, episodes: int | None = None, seed: int = 0
+) -> Findings:
+    findings = Findings()
+    try:
+        problem = Problem.load(config, overrides)
+        unusable = problem.language.warnings()
+        for text in problem.warnings:
+            (findings.errors if text in unusable else findings.warnings).append(Finding.of_text(text))
+        sources = Sources(problem.language)
+        examples = _play(problem, sources, findings, episodes, seed)
+        BiasCheck(problem, sources, examples, findings).run(_sample(examples))
+    except InputError as error:
+        findings.errors.append(Finding.of_error(error))
+    for found in (findings.errors, findings.warnings):
+        found[:] = sorted(dict.fromkeys(found), key=lambda one: (one.file or "", one.line or 0))
+    return findings
+
+
+def _play(problem: Problem, sources: Sources, findings: Findings, episodes: int | None, seed: int) -> Examples:
+    world, outcomes, examples = problem.world, list[Outcome](), Examples()
+    problem.opponent(None)
+    for name in problem.config.teams.opponents if world.has_teams else ():
+        problem.opponent(None if name == "self" else name)
+    batch = Batch(derive_seed(seed, "check"), seats=problem.seats(Player()), training=True, record="all")
+
+    def play(player: Player, decisions: int, record: str = "all") -> None:
+        length = {"episodes": episodes} if episodes else {"decisions": decisions, "most_decisions": 2 * decisions}
+        played = world.play(batch._replace(player=player, record=record, **length))  # type: ignore[arg-type]
+        outcomes.extend(played.outcomes)
+        examples.extend(played.examples)
+
+    play(Player(), _DECISIONS)
+    if not episodes and _fruitless(problem, outcomes):
+        play(Player(), _SEARCH, "none")
+    for name in problem.knowledge.named_policies():
+        play(problem.player(name), _DECISIONS // 5)
+    episode = world.reset(batch._replace(player=Player(outside=True)))
+    try:
+        episode.render()
+    finally:
+        episode.close()
+    findings.episodes, findings.decisions = len(outcomes), sum(outcome.steps for outcome in outcomes)
+    findings.ends = dict(Counter(outcome.end for outcome in outcomes).most_common())
+    if not findings.decisions:
+        message = "no episode has a decision: every start is a goal or has no legal action; look at pre and goal"
+        raise InputError(message, *sources.of_predicate("pre", 4 if world.has_teams else 2))
+    if fault := _fruitless(problem, outcomes):
+        remedy = more_reward(problem).partition("; ")[0]
+        message = f"{fault} in {len(outcomes):,} episodes. {remedy}"
+        findings.warnings.append(Finding.at(*sources.of_predicate("goal", 1), message))
+    return examples
+
+
+def _fruitless(problem: Problem, outcomes: list[Outcome]) -> str | None:
+    if problem.world.has_goal and not any(outcome.end == "goal" and outcome.steps for outcome in outcomes):
+        return "the goal was never reached"
+    if not any(outcome.total_reward for outcome in outcomes) and len({outcome.score for outcome in outcomes}) == 1:
+        return "no reward was ever seen"
+    return None
+
+
+def _sample(examples: Examples) -> Examples:
+    """Decisions from all over the episodes, with all their actions."""
+    made = [decision for decision, row in enumerate(examples.column("chosen")) if row >= 0]
+    return examples.take(made[:: examples.column("row_start")[-1] // _ROWS + 1])

@@ -1,0 +1,74 @@
+"""Why a tree takes the action that it does in one state."""
+
+from array import array
+from collections.abc import Sequence
+from contextlib import closing
+
+from rrl.authoring.probe import Probe
+from rrl.errors import InputError
+from rrl.learning.matches import Match, Opinion
+from rrl.logic.naming import Namer
+from rrl.logic.terms import Term, spell, variables
+from rrl.logic.tree import Tree
+from rrl.native.examples import Examples
+from rrl.report.tree_text import rule_text, tests_text, value_text
+from rrl.worlds.problem import Problem
+from rrl.worlds.world import Decision
+
+_OTHER_ACTIONS = 12
+
+
+def explain_decision(problem: Problem, tree: Tree, step: int = 1, starts: Sequence[Term] = (), seed: int = 0) -> str:
+    """The tree's first real choice from this step on, in the episode that `play` shows for the seed."""
+    with closing(Match(problem, problem.player(tree), problem.opponent(None), seed, starts=tuple(starts))) as match:
+        while decision := match.episode.decision:
+            opinion = match.opinion()
+            if decision.step + 1 >= step and opinion.tree is tree and decision.own and len(decision.actions) > 1:
+                return "\n\n".join([match.episode.render().rstrip("\n"), _reasons(problem, tree, decision, opinion)])
+            match.episode.step(opinion.action)
+        steps = match.episode.outcome.steps if match.episode.outcome else 0
+    raise InputError(
+        f"the episode ends after {steps:,} steps, with no choice from step {step} on; give another --step or --seed"
+    )
+
+
+def _reasons(problem: Problem, tree: Tree, decision: Decision, opinion: Opinion) -> str:
+    examples, namer, chosen = Examples(), Namer(problem.language.bias), opinion.action
+    examples.add(decision.facts, decision.actions, chosen)
+    leaves = problem.predictor.leaves(tree, examples, array("i", range(len(decision.actions))))
+
+    def value(action: int) -> str:
+        return value_text(tree, leaves[action]) if leaves[action] >= 0 else "0"
+
+    who = f"{spell(decision.agent)} ({spell(decision.team)})" if problem.has_teams else "the agent"
+    ties = sum(other == opinion.values[chosen] for other in opinion.values)
+    lines = [f"step {decision.step + 1}: {who} takes {spell(decision.actions[chosen])}, with value {value(chosen)}"]
+    lines[0] += f", at random among {ties} with that value" * (ties > 1)
+    lines += _path(Probe(problem.language, examples, array("i", [chosen])), tree, leaves[chosen], namer)
+    others = sorted(set(range(len(leaves))) - {chosen}, key=lambda action: (-opinion.values[action], action))
+    shown = {action: spell(decision.actions[action]) for action in others[:_OTHER_ACTIONS]}
+    names, values = max(map(len, shown.values())), max(len(value(action)) for action in shown)
+    lines += ["", "the other actions, each with its value and its rule:"]
+    lines += [
+        f"  {name:<{names}}  {value(action):>{values}}  {rule_text(tree, leaves[action], namer)}"
+        for action, name in shown.items()
+    ]
+    return "\n".join(lines + [f"  and {len(others) - len(shown):,} more"] * (len(others) > len(shown)))
+
+
+def _path(probe: Probe, tree: Tree, leaf: int, namer: Namer) -> list[str]:
+    """Each test on the way to the leaf, with its answer and what its new variables stand for."""
+    if leaf < 0:
+        return [f"  {rule_text(tree, leaf, namer)}"]
+    parents = {child: index for index, node in enumerate(tree.nodes) if node.test for child in (node.yes, node.no)}
+    steps, passed, index = [], dict(tree.paths()), leaf
+    while index:
+        child, index = index, parents[index]
+        steps.append(("yes" if child == tree.nodes[index].yes else "no", tree.nodes[index].test, passed[index]))
+    body = sum(passed[leaf], ())
+    names, unshown, lines = namer.names(body), probe.solution(body), []
+    for answer, test, above in [("root", tree.root, ())] * bool(tree.root) + steps[::-1]:
+        new = [one for one in variables(test) if one in unshown and answer != "no"]
+        bound = ", ".join(f"{names[one].name} = {spell(unshown.pop(one))}" for one in new)
+        lines.append(f"  {answer:<5}{tests_text(test, sum(above, ()), namer)}" + f"   with {bound}" * bool(bound))
+    return lines

@@ -1,0 +1,28 @@
+import sys
+
+import click
+
+from rrl.cli import console, options
+
+
+@click.command("check")
+@options.config
+@options.episodes
+@click.option("--all", "list_all", is_flag=True, help="List every candidate test of the root.")
+@options.seed
+@options.overrides
+@options.as_json
+def command(
+    config: str | None, episodes: int | None, list_all: bool, seed: int, overrides: dict[str, str], as_json: bool
+) -> None:
+    """Look for mistakes in a problem.
+
+    It loads everything, plays some episodes, and tries every test on them. It exits with 2 if it finds an error.
+    """
+    from rrl.authoring.check import check
+
+    findings = check(config, overrides, episodes, seed)
+    console.print_result(as_json, findings.as_dict(), findings.text(None) if list_all else findings.text())
+    if not findings.ok:
+        console.say(f"rrl: error: {findings.errors[0]}")
+        sys.exit(2)

@@ -1,0 +1,43 @@
+"""Chooses how to show policies and runs."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rrl.errors import InputError, suggestion
+from rrl.files import write_whole
+from rrl.logic.policy_writer import policy_text
+from rrl.report.drawing import tree_dot, tree_svg
+from rrl.report.page import page_html
+from rrl.report.subject import Subject
+from rrl.report.tree_text import tree_text
+
+_SUFFIXES = {".txt": "text", ".pl": "prolog", ".dot": "dot", ".gv": "dot", ".svg": "svg", ".html": "html"}
+
+
+def show(subjects: Sequence[Subject], form: str | None = None, output: Path | None = None) -> str:
+    """The text of the chosen format, or of the one that the output's suffix names. It is written to any output."""
+    if form is None and output and output.suffix and output.suffix.lower() not in _SUFFIXES:
+        raise InputError(f"no format has this suffix; give --format, or use one of {', '.join(_SUFFIXES)}", output)
+    text = _text(subjects, form or _SUFFIXES.get(output.suffix.lower() if output else "", "text"), output)
+    if output:
+        write_whole(output, text)
+    return text
+
+
+def _text(subjects: Sequence[Subject], form: str, output: Path | None) -> str:
+    if form not in _SUFFIXES.values():
+        raise InputError(f"unknown format {form}{suggestion(form, _SUFFIXES.values())}")
+    if form == "html":
+        return page_html(subjects)
+    if form == "text":
+        titled = len(subjects) > 1
+        return "\n".join(
+            f"{one.name}:\n" * titled + f"{tree_text(one.finished_tree(), one.namer)}\n" for one in subjects
+        )
+    if len(subjects) > 1:
+        raise InputError(f"{form} shows one policy; compare several as html or text")
+    problem, tree = subjects[0].problem, subjects[0].finished_tree()
+    if form == "prolog":
+        origin = problem.origin(output or Path("policy.pl"), q_values=tree.estimates_q)
+        return origin + policy_text(tree, problem.language)
+    return (tree_dot if form == "dot" else tree_svg)(tree, subjects[0].namer)

@@ -1,0 +1,64 @@
+"""What can be shown: a policy file, a named policy or a run folder."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rrl.errors import InputError
+from rrl.learning.run_folder import RunFolder
+from rrl.logic.naming import Namer
+from rrl.logic.tree import Tree
+from rrl.report.curves import Rows
+from rrl.worlds.problem import Problem
+
+# From the file that records a problem, or a policy's name, to the problem.
+Loader = Callable[[str | Path], Problem]
+
+
+class Subject(NamedTuple):
+    name: str
+    problem: Problem
+    tree: Tree | None  # none for a run that has not finished
+    metrics: Rows = ()
+    record: Mapping[str, Any] = {}
+
+    @property
+    def namer(self) -> Namer:
+        return Namer(self.problem.language.bias)
+
+    def finished_tree(self) -> Tree:
+        if self.tree is None:
+            raise InputError("this run has no policy yet; resume it, or see its curves with --format html", self.name)
+        return self.tree
+
+
+def load_subject(source: str | Path, load: Loader) -> Subject:
+    folder = RunFolder(Path(source))
+    if not folder.path.is_dir():
+        problem = load(source)
+        return Subject(str(source), problem, _tree(problem, source))
+    if not folder.record.is_file():
+        raise InputError(f"this folder has no {folder.record.name}; name a folder that rrl train wrote", source)
+    problem = load(folder.policy if folder.policy.is_file() else folder.config)
+    tree = _tree(problem, folder.policy) if folder.policy.is_file() else None
+    metrics = _checked(folder.read_metrics(), folder.metrics) if folder.metrics.is_file() else ()
+    return Subject(str(source), problem, tree, metrics, folder.read_record())
+
+
+def _tree(problem: Problem, policy: str | Path) -> Tree:
+    trees = problem.player(policy).trees
+    if not trees:
+        raise InputError(f"{policy} is not a tree, so there is nothing to draw; watch it with rrl play")
+    return trees[0]
+
+
+def _checked(rows: Sequence[Mapping[str, str]], path: Path) -> Rows:
+    for line, row in enumerate(rows, 2):
+        measures = [text for name, text in row.items() if text and str(name).startswith(("mean_", "success_"))]
+        try:
+            if not all(math.isfinite(float(text)) for text in (row["decisions"], row["seconds"], *measures)):
+                raise ValueError
+        except (KeyError, TypeError, ValueError):
+            raise InputError("this row is damaged: it lacks a number; delete the row", path, line) from None
+    return rows
