@@ -33,7 +33,7 @@ def command(
 ) -> None:
     """Learn a policy by playing, and write it to DIR/policy.pl."""
     from rrl.files import write_whole
-    from rrl.learning.diagnosis import no_reward
+    from rrl.learning.diagnosis import explain_training
     from rrl.learning.run_folder import RunFolder, default_folder
     from rrl.learning.train import train
     from rrl.logic.naming import Namer
@@ -54,7 +54,7 @@ def command(
     write_whole(folder.curve, curve_image({out.name: folder.read_metrics()}))
     if summary["unused"]:
         console.say(f"not used by {summary['algorithm']}: {', '.join(summary['unused'])}")
-    if not summary["rewarded"]:
-        console.warn(no_reward(problem))
+    if why := explain_training(problem, tree, summary["rewarded"], folder.read_metrics()):
+        console.warn(why)
     figures = f"{summary['leaves']} leaves from {summary['decisions']:,} decisions, in {folder.policy}"
     console.print_result(as_json, summary, f"{tree_text(tree, Namer(problem.language.bias))}\n\n{figures}")

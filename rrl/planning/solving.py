@@ -63,12 +63,8 @@ class Tasks:
 
 def summarise_attempts(attempts: Sequence[Attempt]) -> dict[str, Any]:
     tasks = [
-        {"task": str(task), "solved": bool(plan), "steps": outcome.steps, "cost": plan and _plain(plan.cost)}
+        {"task": str(task), "solved": bool(plan), "steps": outcome.steps, "cost": plan and plan.cost}
         for task, outcome, plan in attempts
     ]
     solved = sum(bool(attempt.plan) for attempt in attempts)
     return {**summarise([attempt.outcome for attempt in attempts], teams=False), "solved": solved, "tasks": tasks}
-
-
-def _plain(cost: Any) -> float:
-    return int(cost) if cost == int(cost) else float(cost)

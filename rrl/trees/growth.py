@@ -158,9 +158,14 @@ class Growth:
     def _instances_of(self, scope: tuple[Types, tuple[int, ...], Conjunction]) -> dict[Instance, None]:
         types, fixed, loose = scope
         fixed_variables = set(map(Var, fixed))
-        context = cache(lambda used: linked(loose, map(Var, used), fixed_variables))
+
+        @cache
+        def context(used: tuple[int, ...]) -> tuple[Conjunction, frozenset[Var]]:
+            literals = linked(loose, map(Var, used), fixed_variables)
+            return literals, frozenset(occurrences(literals)) & fixed_variables
+
         return {
-            Instance(given, kinds, context(tuple(number for number in given if number not in fixed))): None
+            Instance(given, kinds, *context(tuple(number for number in given if number not in fixed))): None
             for given, kinds in self._packer.refinements.subsets(types)
         }
 

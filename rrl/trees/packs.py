@@ -27,6 +27,7 @@ class Instance(NamedTuple):
     given: tuple[int, ...]
     types: Types
     context: Conjunction  # what must be solved again to bind those that are loose
+    held: frozenset[Var]  # the context's fixed variables: fixing one more narrows its solutions
 
 
 class Pack:

@@ -158,6 +158,7 @@ class PrologWorld:
             "own_rewards": bool(self.hooks & {"reward", "r"}),
             "training": batch.training,
             "paused": paused,
+            "whole_game": batch.whole_game,
         }
         referee = referee_for(self.predictor, players, batch.seed, config.learning.credit_decay)
         return referee, [("-", key, value) for key, value in pairs.items()]

@@ -153,6 +153,11 @@ has_failed(teams(M, AgentFact, TeamFact), Game, State) :-
 
 % The player is out, or is the only one left.
 is_decided(Game, World, State) :-
+    get_dict(whole_game, Game, true),
+    !,
+    get_dict(teams, Game, [_, _|_]),
+    \+ teams(World, State, [_, _|_]).
+is_decided(Game, World, State) :-
     get_dict(seat, Game, Seat),
     get_dict(teams, Game, Teams),
     (   in_game(World, State, Seat)

@@ -58,12 +58,13 @@ class Batch(NamedTuple):
     max_size: int | None = None  # of a start, in facts
     patience: int | None = None  # the episode ends as a loop when a state comes up this often
     trace: bool = False
+    whole_game: bool = False  # it goes on when the player's team is out
 
 
 class Outcome(NamedTuple):
     """How an episode went for the player."""
 
-    end: str  # goal, failure, stuck, limit, loop, or budget if the batch's decisions ran out
+    end: str  # goal, failure, stuck, limit, loop, terminated (by an environment), or budget if the batch's decisions ran out
     result: str  # win, draw or loss; a lone agent wins by reaching the goal
     steps: int
     total_reward: float
