@@ -16,6 +16,7 @@ _DATA = {
     "rrl.learning.gradient.race": {"Entrant"},
     "rrl.logic.refinements": {"Candidate"},
     "rrl.trees.tg": {"Stream", "TgNode", "Moments"},
+    "rrl.learning.classic.table": {"Table", "Entry"},
     "array": {"array", "_array_reconstructor"},
     "numpy": {"dtype", "ndarray"},
     "numpy._core.multiarray": {"_reconstruct", "scalar"},

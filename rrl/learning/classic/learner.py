@@ -1,0 +1,126 @@
+"""What the Q-learners share: each round they play some episodes by their Q function, and then improve it."""
+
+import math
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, TypeVar
+
+import numpy as np
+
+from rrl.learning.classic.exploration import scheduled, with_bonus
+from rrl.learning.classic.guidance import Guidance
+from rrl.learning.learner import Learner, Metrics, State
+from rrl.learning.splitting import split_decisions
+from rrl.learning.targets import Floats
+from rrl.learning.workers import Workers
+from rrl.logic.tree import Node, Tree
+from rrl.native.examples import Examples
+from rrl.trees.rows import all_rows
+from rrl.worlds.world import Batch, Played, Player, exploration_of
+
+TEAM_FACTOR = 10  # times the decisions that one agent gets by default
+UNLIMITED = 2_000_000_000
+DECISIONS_A_BATCH, MOST_BATCHES = 2500, 8
+
+
+def keys(section: str, *names: str) -> frozenset[str]:
+    return frozenset(f"{section}.{name}" for name in names)
+
+
+TREE_READS = keys("induction", "max_depth", "max_leaves", "min_leaf", "min_variance", "lookahead", "max_constants")
+
+
+@dataclass
+class QState(State):
+    tree: Tree = Tree((), (Node(0.0),), estimates_q=True)  # noqa: RUF009  (it is immutable)
+
+
+Q = TypeVar("Q", bound=QState)
+
+
+class QLearner(Learner[Q]):
+    READS = (
+        frozenset({"problem", "parameters", "teams", "exploration", "guidance"})
+        | keys("learning", "discount", "next_state", "goal_examples")
+        | keys("qlearning", "steps", "episodes", "rounds", "schedule", "bonus", "bonus_size")
+    )
+    STEPS: ClassVar[int]
+    ROUNDS: ClassVar[int]
+
+    def __init__(self, workers: Workers, seed: int, steps: int | None) -> None:
+        config = workers.problem.config
+        self.settings, self.discount = config.qlearning, config.learning.discount
+        super().__init__(workers, seed, steps)
+        self.guidance, self.rivals = Guidance(self.problem), list(self.opponents().values())
+
+    @abstractmethod
+    def learn(self, examples: Examples) -> Metrics:
+        """Improve the state's tree with a round's examples."""
+
+    def default_steps(self) -> int:
+        usual = self.STEPS * (TEAM_FACTOR if self.problem.world.has_teams else 1)
+        return self.settings.steps or (UNLIMITED if self.settings.episodes else usual)
+
+    def policy(self) -> Tree:
+        return self.state.tree
+
+    def advance(self) -> Metrics:
+        played, guided = self.play()
+        learnt = self.learn(played.examples) if len(played.examples) > played.examples.observations else {}
+        metrics = self.account(played.outcomes)
+        self.state.finished = self.elapsed() >= 1
+        help_given = {"guided": round(guided, 4)} if self.guidance.guide else {}
+        return {"phase": "learn", **metrics, **help_given, **learnt, "leaves": self.state.tree.leaves}
+
+    def elapsed(self) -> float:
+        """The share of the budget that is spent."""
+        return max(self.state.decisions / self.steps, self.state.episodes / (self.settings.episodes or math.inf))
+
+    def current_tree(self) -> Tree:
+        """The tree to act by, which at first may be a bootstrap."""
+        borrowed = self.guidance.bootstrap if self.elapsed() < self.guidance.settings.share else None
+        return borrowed or self.state.tree
+
+    def estimates(self, examples: Examples) -> Floats:
+        """The Q value of every legal action."""
+        tree = self.current_tree() if self.current_tree().estimates_q else self.state.tree
+        return np.asarray(self.problem.predictor.values([tree], examples, all_rows(examples)))
+
+    def p_tolerance(self) -> float:
+        """By default, half of what one wasted step costs."""
+        given = self.settings.p_tolerance
+        return (1 - self.discount) / 2 if given is None else given
+
+    def explorer(self) -> Player:
+        settings, guidance, tree = self.settings, self.guidance, self.current_tree()
+        # Random play is the start only for a learner that has nothing better to go by.
+        informed = guidance.guide or guidance.bootstrap or settings.bonus != "none"
+        schedule = settings.schedule or ("constant" if informed or self.config.exploration.strategy else "linear")
+        exploration = scheduled(exploration_of(self.config.exploration, "epsilon"), schedule, self.elapsed())
+        return Player((tree if tree is guidance.bootstrap else with_bonus(tree, settings),), exploration)
+
+    def play(self) -> tuple[Played, float]:
+        """A round's episodes, and the share of their decisions that the guide made."""
+        state, guide = self.state, self.guidance.guide
+        led = self.guidance.leads(state.round, self.elapsed())
+        player = guide if guide and led else self.explorer()
+        rival = self.rivals[state.round % len(self.rivals)]
+        batch = Batch(self.seed_for("play"), player, rival, self.problem.seats(player), training=True, record="all")
+        batches, played, asked = self.batches(batch), Played([], Examples()), 0
+        if self.guidance.asks:
+            parts = [self.guidance.play_asking(part) for part in batches]
+        else:
+            parts = [(part, 0) for part in self.workers.play(batches)]
+        for part, count in parts:
+            played.outcomes.extend(part.outcomes)
+            played.examples.extend(part.examples)
+            asked += count
+        return played, float(led) or asked / max(len(played.examples), 1)
+
+    def batches(self, batch: Batch) -> list[Batch]:
+        rounds, left = self.settings.rounds or self.ROUNDS, self.steps - self.state.decisions
+        if total := self.settings.episodes:
+            episodes = min(math.ceil(total / rounds), total - self.state.episodes)
+            return [batch._replace(episodes=episodes, most_decisions=left)]
+        quota = min(math.ceil(self.steps / rounds), left)
+        return split_decisions(batch, quota, min(quota // DECISIONS_A_BATCH, MOST_BATCHES), left)

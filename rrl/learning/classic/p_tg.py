@@ -1,0 +1,28 @@
+"""P-learning with TG: once the Q tree has had a start, a second stream learns which actions it finds optimal."""
+
+from rrl.learning.classic.learner import keys
+from rrl.learning.classic.q_tg import QTg
+from rrl.learning.classic.values import near_best
+from rrl.learning.learner import Metrics
+from rrl.learning.targets import Decisions
+from rrl.logic.tree import P_LABELS, Tree
+from rrl.native.examples import Examples
+from rrl.trees.tg import Tg
+
+
+class PTg(QTg):
+    READS = QTg.READS | keys("qlearning", "p_start", "p_tolerance")
+
+    def learn(self, examples: Examples) -> Metrics:
+        metrics, tg = super().learn(examples), self.p_learner()
+        if self.elapsed() >= self.settings.p_start:
+            decisions = Decisions(examples)
+            optimal = near_best(decisions, self.estimates(examples), self.p_tolerance())
+            tg.learn(examples, decisions.rows, optimal.astype(float))
+        return {**metrics, "p_leaves": self.policy().leaves}
+
+    def p_learner(self) -> Tg:
+        return Tg(self.grower, self.config.tg, self.state.p_stream)
+
+    def policy(self) -> Tree:
+        return self.p_learner().tree(P_LABELS)
