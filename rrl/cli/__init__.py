@@ -8,9 +8,9 @@ from importlib import import_module
 import click
 
 from rrl.cli import interrupts
-from rrl.errors import InputError, RrlError, suggestion
+from rrl.errors import InputError, RrlError, place, suggestion
 
-COMMANDS = ("generate", "induce", "evaluate", "play", "train", "import")
+COMMANDS = ("generate", "induce", "evaluate", "play", "train", "show", "check", "new", "import")
 
 
 class _Commands(click.Group):
@@ -39,7 +39,9 @@ class _Commands(click.Group):
         except BrokenPipeError:
             _drop_unwritable_output()
             sys.exit(1)
-        except (RrlError, OSError) as error:
+        except OSError as error:
+            _fail(f"rrl: error: {place(error.filename, None)}{error.strerror or error}", 1)
+        except RrlError as error:
             _fail(f"rrl: error: {error}", 2 if isinstance(error, InputError) else 1)
         except ValueError as error:
             from rrl.native.terms import Refusal

@@ -3,6 +3,7 @@
 import os
 import pickle
 import shutil
+import signal
 import sys
 import threading
 from contextlib import suppress
@@ -89,4 +90,4 @@ def _listen(requests: IO[bytes], batches: SimpleQueue[bytes], scratch: Path | No
     finally:
         if scratch:
             shutil.rmtree(scratch, ignore_errors=True)
-        os._exit(0)
+        os.killpg(os.getpid(), signal.SIGKILL)

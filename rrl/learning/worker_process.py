@@ -1,6 +1,8 @@
 """A child process that loads a problem and plays batches. Its parent asks through pipes, with pickles."""
 
+import os
 import pickle
+import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -50,7 +52,9 @@ class WorkerProcess:
 
     def kill(self) -> None:
         """Safe while another thread is asking."""
-        self._process.kill()
+        if self._process.poll() is None:
+            with suppress(ProcessLookupError):
+                os.killpg(self._process.pid, signal.SIGKILL)  # with whatever it has started
         self._process.wait()
 
     def close(self) -> None:

@@ -40,6 +40,7 @@ class Workers:
         self._drivers: list[threading.Thread] = []
         self._processes: set[WorkerProcess] = set()
         self._closed = False
+        self._recipe = pickle.dumps(Recipe.of(problem)) if jobs > 1 else b""
 
     def __enter__(self) -> Self:
         return self
@@ -63,7 +64,7 @@ class Workers:
             self._changed.notify_all()
         try:
             while len(self._drivers) < min(self.jobs, len(jobs)) - 1:
-                driver = threading.Thread(target=self._drive, args=[pickle.dumps(Recipe.of(self.problem))], daemon=True)
+                driver = threading.Thread(target=self._drive, daemon=True)
                 driver.start()
                 self._drivers.append(driver)
             while jobs:
@@ -92,13 +93,13 @@ class Workers:
         played: Played = pickle.loads(job.result) if isinstance(job.result, bytes) else job.result
         return played
 
-    def _drive(self, recipe: bytes) -> None:
+    def _drive(self) -> None:
         """Keep one worker process busy, from a thread of its own."""
         deaths = 0
         while deaths < _LIVES:
             try:
                 with self._process() as process:
-                    process.ask(recipe)
+                    process.ask(self._recipe)
                     while self._serve(process):
                         deaths = 0
                 return
