@@ -68,6 +68,7 @@ print(*tomllib.load(open("pyproject.toml", "rb"))["build-system"]["requires"])')
     pip_install $requirements cmake ninja
     pip_install --no-build-isolation --config-settings "build-dir=.venv/build-$(echo "$root" | cksum | cut -d' ' -f1)" \
         --editable ".${1:+[$1]}"
+    .venv/bin/python -m compileall -q rrl # for those whose Python does not write bytecode itself
     echo "$sum" | tee .venv/built >".venv/built$1"
 }
 

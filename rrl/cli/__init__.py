@@ -10,7 +10,7 @@ import click
 from rrl.cli import interrupts
 from rrl.errors import InputError, RrlError, place, suggestion
 
-COMMANDS = ("generate", "induce", "evaluate", "play", "train", "show", "check", "new", "import")
+COMMANDS = ("new", "check", "generate", "induce", "train", "evaluate", "play", "show", "import")
 
 
 class _Commands(click.Group):

@@ -41,13 +41,13 @@ def load_problem(config: str | None, overrides: Mapping[str, str], file: str | P
 
 
 def workers_for(problem: "Problem", jobs: int | None, cluster: str | None = None) -> "Workers":
-    from rrl.learning.workers import Workers, available_cores
+    from rrl.learning.workers import open_workers
 
-    if cluster is None:
-        return Workers(problem, jobs or available_cores(), warn)
-    from rrl.learning.cluster import ClusterWorkers
+    if cluster is not None:
+        import logging
 
-    return ClusterWorkers(problem, cluster, jobs or available_cores(), warn)
+        logging.getLogger("distributed.client").disabled = True  # it logs tracebacks of faults that we report
+    return open_workers(problem, jobs, cluster, warn)
 
 
 def print_result(as_json: bool, summary: Mapping[str, Any], text: str) -> None:

@@ -1,17 +1,16 @@
 """Plays batches on the workers of a Dask scheduler."""
 
 import pickle
+import re
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from rrl.errors import InputError, RrlError
 from rrl.learning import cluster_node
 from rrl.learning.cluster_bundle import Bundle
-from rrl.learning.worker_loop import Recipe
 from rrl.learning.worker_process import WorkerFailed
 from rrl.learning.workers import Workers, ignore
 from rrl.worlds.problem import Problem
@@ -27,8 +26,7 @@ class ClusterWorkers(Workers):
     def __init__(self, problem: Problem, address: str, jobs: int = 1, warn: Callable[[str], None] = ignore) -> None:
         super().__init__(problem, jobs, warn)
         self._address, self._run, self._warned = address, uuid.uuid4().hex, False
-        paths = [*problem.knowledge.files(), *(v for v in vars(problem.config.problem).values() if isinstance(v, Path))]
-        bundle = pickle.dumps(Bundle.of(Recipe.of(problem), paths))
+        bundle = pickle.dumps(Bundle.of(problem))
         self._client = _connect(address)
         # A task, not scattered data, so that the scheduler can make it again when a worker is lost.
         self._bundle = self._client.submit(bytes, bundle, key=f"problem-{self._run}")
@@ -36,7 +34,7 @@ class ClusterWorkers(Workers):
     def close(self) -> None:
         if self._client.status == "running":
             with suppress(OSError):  # idle players end by themselves, later
-                self._client.cancel([self._bundle])  # and so every batch
+                self._bundle.cancel()  # and so every batch
                 self._client.run(cluster_node.end_run, self._run, on_error="ignore", callback_timeout=_CLOSING_SECONDS)
         with suppress(OSError):
             self._client.close(timeout=_CLOSING_SECONDS)
@@ -69,13 +67,16 @@ class ClusterWorkers(Workers):
 
 
 def _connect(address: str) -> Any:
+    # For an in-process address, Dask would look up its own by way of a public one.
+    if not re.fullmatch(r"((tcp|tls)://)?[^/]+:\d{1,5}", address):
+        raise InputError(f"--cluster {address}: expected an address such as tcp://HOST:8786")
     try:
         from distributed import Client
     except ImportError:
-        raise RrlError("--cluster needs Dask; install it with: pip install 'dask[distributed]'") from None
+        raise InputError("--cluster needs Dask; run: pip install 'dask[distributed]'") from None
     try:
         return Client(address, set_as_default=False, direct_to_workers=False)  # type: ignore[no-untyped-call]
-    except ValueError as error:
-        raise InputError(f"--cluster {address}: {error}; expected an address such as tcp://HOST:8786") from None
     except OSError:
         raise RrlError(f"no Dask scheduler answers at {address}; start one with: dask scheduler") from None
+    except (ValueError, TypeError, RuntimeError) as error:
+        raise InputError(f"--cluster {address}: {error}") from None

@@ -3,12 +3,15 @@
 import os
 from importlib import metadata
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rrl.config.config import is_path, make_config
 from rrl.errors import RrlError
 from rrl.files import reading
 from rrl.learning.worker_loop import Recipe
+
+if TYPE_CHECKING:
+    from rrl.worlds.problem import Problem
 
 
 class Bundle(NamedTuple):
@@ -19,12 +22,12 @@ class Bundle(NamedTuple):
     version: str
 
     @classmethod
-    def of(cls, recipe: Recipe, paths: list[Path]) -> "Bundle":
+    def of(cls, problem: "Problem") -> "Bundle":
         files = {}
-        for path in paths:
+        for path in _files_of(problem):
             with reading(path):
                 files[Path(os.path.abspath(path))] = path.read_bytes()
-        return cls(recipe, files, _version())
+        return cls(Recipe.of(problem), files, _version())
 
     def unpack(self, root: Path) -> Recipe:
         """Copy the sender's folders into the root, so that one file still finds another by a relative path."""
@@ -43,10 +46,20 @@ class Bundle(NamedTuple):
         entries = {}
         for key, entry in config.entries.items():
             section, _, name = key.rpartition(".")
-            text = str(moved(getattr(getattr(config, section), name))) if is_path(key) and entry.text else entry.text
+            text = entry.text
+            if is_path(key) and text:
+                text = str(moved(getattr(getattr(config, section), name)))
+            elif key == "problem.facts" and Path(text).expanduser().is_absolute():
+                text = str(moved(Path(text).expanduser()))
             entries[key] = entry._replace(text=text, path=entry.path and moved(entry.path))
         config = make_config(config.path and moved(config.path), entries)
         return self.recipe._replace(config=config, folder=moved(folder), scratch=root)
+
+
+def _files_of(problem: "Problem") -> list[Path]:
+    named = [value for value in vars(problem.config.problem).values() if isinstance(value, Path)]
+    facts = [problem.source.file.path] if problem.source and problem.source.file else []
+    return [*problem.knowledge.files(), *named, *facts]
 
 
 def _version() -> str:

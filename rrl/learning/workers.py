@@ -143,3 +143,15 @@ class Workers:
                     self._waiting.appendleft(job)
                 self._changed.notify_all()
         return True
+
+
+def open_workers(
+    problem: Problem, jobs: int | None = None, cluster: str | None = None, warn: Callable[[str], None] = ignore
+) -> Workers:
+    """On all cores unless told otherwise, or on the Dask scheduler at the address `cluster`."""
+    jobs = jobs or available_cores()
+    if cluster is None:
+        return Workers(problem, jobs, warn)
+    from rrl.learning.cluster import ClusterWorkers
+
+    return ClusterWorkers(problem, cluster, jobs, warn)
