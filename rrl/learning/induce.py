@@ -1,28 +1,84 @@
 """Learns one tree from a fixed set of examples."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rrl.config.origin import read_origin
 from rrl.errors import InputError
+from rrl.learning.fitting import Induced, keys_read, leaf_counter, summarised, why_poor
+from rrl.learning.held_out import Score, cross_validate, deal, score, training_score
 from rrl.learning.progress import Progress, silent
 from rrl.logic.example_file import read_examples
+from rrl.logic.naming import Namer
+from rrl.logic.terms import Term
 from rrl.logic.tree import P_LABELS, Tree
 from rrl.native.examples import Examples
 from rrl.trees.batch import Grower
-from rrl.trees.rows import all_rows, chosen_rows
+from rrl.trees.rows import Column, Rows, all_rows, chosen_rows
 from rrl.worlds.problem import Problem
 
-READS = frozenset({"problem", "parameters", "teams", "induction"})
 NEEDS = {"q": ("qvalue",), "p": ("qvalue", "legal"), "policy": ("legal", "credit")}
 POLICY_LEAVES = 32
+_PROBLEM_KEYS = frozenset({"problem", "parameters", "teams", "induction.algorithm", "induction.target"})
+_ACTION_KEYS = frozenset({"qlearning.drop_actions", "qlearning.scale_actions", "qlearning.scale"})
+_KINDS = {"q": ("regression",), "p": ("regression", "classification"), "policy": ("gradient",)}
 
 
-class Induced(NamedTuple):
+class Report(NamedTuple):
     tree: Tree
     summary: dict[str, Any]
+    namer: Namer  # for showing the tree
+
+
+def induce_file(
+    file: Path,
+    config: str | None = None,
+    overrides: Mapping[str, str] | None = None,
+    *,
+    algorithm: str | None = None,
+    target: str | None = None,
+    output: Path | None = None,
+    test: Path | None = None,
+    folds: int | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    progress: Progress = silent,
+    warn: Callable[[str], None] = lambda message: None,
+    load_problem: Callable[[str | None, Mapping[str, str], Path], Problem] = Problem.load,
+) -> Report:
+    """All that `rrl induce` does, for an example file or an ACE knowledge base."""
+    overrides = overrides or {}
+    if output and output.exists() and any(path and path.exists() and output.samefile(path) for path in (file, test)):
+        raise InputError("the policy would replace these examples; give -o another file", output)
+    if _is_ace(file, config):
+        from rrl.ace.task import Task
+
+        for flag, value in (("--target", target), ("--algorithm", None if algorithm == "batch" else algorithm)):
+            if value:
+                raise InputError(f"{flag} {value} does not apply to ACE files, whose .s file says what to learn")
+        task = Task(file, None if config is None else Path(config), overrides, warn)
+        report = Report(*task.induce(output, test, folds, seed, jobs, progress), task.namer)
+    else:
+        problem = load_problem(config, overrides, file)
+        method = chosen_method(problem, algorithm, target)
+        problem.config.refuse_unread(overrides, reads(problem, *method), _describe(problem, *method))
+        examples = load_examples(problem, file, *method, warn)
+        unseen = load_examples(problem, test, *method, warn) if test else None
+        induced = induce(problem, examples, *method, jobs, progress, test=unseen, folds=folds, seed=seed)
+        if output:
+            problem.save_policy(induced.tree, output)
+        report = Report(*induced, Namer(problem.language.bias))
+    if "warning" in report.summary:
+        warn(report.summary["warning"])
+    return report
+
+
+def _is_ace(file: Path, config: str | None) -> bool:
+    if config is not None:
+        return Path(config).suffix.lower() == ".s"
+    return file.suffix.lower() == ".kb" and read_origin(file) is None
 
 
 def chosen_method(problem: Problem, algorithm: str | None, target: str | None) -> tuple[str, str]:
@@ -34,6 +90,20 @@ def chosen_method(problem: Problem, algorithm: str | None, target: str | None) -
     if (algorithm, target) == ("tg", "policy"):
         raise InputError("--algorithm tg serves the targets q and p, not policy")
     return algorithm, target
+
+
+def reads(problem: Problem, algorithm: str, target: str) -> frozenset[str]:
+    """The sections and keys that bear on the result."""
+    kinds = ("tg",) if algorithm == "tg" else _KINDS[target]
+    keys = _PROBLEM_KEYS | keys_read(problem.config.induction, *kinds) | {"tg"}.intersection(kinds)
+    return keys if target == "policy" else keys | _ACTION_KEYS
+
+
+def _describe(problem: Problem, algorithm: str, target: str) -> str:
+    settings, command = problem.config.induction, f"rrl induce --algorithm {algorithm} --target {target}"
+    if algorithm == "tg" or target == "policy":
+        return command
+    return f"{command} with pruning = {settings.pruning} and discretise = {settings.discretise}"
 
 
 def load_examples(
@@ -55,43 +125,128 @@ def induce(
     target: str | None = None,
     jobs: int = 1,
     progress: Progress = silent,
+    *,
+    test: Examples | None = None,
+    folds: int | None = None,
+    seed: int = 0,
 ) -> Induced:
+    """The tree from all the examples, with its error on `test` and by cross-validation if those are asked for."""
     settings, (algorithm, target) = problem.config.induction, chosen_method(problem, algorithm, target)
-    leaves = iter(range(2, 2**62))
-    grower = Grower(problem.language, settings, jobs, lambda: progress(next(leaves), settings.max_leaves, "leaves"))
-    rows, values = chosen_rows(examples)
-    if not rows:
+    if len(examples) == examples.observations:
         raise InputError("there are no examples to learn from")
-    if target == "policy":
-        tree, fit = _policy_tree(grower, examples)
-    else:
-        tree = grower.regression(examples, rows, values)
-        fit = {"rmse": math.sqrt(sum(node.sums[1] for node in tree.nodes if not node.test) / len(rows))}
-        tree = tree._replace(estimates_q=True)
-    if target == "p":
-        tree, fit = _p_tree(problem, grower, examples, tree)
-    summary = {"examples": len(rows), "leaves": tree.leaves, "depth": tree.depth, **fit}
-    return Induced(tree, {**summary, "target": target, "algorithm": algorithm})
+    dealt = deal(_groups(examples, folds), folds, seed) if folds else None
+    grower = Grower(problem.language, settings, jobs, leaf_counter(progress, settings.max_leaves), seed)
+    learn = {"q": _QFit, "p": _PFit, "policy": _PolicyFit}[target]
+    fit = learn(problem, grower, algorithm, examples)
+    induced = summarised(fit.tree, len(examples) - examples.observations, fit.training(), fit.warning())
+    induced.summary.update(target=target, algorithm=algorithm)
+    if test is not None:
+        tested = fit.on(test)
+        induced.summary.update({"test_examples": len(test), f"test_{tested.measure}": tested.figure})
+    if dealt:
+        quiet = replace(grower, on_split=lambda: None)
+
+        def trial(seen: list[int], unseen: list[int]) -> Score:
+            progress(dealt[unseen[0]], folds, "folds")
+            return learn(problem, quiet, algorithm, examples.take(seen)).on(examples.take(unseen))
+
+        induced.summary.update(cross_validate(dealt, trial))
+    return induced
 
 
-def _policy_tree(grower: Grower, examples: Examples) -> tuple[Tree, dict[str, float]]:
-    from rrl.learning.targets import gradient_rows
-
-    rows, gradients, curvatures = gradient_rows(examples)
-    if not len(rows):
-        raise InputError("no example has more than one legal action, so there is no policy to learn")
-    tree = grower.gradient(examples, rows, gradients, curvatures, POLICY_LEAVES, step=2.0)
-    explained = sum(node.sums[1] ** 2 / node.sums[0] for node in tree.nodes if not node.test and node.sums[0])
-    squares = float((gradients**2 / curvatures.clip(1e-9)).sum())
-    return tree, {"rmse": math.sqrt(max(squares - explained, 0) / curvatures.sum())}
+def _groups(examples: Examples, folds: int) -> list[int]:
+    """The examples of an episode are alike, so they share a fold if there are enough episodes."""
+    episodes = examples.column("episode")
+    return list(episodes if len(set(episodes)) >= folds else range(len(examples)))
 
 
-def _p_tree(problem: Problem, grower: Grower, examples: Examples, q_tree: Tree) -> tuple[Tree, dict[str, float]]:
-    import numpy as np
+class _QFit:
+    labels: tuple[Term, ...] = ()
 
-    from rrl.learning.targets import optimal_actions
+    def __init__(self, problem: Problem, grower: Grower, algorithm: str, examples: Examples) -> None:
+        self.problem, self.grower, self.algorithm, self.examples = problem, grower, algorithm, examples
+        self.tree = self._grow()
 
-    rows = all_rows(examples)
-    optimal = optimal_actions(examples, np.asarray(problem.predictor.values([q_tree], examples, rows)))
-    tree = grower.classification(examples, rows, optimal.astype(int).tolist(), P_LABELS)
-    return tree, {"accuracy": sum(node.sums[int(node.value)] for node in tree.nodes if not node.test) / len(rows)}
+    def _targets(self, examples: Examples) -> tuple[Rows, Column]:
+        rows, values = chosen_rows(examples)
+        settings = self.problem.config.qlearning
+        if not (settings.drop_actions or settings.scale_actions):
+            return rows, values
+        from rrl.learning.classic.actions import reweigh_actions
+
+        return reweigh_actions(settings, examples, rows, values)
+
+    def _grow(self) -> Tree:
+        self.rows, self.targets = self._targets(self.examples)
+        if not len(self.rows):
+            raise InputError("qlearning.drop_actions leaves no examples to learn from; drop fewer actions")
+        if self.algorithm == "tg":
+            from rrl.trees.tg import grow_stream
+
+            tree = grow_stream(self.grower, self.problem.config.tg, self.examples, self.rows, self.targets, self.labels)
+        else:
+            tree = self.grower.fit(self.examples, self.rows, self.targets, self.labels)
+        return tree._replace(estimates_q=not self.labels)
+
+    def on(self, examples: Examples) -> Score:
+        return score(self.problem.predictor, self.tree, examples, *self._targets(examples))
+
+    def training(self) -> Score:
+        # A stream's sums are of its recent examples only.
+        return self.on(self.examples) if self.algorithm == "tg" else training_score(self.tree)
+
+    def warning(self) -> str | None:
+        if self.algorithm != "tg":
+            return why_poor(self.grower, self.examples, self.rows, self.targets, self.tree)
+        if self.tree.leaves > 1:
+            return None
+        return (
+            f"the tree is one leaf: no test was significant in a stream of {len(self.rows):,} examples. Try more "
+            "examples, a lower tg.min_sample or a higher tg.significance; --algorithm batch checks the bias"
+        )
+
+
+class _PFit(_QFit):
+    labels = P_LABELS
+
+    def _grow(self) -> Tree:
+        self._q_tree = _QFit(self.problem, self.grower, self.algorithm, self.examples).tree
+        return super()._grow()
+
+    def _targets(self, examples: Examples) -> tuple[Rows, Column]:
+        import numpy as np
+
+        from rrl.learning.targets import optimal_actions
+
+        rows = all_rows(examples)
+        estimates = np.asarray(self.problem.predictor.values([self._q_tree], examples, rows))
+        return rows, optimal_actions(examples, estimates).astype(int).tolist()
+
+
+class _PolicyFit(_QFit):
+    def _grow(self) -> Tree:
+        from rrl.learning.targets import gradient_rows
+
+        self.rows, self.targets, curvatures = gradient_rows(self.examples)
+        if not len(self.rows):
+            raise InputError("no example has more than one legal action, so there is no policy to learn")
+        return self.grower.gradient(self.examples, self.rows, self.targets, curvatures, POLICY_LEAVES, step=2.0)
+
+    def on(self, examples: Examples) -> Score:
+        """How far each row's Newton step is from its leaf's, weighted by its curvature."""
+        import numpy as np
+
+        from rrl.learning.targets import gradient_rows
+
+        rows, gradients, curvatures = gradient_rows(examples)
+        nodes = (node._replace(value=node.sums[1] / (node.sums[0] or 1)) for node in self.tree.nodes)
+        steps = np.asarray(self.problem.predictor.values([self.tree._replace(nodes=tuple(nodes))], examples, rows))
+        squares = (gradients - curvatures * steps) ** 2 / curvatures.clip(1e-9)
+        return Score("rmse", float(squares.sum()), float(curvatures.sum()))
+
+    def training(self) -> Score:
+        return self.on(self.examples)
+
+    def warning(self) -> str | None:
+        unpruned = replace(self.grower, settings=replace(self.grower.settings, pruning="none"))
+        return why_poor(unpruned, self.examples, self.rows, self.targets, self.tree)

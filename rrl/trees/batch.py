@@ -4,6 +4,7 @@ import math
 from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from rrl.config.induction import InductionSettings
 from rrl.logic.language import Language
@@ -16,6 +17,9 @@ from rrl.trees.growth import Branch, Criterion, Growth, Split
 from rrl.trees.rows import Column, Rows, ones
 from rrl.trees.significance import f_test
 
+if TYPE_CHECKING:
+    from rrl.trees.tallies import Targets
+
 DEFAULT_LEAVES = 256  # when neither the depth nor the leaves are limited
 DAMPING, LEAST_MASS = 50.0, 5.0  # of gradient trees
 
@@ -26,10 +30,17 @@ class Grower:
     settings: InductionSettings
     jobs: int = 1
     on_split: Callable[[], object] = lambda: None
+    seed: int = 0  # for the examples that pruning holds out
 
-    def growth(self, examples: Examples, rows: Rows) -> Growth:
+    def growth(self, examples: Examples, rows: Rows, targets: Column = None, labels: tuple[Term, ...] = ()) -> Growth:
+        """Numbers can be discretised only if there are targets."""
         growth = Growth(self.language, examples, rows, self.jobs)
-        growth.allow(self.settings.lookahead, growth.constants(self.settings.max_constants))
+        values = growth.constants(self.settings.max_constants)
+        if self.settings.discretise != "none" and targets is not None:
+            from rrl.trees.discretise import discretised
+
+            values |= discretised(growth, tallied(targets, labels), self.settings.max_thresholds)
+        growth.allow(self.settings.lookahead, values)
         return growth
 
     def limits(self, rows: int, default_leaves: float) -> Limits:
@@ -47,7 +58,38 @@ class Grower:
 
     def regression(self, examples: Examples, rows: Rows, targets: Column) -> Tree:
         """A node's sums are its examples and their sum of squares around its value."""
-        growth, settings, limits = self.growth(examples, rows), self.settings, self._value_limits(len(rows))
+        return self.fit(examples, rows, targets)
+
+    def classification(self, examples: Examples, rows: Rows, classes: Sequence[int], labels: tuple[Term, ...]) -> Tree:
+        """A node's sums count its examples of each class."""
+        return self.fit(examples, rows, classes, labels)
+
+    def fit(self, examples: Examples, rows: Rows, targets: Column, labels: tuple[Term, ...] = ()) -> Tree:
+        """A classification tree if there are labels, or else a regression tree, pruned as the settings say."""
+        settings = self.settings
+
+        def grow(rows: Rows, targets: Column) -> Tree:
+            if labels:
+                return self._class_tree(examples, rows, targets, labels)
+            return self._value_tree(examples, rows, targets)
+
+        if settings.pruning == "none":
+            return grow(rows, targets)
+        from rrl.trees.pruning import Pruner, validation_split
+
+        pruner = Pruner(self.language, examples, rows, tallied(targets, labels))
+        if settings.pruning == "error-based":
+            tree = pruner.error_based(grow(rows, targets), settings.confidence, settings.raising)
+        else:
+            kept, held_out = validation_split(examples, rows, settings.validation_share, self.seed)
+            grown = grow(
+                array("i", [rows[at] for at in kept]), array("i" if labels else "d", [targets[at] for at in kept])
+            )
+            tree = pruner.reduced_error(grown, held_out)
+        return tree.simplified()
+
+    def _value_tree(self, examples: Examples, rows: Rows, targets: Column) -> Tree:
+        growth, settings, limits = self.growth(examples, rows, targets), self.settings, self._value_limits(len(rows))
 
         def moments(node: Branch) -> tuple[float, float]:
             return growth.splitter.moments(node.start, node.stop, targets)
@@ -73,16 +115,15 @@ class Grower:
             bud.sums = [len(bud.branch), squares]
         return builder.tree(values)
 
-    def classification(self, examples: Examples, rows: Rows, classes: Sequence[int], labels: tuple[Term, ...]) -> Tree:
-        """A node's sums count its examples of each class."""
-        growth = self.growth(examples, rows)
+    def _class_tree(self, examples: Examples, rows: Rows, classes: Sequence[int], labels: tuple[Term, ...]) -> Tree:
+        growth = self.growth(examples, rows, classes, labels)
         growth.set_statistics([array("d", map(number.__eq__, classes)) for number in range(len(labels))])
         measure = Measure.GAIN_RATIO if self.settings.heuristic == "gainratio" else Measure.ENTROPY
         criterion = Criterion(measure, len(labels), least_mass=self.settings.min_leaf)
         limits = self._value_limits(len(rows))
 
         def may_split(node: Branch) -> bool:
-            return limits.may_split(node) and max(growth.totals(node)) < len(node)
+            return limits.may_split(node) and max(growth.totals(node)) < self.settings.purity * len(node)
 
         builder = self._grown(Builder(growth, criterion, limits._replace(may_split=may_split)))
         return builder.tree([bud.sums.index(max(bud.sums)) for bud in builder.buds], labels).simplified()
@@ -90,7 +131,7 @@ class Grower:
     def gradient(
         self, examples: Examples, rows: Rows, gradients: Column, curvatures: Column, leaves: int, step: float
     ) -> Tree:
-        growth = self.growth(examples, rows)
+        growth = self.growth(examples, rows, gradients)
         growth.set_statistics([curvatures, gradients])
         criterion = Criterion(Measure.SQUARES, damping=DAMPING, least_mass=max(LEAST_MASS, self.settings.min_leaf))
         builder = Builder(growth, criterion, self.limits(len(rows), leaves))
@@ -98,3 +139,9 @@ class Grower:
         self._grown(builder)
         steps = [step * bud.sums[1] / (bud.sums[0] + DAMPING) for bud in builder.buds]
         return builder.tree([round(min(max(value, -1.0), 1.0), 6) for value in steps])
+
+
+def tallied(targets: Column, labels: tuple[Term, ...]) -> "Targets":
+    from rrl.trees.tallies import Classes, Numbers
+
+    return Classes(targets, len(labels)) if labels else Numbers(targets)
