@@ -267,7 +267,7 @@ argument(Test, Scope, Mode, Argument, Position-Made0, Next-Made) :-
     (   var(Mode)
     ->  Made = Made0
     ;   Mode = Signed-Number
-    ->  sub_term(type(Type), Signed),
+    ->  once(sub_term(type(Type), Signed)),
         (   memberchk(named(Type-Number, Argument), Made0)
         ->  Made = Made0
         ;   variable(Signed, Scope, Argument, [named(Type-Number, Argument)|Made0], Made)

@@ -63,6 +63,7 @@ class Bias(NamedTuple):
     root_types: tuple[str | None, ...] = ()
     lookaheads: tuple[Lookahead, ...] = ()
     critic: tuple[str, ...] = ()  # tests of one number
+    root_labels: tuple[Var, ...] = ()  # how the file writes the root's variables
 
     def fits(self, actual: str | None, wanted: str | None) -> bool:
         while actual and actual != wanted and actual in self.types and self.types[actual].parent:

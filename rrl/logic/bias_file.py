@@ -60,6 +60,7 @@ def read_bias(path: Path) -> Bias:
         tuple(argument.type or "_" for argument in root_entry.arguments.values()),
         tuple(entry.lookahead(term) for entry, term in parse("lookahead")),
         tuple(entry.number_test(term) for entry, term in parse("critic")),
+        tuple(numbers),
     )
 
 
@@ -155,8 +156,8 @@ class _Entry:
         if type(term) is Var and not (isinstance(term.name, str) and term.name[0] != "_"):
             return self.add(Variable(None, old=False, new=True, hidden=True))
         shared = None
-        if signature(term) == ("-", 2) and isinstance(term[2], int) and not is_number(term[1]):
-            term, shared = term[1], term[2]
+        if signature(term) == ("-", 2) and isinstance(term[2], int | Var) and not is_number(term[1]):
+            term, shared = term[1], show(term[2])
         name, arity = signature(term)
         if (name, arity) == ("#", 1):
             return self.add(self.learnt(term[1]))

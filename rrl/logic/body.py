@@ -290,6 +290,8 @@ class Body:
     def aggregate(self, fold: str, expression: Term, inner: Term, result: Term) -> list[Step]:
         total = fresh_variable()
         slot = self.bind(total)
+        # With no solution, Prolog's max and min fail only if their argument is a free variable.
+        fails = type(expression) is Var and not self.is_known(expression)
         with self.aside():
             solutions = self.goal(inner, Need.REPEATS if fold == "sum" else Need.SET)
             computing, value = self.evaluate(expression)
@@ -297,7 +299,9 @@ class Body:
         return [
             self.step(Code.SET, target=slot.name, operands=[0 if fold == "sum" else None]),
             lambda after: self.program.add(Code.EXHAUST, after, target=link([*solutions, *computing, add], 0)),
-            self.unless([self.step(Code.SAME, operands=[slot, None])]),
+            self.unless([self.step(Code.SAME, operands=[slot, None])])
+            if fails
+            else self.step(Code.COMPARE, other=Operator.EQUAL, operands=[slot, slot]),  # unsure if there is none
             *self.unify(total, result),
         ]
 
@@ -327,7 +331,10 @@ class Body:
             if predicate.tabled and need < Need.REPEATS:
                 start = {closure.source: arguments[0], closure.target: fresh_variable()}
                 edge = substitute(closure.edge, {**start, closure.example or fresh_variable(): self.example})
-                return self.goal(edge, need) + self.call(call, need)
+                self.unused -= set(occurrences(arguments[0]))
+                sources = self.goal(edge, need)
+                self.operand(arguments[0])
+                return sources + self.call(call, need)
         modes = "".join("e" if part == self.example else "i" if self.is_known(part) else "o" for part in arguments)
         outputs = [part for part, mode in zip(arguments, modes, strict=True) if mode == "o"]
         if variables(outputs) != outputs or len(arguments) > MOST_ARGUMENTS or modes.count("e") > 1:

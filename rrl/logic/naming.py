@@ -4,24 +4,46 @@ import re
 from collections import Counter
 
 from rrl.logic.bias import Bias
-from rrl.logic.terms import GAPS, NOT, Conjunction, Literal, Var, arguments_of, conjuncts, name_of, signature, variables
+from rrl.logic.terms import (
+    GAPS,
+    NOT,
+    Conjunction,
+    Literal,
+    Var,
+    arguments_of,
+    conjuncts,
+    name_of,
+    signature,
+    substitute,
+    variables,
+)
 
 
 class Namer:
     def __init__(self, bias: Bias | None) -> None:
         self._types: dict[tuple[str | None, int, int], str] = {}
+        self._given: dict[tuple[str | None, int, int], str] = {}
         if bias is not None:
-            self._learn(bias.root, {Var(number): kind for number, kind in enumerate(bias.root_types)})
+            numbers = [Var(number) for number in range(len(bias.root_types))]
+            labels = bias.root_labels or numbers
+            root = substitute(bias.root, dict(zip(numbers, labels, strict=True)))
+            self._learn(root, dict(zip(labels, bias.root_types, strict=True)))
             for mode in bias.all_modes():
                 self._learn(mode.literals, {placeholder: kind.type for placeholder, kind in mode.arguments})
 
     def _learn(self, literals: Conjunction, types: dict[Var, str | None]) -> None:
         for literal in _positive(literals):
             for position, argument in enumerate(arguments_of(literal)):
-                if type(argument) is Var and (kind := types.get(argument)) and re.match("[A-Za-z]", kind):
+                if type(argument) is not Var:
+                    continue
+                if given := re.search(r"-(?!E$)([A-Z]\w*)$", str(argument.name), re.ASCII):
+                    self._given.setdefault((*signature(literal), position), given[1])
+                if (kind := types.get(argument)) and re.match("[A-Za-z]", kind):
                     self._types.setdefault((*signature(literal), position), kind[0].upper() + kind[1:])
 
     def _stem(self, literal: Literal, position: int) -> str:
+        if given := self._given.get((*signature(literal), position)):
+            return given
         if name_of(literal) in GAPS:
             return "Gap"
         kind = re.sub(r"\W", "", self._types.get((*signature(literal), position), "X"), flags=re.ASCII)

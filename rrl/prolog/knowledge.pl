@@ -92,11 +92,21 @@ included_files(Module, Files) :-
 
 pulled_in(Module, File) :-
     (   source(Module, Parent)
-    ;   source_file_property(Parent, load_context(Module, _, _)),
-        \+ ( source_file_property(Parent, module(Library)), \+ module_property(Library, class(user)) )
+    ;   loaded_by(Module, [], Parent)
     ),
     included(Parent, File),
     exists_file(File).
+
+loaded_by(Module, Importers, File) :-
+    \+ memberchk(Module, Importers),
+    source_file_property(Loaded, load_context(Module, _, _)),
+    (   source_file_property(Loaded, module(Inner))
+    ->  module_property(Inner, class(user)),
+        (   File = Loaded
+        ;   loaded_by(Inner, [Module|Importers], File)
+        )
+    ;   File = Loaded
+    ).
 
 included(File, File).
 included(Parent, File) :-
