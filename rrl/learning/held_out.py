@@ -22,6 +22,9 @@ class Score(NamedTuple):
         mean = self.total / self.weight if self.weight else 0.0
         return math.sqrt(mean) if self.measure == "rmse" else mean
 
+    def as_test(self, examples: int) -> dict[str, Any]:
+        return {"test_examples": examples, f"test_{self.measure}": self.figure}
+
 
 def score(predictor: Predictor, tree: Tree, examples: Examples, rows: Rows, targets: Column) -> Score:
     pairs = zip(predictor.values([tree], examples, rows), targets, strict=True)

@@ -141,8 +141,7 @@ def induce(
     induced = summarised(fit.tree, len(examples) - examples.observations, fit.training(), fit.warning())
     induced.summary.update(target=target, algorithm=algorithm)
     if test is not None:
-        tested = fit.on(test)
-        induced.summary.update({"test_examples": len(test), f"test_{tested.measure}": tested.figure})
+        induced.summary.update(fit.on(test).as_test(len(test)))
     if dealt:
         quiet = replace(grower, on_split=lambda: None)
 
