@@ -38,7 +38,8 @@ def prompt_interrupts() -> Iterator[None]:
                     _force_exit()
                 heard.clear()
 
-    if threading.current_thread() is not threading.main_thread():  # the only one that may handle signals
+    # Only the main thread may handle signals, and a script's background job is meant to ignore this one.
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
         yield
         return
     reader, writer = os.pipe()

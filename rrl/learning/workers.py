@@ -56,6 +56,7 @@ class Workers:
             self._changed.notify_all()
         for driver in self._drivers:
             driver.join()
+        self._drivers, self._closed = [], False
 
     def play(self, batches: Iterable[Batch]) -> Iterator[Played]:
         jobs = deque(map(_Job, batches))
