@@ -82,7 +82,7 @@ def test_help_loads_nothing_heavy():
 
 
 def test_without_swi_prolog_commands_say_how_to_get_it(tmp_path):
-    write_files(tmp_path, {"pyswip.py": "raise ImportError('SWI-Prolog not found')"})
+    write_files(tmp_path, {"pyswip.py": "class SwiPrologNotFoundError(Exception): ...\nraise SwiPrologNotFoundError"})
     ended = rrl_process("generate", "--config", "blocks.cfg", environment={"PYTHONPATH": str(tmp_path)}, cwd=tmp_path)
     assert ended.returncode == 1
     assert "apt install swi-prolog-nox" in ended.stderr and "Traceback" not in ended.stderr
