@@ -1,11 +1,17 @@
-"""Shows a match in the terminal, and takes a person's moves."""
+"""Shows a match: as a transcript, or in a terminal as an animation that takes keys."""
 
-import shutil
+import math
+import re
 import sys
+import textwrap
 import time
+from abc import ABC, abstractmethod
 
 import click
+from rich.text import Text
 
+from rrl.cli.menu import Menu, Steering, action_line, ask_by_line
+from rrl.cli.terminal import Panel, Terminal
 from rrl.learning.matches import Match, Opinion
 from rrl.logic.naming import Namer
 from rrl.logic.terms import spell
@@ -13,90 +19,189 @@ from rrl.report.tree_text import rule_text
 from rrl.worlds.problem import Problem
 from rrl.worlds.world import Decision
 
-SOLO_SPEED, TEAM_SPEED = 4.0, 20.0
+USUAL_SPEED, CROWD_SPEED = 3.0, 12.0  # decisions a second; a crowd is a team of several agents
+_FASTEST, _SLOWEST = 1000.0, 0.1
+_BETWEEN_EPISODES = 4  # frames
 _SHOWN_ACTIONS = 5
-_HOME, _CLEAR_LINE, _CLEAR_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
 _ENDINGS = {
-    "goal": "the goal",
-    "failure": "a failure",
-    "stuck": "no legal action",
-    "limit": "the limit",
-    "loop": "a loop",
+    "goal": "reached the goal",
+    "failure": "failed",
+    "stuck": "had no legal action",
+    "limit": "stopped at the limit",
+    "loop": "stopped in a loop",
+    "terminated": "ended",
 }
 
 
 class Screen:
     def __init__(self, problem: Problem, speed: float | None, animate: bool) -> None:
-        self._teams, self._namer, self._animate = problem.world.has_teams, Namer(problem.language.bias), animate
-        usual = (TEAM_SPEED if self._teams else SOLO_SPEED) if animate else 0
-        self._speed = usual if speed is None else speed
+        self._problem, self._speed, self._animate = problem, speed, animate
+        self._display: _Display | None = None
 
     def run(self, match: Match, human: bool) -> bool:
         """Play to the end. False if the person quit."""
-        if self._animate:
-            click.clear()
+        if self._display is None:
+            animated = sys.stdin.isatty() and sys.stdout.isatty() if human else self._animate
+            self._display = (_Animation if animated else _Transcript)(self._problem, self._speed, human)
+        return self._display.run(match)
+
+
+class _Display(ABC):
+    def __init__(self, problem: Problem, speed: float | None, human: bool) -> None:
+        self.teams, self.speed, self.human = problem.world.has_teams, speed, human
+        self._namer = Namer(problem.language.bias)
+
+    @abstractmethod
+    def ask(self, match: Match, decision: Decision, opinion: Opinion) -> int | None:
+        """The person's action, or None if they quit."""
+
+    @abstractmethod
+    def show(self, match: Match, decision: Decision, opinion: Opinion) -> int | None:
+        """The policy's action, or None if the person quits."""
+
+    @abstractmethod
+    def close(self, match: Match, verdict: str) -> None: ...
+
+    def run(self, match: Match) -> bool:
         while decision := match.episode.decision:
             opinion = match.opinion()
-            action = opinion.action
-            if len(decision.actions) > 1 or not self._teams:
-                if human and decision.own:
-                    if (answer := self._ask(match, decision, opinion)) is None:
-                        return False
-                    action = answer
-                elif human:
-                    click.echo(f"{self._who(decision)}{spell(decision.actions[action])}")
-                else:
-                    self._frame([match.episode.render().rstrip("\n"), *self._explain(decision, opinion)])
-                    time.sleep(1 / self._speed if self._speed else 0)
+            action: int | None = opinion.action
+            if len(decision.actions) > 1 or not self.teams:
+                action = (self.ask if self.human and decision.own else self.show)(match, decision, opinion)
+            if action is None:
+                self.close(match, f"left after {_steps(decision.step)}")
+                return False
             match.episode.step(action)
         outcome = match.episode.outcome
         assert outcome
-        verdict = f"{outcome.result} for {spell(match.seat)}" if self._teams else f"ended by {_ENDINGS[outcome.end]}"
+        verdict = f"{outcome.result} for {spell(match.seat)}" if self.teams else _ENDINGS[outcome.end]
         score = "" if outcome.score is None else f", score {outcome.score:g}"
-        summary = f"{verdict} after {outcome.steps:,} steps, return {outcome.total_reward:g}{score}"
-        self._frame([match.episode.render().rstrip("\n"), summary])
+        self.close(match, f"{verdict} after {_steps(outcome.steps)}, return {outcome.total_reward:g}{score}")
         return True
 
-    def _who(self, decision: Decision) -> str:
-        who = f"{spell(decision.agent)} ({spell(decision.team)}) " if self._teams else ""
-        return f"step {decision.step + 1}: {who}"
+    def who(self, decision: Decision) -> str:
+        team = f"({spell(decision.team)}) " * (decision.agent != decision.team)
+        return f"step {decision.step + 1}: " + (f"{spell(decision.agent)} {team}" if self.teams else "")
 
-    def _explain(self, decision: Decision, opinion: Opinion) -> list[str]:
-        lines = [click.style(f"{self._who(decision)}{spell(decision.actions[opinion.action])}", bold=True)]
+    def headline(self, decision: Decision, opinion: Opinion) -> str:
+        return self.who(decision) + spell(decision.actions[opinion.action])
+
+    def rule(self, opinion: Opinion) -> str:
+        return f"rule: {rule_text(opinion.tree, opinion.leaf, self._namer)}" if opinion.tree else ""
+
+    def values(self, decision: Decision, opinion: Opinion, rows: int) -> list[str]:
+        """The best actions, from the one that is taken."""
         if opinion.tree is None:
-            return lines
-        ranked = sorted(
-            range(len(decision.actions)), key=lambda index: (index != opinion.action, -opinion.values[index])
-        )
-        lines.append(f"  rule: {rule_text(opinion.tree, opinion.leaf, self._namer)}")
-        lines += [
-            f"  {opinion.values[index]:>9.4g}  {spell(decision.actions[index])}" for index in ranked[:_SHOWN_ACTIONS]
-        ]
-        return lines + [f"  and {len(ranked) - _SHOWN_ACTIONS} more"] * (len(ranked) > _SHOWN_ACTIONS)
+            return []
+        count = len(decision.actions)
+        ranked = sorted(range(count), key=lambda index: (index != opinion.action, -opinion.values[index]))
+        shown = min(_SHOWN_ACTIONS, count if count <= rows else max(rows - 1, 1))
+        lines = [action_line(decision.actions, opinion, index) for index in ranked[:shown]]
+        return [*lines, f"{'':>11}and {count - shown} more"][: max(rows, 1)] if count > shown else lines
 
-    def _frame(self, parts: list[str]) -> None:
-        lines = "\n".join(parts).split("\n")
-        if self._animate:
-            # Drawing over the last frame does not flicker, as clearing first would.
-            lines = lines[: shutil.get_terminal_size().lines - 2]
-            click.echo(_HOME + "".join(f"{line}{_CLEAR_LINE}\n" for line in lines) + _CLEAR_BELOW, nl=False)
-        else:
-            click.echo("\n".join(lines) + "\n")
 
-    def _ask(self, match: Match, decision: Decision, opinion: Opinion) -> int | None:
-        names = [spell(action) for action in decision.actions]
+def _steps(count: int) -> str:
+    return "1 step" if count == 1 else f"{count:,} steps"
+
+
+def _wrapped(text: str, columns: int, rows: int, style: str) -> list[Text]:
+    wrapper = textwrap.TextWrapper(columns, subsequent_indent="  ", max_lines=max(rows, 1), break_on_hyphens=False)
+    wrapper.wordsep_simple_re = re.compile(r"(\s+|(?<=,))")  # a long test may break between its arguments
+    return [Text(line, style) for line in wrapper.wrap(text)]
+
+
+def _picture(match: Match) -> Text:
+    """The state, with the name of the deciding member of a crowd marked."""
+    picture, decision = Text.from_ansi(match.episode.render().rstrip("\n")), match.episode.decision
+    if decision and decision.agent != decision.team:
+        picture.highlight_regex(rf"\b{re.escape(spell(decision.agent))}\b", "black on bright_yellow")
+    return picture
+
+
+class _Transcript(_Display):
+    def ask(self, match: Match, decision: Decision, opinion: Opinion) -> int | None:
         click.echo(match.episode.render())
-        for index, name in enumerate(names):
-            click.echo(f"{index + 1:>4}  {name}" + (f"  ({opinion.values[index]:.4g})" if opinion.tree else ""))
-        answers = {name.replace(" ", ""): index for index, name in enumerate(names)}
-        answers = {str(index + 1): index for index in range(len(names))} | answers
+        return ask_by_line(f"{self.who(decision)}your action", decision.actions, opinion)
+
+    def show(self, match: Match, decision: Decision, opinion: Opinion) -> int | None:
+        if self.human:
+            click.echo(self.headline(decision, opinion))
+        else:
+            reasons = filter(None, [self.rule(opinion), *self.values(decision, opinion, _SHOWN_ACTIONS + 1)])
+            self.close(match, "\n  ".join([self.headline(decision, opinion), *reasons]))
+            time.sleep(1 / max(self.speed, _SLOWEST) if self.speed else 0)
+        return opinion.action
+
+    def close(self, match: Match, verdict: str) -> None:
+        click.echo(match.episode.render().rstrip("\n") + f"\n{verdict}\n")
+
+
+class _Animation(_Display):
+    def __init__(self, problem: Problem, speed: float | None, human: bool) -> None:
+        super().__init__(problem, speed, human)
+        self._terminal, self._steering = Terminal(), Steering()
+        self._frame: tuple[Text, Panel] = (Text(), lambda columns, rows: [])
+        self._paused = self._has_played = False
+        self._reply = ""  # the last move that was shown
+
+    def run(self, match: Match) -> bool:
+        if self.speed is None:
+            teams = [team for team, _ in match.episode.views().values()]
+            self.speed = CROWD_SPEED if len(teams) > len(set(teams)) else USUAL_SPEED
+        self._reply = ""
+        with self._terminal.taken():
+            if self._has_played and not self._wait(_BETWEEN_EPISODES):
+                return False
+            self._has_played = True
+            return super().run(match)
+
+    def ask(self, match: Match, decision: Decision, opinion: Opinion) -> int | None:
+        menu, picture = Menu(decision.actions, opinion, self._steering.keys(decision.actions)), _picture(match)
+        top = self._status(match, self.who(decision).rstrip(": "))
+        top.append(f"   after {self._reply.partition(': ')[2]}" if self._reply else "", "dim")
+        while menu.chosen is None and not menu.quit:
+            self._terminal.draw(picture, lambda _, rows: [top, *menu.lines(rows - 1)], self._steering.hint())
+            menu.press(self._terminal.key(None) or "")
+        return menu.chosen
+
+    def show(self, match: Match, decision: Decision, opinion: Opinion) -> int | None:
+        # Most of a crowd's decisions are to pass, which changes nothing on the screen.
+        if self.teams and decision.actions[opinion.action] == "pass" and not self._paused:
+            return opinion.action
+        self._reply, picture = self.headline(decision, opinion), _picture(match)
+
+        def panel(columns: int, rows: int) -> list[Text]:
+            most = max(rows - 1 - min(len(decision.actions), _SHOWN_ACTIONS + 1), rows // 2 - 1)
+            rule = _wrapped(self.rule(opinion), columns, most, "cyan")
+            values = self.values(decision, opinion, rows - 1 - len(rule))
+            lines = [Text(line, "" if index else "green") for index, line in enumerate(values)]
+            return [self._status(match, self._reply), *lines, *rule]
+
+        self._frame = (picture, panel)
+        return opinion.action if self._wait(1) else None
+
+    def close(self, match: Match, verdict: str) -> None:
+        self._frame = (_picture(match), lambda columns, rows: _wrapped(verdict, columns, rows, "bold"))
+        self._terminal.draw(*self._frame, "")
+
+    def _status(self, match: Match, headline: str) -> Text:
+        paid = match.episode.paid().get(match.seat, 0)
+        return Text.assemble((headline, "bold"), f"   return {paid:g}" if paid else "")
+
+    def _wait(self, frames: int) -> bool:
+        """Show the frame for a while, and obey the keys. False if the person quits."""
+        started = time.monotonic()
         while True:
-            click.echo(f"{self._who(decision)}your action (q quits)? ", nl=False)
-            line = sys.stdin.readline()
-            answer = "".join(line.split()).removesuffix(".")
-            if answer in answers:
-                return answers[answer]
-            if not line or answer.lower() in ("q", "quit"):
-                click.echo()
-                return None
-            click.echo(f"type a number from 1 to {len(names)}, or an action such as {names[0]}")
+            pace = f"{self.speed:.3g}/s" if self.speed else "full speed"
+            keys = f"space {'resume' if self._paused else 'pause'}   n step   + - {pace}   q quit"
+            self._terminal.draw(*self._frame, keys if self._terminal.has_keys else pace)
+            left = started + frames / max(self.speed or math.inf, _SLOWEST) - time.monotonic()
+            key = self._terminal.key(None if self._paused else max(left, 0))
+            if key in ("q", "escape"):
+                return False
+            if key in (" ", "n"):
+                self._paused = key == "n" or not self._paused
+            elif key in ("+", "=", "-"):
+                self.speed = min(max((self.speed or _FASTEST) * (0.5 if key == "-" else 2), _SLOWEST), _FASTEST)
+            if key in (None, "n"):
+                return True

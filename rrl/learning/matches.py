@@ -23,6 +23,7 @@ class Opinion(NamedTuple):
     tree: Tree | None = None  # none for a script or random play
     values: Sequence[float] = ()
     leaf: int = -1  # that gave the action its value
+    advised: bool = True  # false for random play
 
 
 def opinion_of(problem: Problem, player: Player, decision: Decision, seed: int) -> Opinion:
@@ -31,7 +32,7 @@ def opinion_of(problem: Problem, player: Player, decision: Decision, seed: int) 
     referee.show(decision.facts, decision.actions)
     action = referee.choose(0, decision.agent, decision.team, decision.step, True, advice)
     if not player.trees:
-        return Opinion(action)
+        return Opinion(action, advised=advice >= 0)
     values = problem.predictor.values(player.trees, referee.examples, array("i", range(len(decision.actions))))
     leaf = problem.predictor.leaves(player.trees[0], referee.examples, array("i", [action]))[0]
     return Opinion(action, player.trees[0], values, leaf)
@@ -46,13 +47,14 @@ class Match:
         seed: int,
         number: int = 0,
         record: bool = False,
+        starts: tuple[Term, ...] = (),
     ) -> None:
         self._problem, self._players = problem, (opponent or Player(), player)
         self._seats = {(kind, name): own for kind, name, own in problem.seats(player)}
         self._seed, outside = derive_seed(seed, "play", number), Player(outside=True)
         seats = tuple((kind, name, outside) for kind, name in self._seats)
         self.episode = problem.world.reset(
-            Batch(self._seed, outside, outside, seats, record="all" if record else "none")
+            Batch(self._seed, outside, outside, seats, record="all" if record else "none", starts=starts)
         )
 
     @property

@@ -25,11 +25,11 @@ class FactFile:
     """The Python file that `problem.facts` names, as FILE or FILE:FUNCTION."""
 
     def __init__(self, config: Config) -> None:
-        found = re.fullmatch(r"(.*?)(?::(\w+))?", config.problem.facts or "")
+        found = re.fullmatch(r"(.*?)(?::(\w+))?", str(config.problem.facts))
         assert found
         given, self._name = Path(found[1]).expanduser(), found[2] or "facts"
-        from_here = "problem.facts" in config.overrides and given.exists()
-        self.path = given if from_here or config.path is None else config.path.parent / given
+        settled = isinstance(config.problem.facts, Path) or ("problem.facts" in config.overrides and given.exists())
+        self.path = given if settled or config.path is None else config.path.parent / given
         if not self.path.is_file():
             raise config.error("problem.facts", f"there is no file {self.path}; write FILE.py or FILE.py:FUNCTION")
         try:

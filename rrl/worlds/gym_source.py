@@ -41,13 +41,10 @@ class GymSource:
         self.facts: Callable[[Any], list[Term]] = self.file.facts if self.file else self._default_facts()
 
     def make(self, **options: Any) -> Environment:
-        problem = self._config.problem
+        options |= {"max_episode_steps": self._config.problem.max_steps, "disable_env_checker": True}
         options |= {name: _python_value(text) for name, text in self._config.parameters.items()}
         try:
-            return gymnasium.make(
-                str(problem.environment),
-                **{"max_episode_steps": problem.max_steps, "disable_env_checker": True} | options,
-            )
+            return gymnasium.make(str(self._config.problem.environment), **options)
         except Exception as error:
             remedy = "check the name, and that [parameters] holds only its keyword arguments"
             raise self._error(f"cannot be made ({described(error)}); {remedy}") from None

@@ -36,7 +36,7 @@ class Problem:
             if path is None and not settings.environment:
                 raise InputError(f"[problem] needs `{key} = FILE`, or else a Gymnasium `environment`", config.path)
         for key, path in vars(settings).items():
-            if isinstance(path, Path) and not path.is_file():
+            if isinstance(path, Path) and key != "facts" and not path.is_file():
                 raise config.error(f"problem.{key}", f"there is no file {path}")
         self.source = self._open_environment() if settings.environment else None
         self.knowledge = Knowledge(settings.knowledge, settings.max_inferences)
@@ -104,12 +104,19 @@ class Problem:
     def has_teams(self) -> bool:
         return self.source is None and has_teams(self.language)
 
+    def files(self) -> list[Path]:
+        """Every file that loading the problem reads, but for the config."""
+        return [*self._code_files(), *filter(None, [self.config.problem.initial_states])]
+
+    def _code_files(self) -> list[Path]:
+        fact_file = self.source.file.path if self.source and self.source.file else None
+        return [*self.knowledge.files(), *filter(None, [self.config.problem.bias, fact_file])]
+
     @cached_property
     def digest(self) -> str:
         """Changes when the knowledge base, the bias, the environment's name or its fact function does."""
-        fact_file = self.source.file.path if self.source and self.source.file else None
-        files = [*self.knowledge.files(), *filter(None, [self.config.problem.bias, fact_file])]
-        texts = [*(read_text(path).strip() for path in files), *filter(None, [self.config.problem.environment])]
+        texts = [read_text(path).strip() for path in self._code_files()]
+        texts += filter(None, [self.config.problem.environment])
         return hashlib.sha256("\0".join(sorted(texts)).encode()).hexdigest()[:16]
 
     def origin(self, file: Path, **extra: object) -> str:

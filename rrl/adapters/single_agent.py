@@ -1,0 +1,78 @@
+"""A problem as a Gymnasium environment."""
+
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from rrl.adapters.encoding import SURVEYED_DECISIONS, Encoding, Vector
+from rrl.adapters.table import RENDER_MODES, Table
+from rrl.logic.tree import Tree
+from rrl.worlds.problem import Problem
+from rrl.worlds.world import Batch, Player
+
+_MOST_REFUSALS = 100  # illegal actions in a row, after which the episode is truncated
+
+
+class ProblemEnv(gymnasium.Env[Vector, Any]):
+    """With teams, the caller decides for every agent of one team, and `opponent` plays the others."""
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012
+
+    def __init__(
+        self,
+        problem: Problem,
+        opponent: str | Path | Tree | None = None,
+        illegal_reward: float | None = -1.0,
+        survey: int = SURVEYED_DECISIONS,
+        spare_actions: int | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        """An illegal action changes nothing and pays `illegal_reward`; if that is None, it raises."""
+        caller = Player(outside=True)
+        batch = Batch(0, caller, problem.opponent(opponent) or Player(), problem.seats(caller))
+        self.encoding, self.render_mode = Encoding(problem, survey, spare_actions), render_mode
+        self.observation_space = self.encoding.vector_space()
+        self.action_space = spaces.Discrete(self.encoding.action_count)
+        self._table = Table(problem, self.encoding, batch, render_mode)
+        self._illegal_reward, self._refusals = illegal_reward, 0
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Vector, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._table.reset(self.np_random)
+        self._refusals = 0
+        return self._observe()
+
+    def step(self, action: Any) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
+        table = self._table
+        legal = table.step(action, strict=self._illegal_reward is None)
+        self._refusals = 0 if legal else self._refusals + 1
+        reward = table.collect(table.episode.seat) if legal else float(self._illegal_reward or 0)
+        terminated, truncated = table.ending()
+        observation, info = self._observe()
+        info["illegal_action"] = not legal
+        if outcome := table.episode.outcome:
+            info["is_success"] = outcome.result == "win"
+        return observation, reward, terminated, truncated or self._refusals >= _MOST_REFUSALS, info
+
+    def _view(self) -> tuple[list[Any], list[Any]]:
+        episode = self._table.episode
+        return self._table.view(episode.decision.team if episode.decision else episode.seat)
+
+    def _observe(self) -> tuple[Vector, dict[str, Any]]:
+        facts, actions = self._view()
+        info = {"action_mask": self.encoding.mask(actions), **self.encoding.info(facts, actions)}
+        return self.encoding.vector(facts), info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The mask, under the name that maskable learners call."""
+        return self.encoding.mask(self._view()[1]).astype(bool)
+
+    def render(self) -> Any:
+        return self._table.render()
+
+    def close(self) -> None:
+        self._table.close()
