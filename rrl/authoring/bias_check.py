@@ -92,10 +92,9 @@ class BiasCheck:
                 continue
             if (name, arity + 1) not in supplied and self._language.vocabulary.is_defined(test):
                 continue
-            inner = name.removeprefix("action_").removeprefix("goal_")
             if (name, arity) not in supplied and knowledge.defines(name, arity):
                 self._error(place, f"{name}/{arity} lacks the example; a test takes it last, as {name}/{arity + 1}")
-            elif not {(name, arity), (inner, arity), (inner, arity + (inner != name))} & self._sources.mentioned:
+            elif not self._sources.may_occur(name, arity):
                 known = [f"{other}/{count}" for other, count in self._facts | self._sources.tests()]
                 remedy = suggestion(f"{name}/{arity}", known).partition("; choose")[0]
                 missing = f"no state has such a fact, and there is no {name}/{arity + 1}"

@@ -28,7 +28,7 @@ def check(
         unusable = problem.language.warnings()
         for text in problem.warnings:
             (findings.errors if text in unusable else findings.warnings).append(Finding.of_text(text))
-        sources = Sources(problem.language)
+        sources = Sources(problem)
         examples = _play(problem, sources, findings, episodes, seed)
         BiasCheck(problem, sources, examples, findings).run(_sample(examples))
     except InputError as error:
@@ -46,8 +46,8 @@ def _play(problem: Problem, sources: Sources, findings: Findings, episodes: int 
     batch = Batch(derive_seed(seed, "check"), seats=problem.seats(Player()), training=True, record="all")
 
     def play(player: Player, decisions: int, record: str = "all") -> None:
-        length = {"episodes": episodes} if episodes else {"decisions": decisions, "most_decisions": 2 * decisions}
-        played = world.play(batch._replace(player=player, record=record, **length))  # type: ignore[arg-type]
+        own = batch._replace(player=player, record=record, episodes=episodes)
+        played = world.play(own if episodes else own._replace(decisions=decisions, most_decisions=2 * decisions))
         outcomes.extend(played.outcomes)
         examples.extend(played.examples)
 
@@ -67,8 +67,7 @@ def _play(problem: Problem, sources: Sources, findings: Findings, episodes: int 
         message = "no episode has a decision: every start is a goal or has no legal action; look at pre and goal"
         raise InputError(message, *sources.of_predicate("pre", 4 if world.has_teams else 2))
     if fault := _fruitless(problem, outcomes):
-        remedy = more_reward(problem).partition("; ")[0]
-        message = f"{fault} in {len(outcomes):,} episodes. {remedy}"
+        message = f"{fault} in {len(outcomes):,} episodes. {more_reward(problem)}"
         findings.warnings.append(Finding.at(*sources.of_predicate("goal", 1), message))
     return examples
 

@@ -18,10 +18,8 @@ _POOR = 0.75  # a tree that leaves this share of the error has clearly not fitte
 _RARELY = 0.05  # of episodes
 _SHOWN_FACTS = 16
 _LIMITS = ("max_depth", "max_leaves", "min_leaf", "min_split", "min_split_share", "min_variance", "significance")
-_MORE_REWARD = (
-    "Try smaller starts, a higher {limit}, a score or reward for progress, or a guide policy; "
-    "rrl check says whether the goal is ever reached"
-)
+_MORE_REWARD = "Try smaller starts, a higher {limit}, a score or reward for progress, or a guide policy"
+_CHECK_GOAL = "rrl check says whether the goal is ever reached"
 
 
 def more_reward(problem: Problem) -> str:
@@ -29,7 +27,11 @@ def more_reward(problem: Problem) -> str:
 
 
 def no_reward(problem: Problem) -> str:
-    return f"no reward was ever seen, so there is nothing to learn from. {more_reward(problem)}"
+    return f"no reward was ever seen, so there is nothing to learn from. {more_reward(problem)}; {_CHECK_GOAL}"
+
+
+def explain_examples(problem: Problem, examples: Examples) -> str | None:
+    return None if any(examples.column("gain")) or any(examples.column("reward")) else no_reward(problem)
 
 
 def explain_training(problem: Problem, tree: Tree, rewarded: bool, metrics: Sequence[Mapping[str, Any]]) -> str | None:
@@ -92,7 +94,7 @@ def _all_equal(tree: Tree, target: float, count: int) -> str:
     if tree.labels:
         return f"{equal}. Add examples of another class"
     if target == 0:
-        return f"{equal}: no reward was ever seen. {_MORE_REWARD.format(limit='problem.max_steps')}"
+        return f"{equal}: no reward was ever seen. {_MORE_REWARD.format(limit='problem.max_steps')}; {_CHECK_GOAL}"
     return f"{equal}. Let the reward depend on what is done, or set learning.discount below 1 to favour short ways"
 
 

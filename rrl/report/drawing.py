@@ -49,7 +49,7 @@ def _boxes(tree: Tree, namer: Namer) -> Iterator[tuple[int, Box]]:
         if node.test:
             yield index, Box(literal_texts(node.test, sum(passed, ()), namer), _TEST)
         else:
-            count = f"  [{node.examples:,}]" * bool(node.examples)
+            count = f" [{node.examples:,}]" * bool(node.examples)
             share = (node.value - low) / (high - low) if high > low else 0.5
             yield index, Box([value_text(tree, index) + count], _shade(share), is_leaf=True)
 
@@ -69,11 +69,13 @@ def tree_dot(tree: Tree, namer: Namer) -> str:
     lines = ["digraph tree {", '  node [shape=box, fontname="monospace"];', '  edge [fontname="sans-serif"];']
     if tree.root:
         lines += [node("root", Box(literal_texts(tree.root, (), namer), _ROOT)), "  root -> 0;"]
-    for index, box in _boxes(tree, namer):
-        lines.append(node(index, box))
+    boxes = dict(_boxes(tree, namer))
+    numbers = {index: number for number, index in enumerate(boxes)}  # the same however the tree was made
+    for index, box in boxes.items():
+        lines.append(node(numbers[index], box))
         if not box.is_leaf:
-            lines.append(f'  {index} -> {tree.nodes[index].yes} [label=" yes"];')
-            lines.append(f'  {index} -> {tree.nodes[index].no} [label=" no", style=dashed];')
+            lines.append(f'  {numbers[index]} -> {numbers[tree.nodes[index].yes]} [label=" yes"];')
+            lines.append(f'  {numbers[index]} -> {numbers[tree.nodes[index].no]} [label=" no", style=dashed];')
     return "\n".join([*lines, "}"]) + "\n"
 
 

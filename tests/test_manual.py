@@ -1,0 +1,122 @@
+"""The manual's examples run, and its reference pages match the code."""
+
+import inspect
+import json
+import re
+import shlex
+import sysconfig
+from dataclasses import fields
+from pathlib import Path
+
+import click
+import pytest
+from harness import rrl, run
+
+import rrl as package
+from rrl.cli import main
+from rrl.config.config import SECTIONS
+from rrl.config.exploration import SeatSettings
+
+ROOT = Path(__file__).parent.parent
+PAGES = ["README.md", *(f"docs/{name}.md" for name in ("tutorial", "commands", "config", "api"))]
+BLOCK = re.compile(r"(?:^`([\w.]+)`:\n\n)?^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+COMMANDS = {name: main.get_command(click.Context(main), name) for name in main.list_commands(click.Context(main))}
+
+
+def text_of(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def sections_of(page):
+    return dict(re.findall(r"^## ([^\n]+)\n(.*?)(?=^## |\Z)", text_of(page), re.MULTILINE | re.DOTALL))
+
+
+def follow(page, extra):
+    """Write the page's files, and run its rrl commands with some extra arguments. Returns what they print."""
+    printed = []
+    for name, language, body in BLOCK.findall(text_of(page)):
+        if name:
+            Path(name).write_text(body)
+        for line in body.splitlines() if language == "sh" else ():
+            program, *arguments = shlex.split(line, comments=True) or [""]
+            if program in ("rrl", "scripts/rrl"):
+                finished = rrl(*arguments, *extra.get(arguments[0], ()))
+                assert (finished.returncode, line) == (0, line), finished.stderr
+                printed.append(finished.stdout)
+    return printed
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_the_readme_runs():
+    short = {"train": ["--steps", 3000], "evaluate": ["--episodes", 2], "generate": ["--episodes", 2]}
+    printed = follow("README.md", {name: [*flags, "--jobs", 1] for name, flags in short.items()})
+    assert any("success rate" in text for text in printed)
+
+
+def test_the_tutorial_learns_what_it_says():
+    checked, trained, evaluated, *_ = follow("docs/tutorial.md", {"train": ["--jobs", 1], "evaluate": ["--json"]})
+    assert checked.endswith("0 errors, 0 warnings\n")
+    assert re.match(r"root: action_swap\(Left,Right\)\nlater\((Left,Right|Right,Left)\) \?", trained)
+    assert json.loads(evaluated)["success_rate"] == 1
+
+
+def test_the_api_page_runs():
+    names = {}
+    exec("\n".join(body for _, language, body in BLOCK.findall(text_of("docs/api.md")) if language == "python"), names)
+    assert names["policy"].tree.leaves > 1
+
+
+def test_the_api_page_lists_every_name():
+    listed = dict(re.findall(r"^\| `(\w+)(.*?)` \|", text_of("docs/api.md"), re.MULTILINE))
+    assert sorted(listed) == sorted(package.__all__)
+    for name, arguments in listed.items():
+        for argument in re.findall(r"(?:\(|, )\*?(\w+)", arguments):
+            assert argument in inspect.signature(getattr(package, name)).parameters, name
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_option_is_documented(name):
+    def flags(section):
+        cells = re.findall(r"^\| (`-.*?) \|", sections_of("docs/commands.md")[section], re.MULTILINE)
+        return set(re.findall(r"`(-[\w-]+)", " ".join(cells)))
+
+    taken = {flag for option in COMMANDS[name].params if isinstance(option, click.Option) for flag in option.opts}
+    assert flags(name) == taken - flags("Shared options")
+
+
+@pytest.mark.parametrize("name", [*SECTIONS, "opponent"])
+def test_every_key_is_documented_with_its_default(name):
+    [section] = [text for title, text in sections_of("docs/config.md").items() if title.startswith(f"`[{name}]`")]
+    listed = dict(re.findall(r"^\| `(\w+)` \| (?:`(.*?)`|\N{EN DASH}) \|", section, re.MULTILINE))
+    keys = {key.name: key for key in fields(SECTIONS.get(name, SeatSettings))}
+    shared = {key.name for key in fields(SECTIONS["exploration"])} if name == "opponent" else set()
+    assert listed.keys() == keys.keys() - shared
+    for key, text in listed.items():
+        default = keys[key].default
+        expected = pytest.approx(default, rel=1e-4) if isinstance(default, float) else default
+        assert keys[key].metadata["parse"](text) == expected if text else default in (None, ()), key
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", text_of(page))
+    assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    assert [path.name for path in (ROOT / "docs").glob("*.md") if f"(docs/{path.name})" not in text_of(PAGES[0])] == []
+
+
+@pytest.mark.parametrize(
+    ("line", "completion"),
+    [("rrl ev", "evaluate"), ("rrl show --format s", "svg"), ("rrl check --config risk-a", "risk-africa.cfg")],
+)
+def test_bash_completes(line, completion):
+    set_up = re.search(r"\| bash.*?`(.*)`", text_of("docs/commands.md"))[1]
+    script = f"""PATH={shlex.quote(sysconfig.get_path("scripts"))}:$PATH; {set_up}
+        COMP_WORDS=({line}); COMP_CWORD={line.count(" ")}; _rrl_completion rrl; echo "${{COMPREPLY[@]}}" """
+    assert run("bash", "-c", script).stdout.split() == [completion]
