@@ -93,6 +93,15 @@ cdef class Examples:
         builder.finish(self.cells)
         self.close(terms.data(), terms.size(), chosen).qvalue = qvalue
 
+    def reserve(self, double factor):
+        """Make room for so many times what is here, which saves copying it while it grows."""
+        self.cells.reserve(<size_t>(factor * self.cells.size()))
+        self.cell_starts.reserve(<size_t>(factor * self.cell_starts.size()))
+        self.actions.reserve(<size_t>(factor * self.actions.size()))
+        self.row_starts.reserve(<size_t>(factor * self.row_starts.size()))
+        self.owners.reserve(<size_t>(factor * self.owners.size()))
+        self.notes.reserve(<size_t>(factor * self.notes.size()))
+
     def extend(self, Examples other not None):
         cdef size_t decision
         if other is self:

@@ -1,6 +1,7 @@
 from libc.stdint cimport uint64_t
 from libcpp.vector cimport vector
 
+from rrl.native.bitsets cimport BitSets
 from rrl.native.facts cimport Situation
 from rrl.native.keymap cimport KeyMap, Record, Word
 from rrl.native.program cimport Operation, Procedure, Program, Table
@@ -35,6 +36,11 @@ cdef class Machine:
     cdef vector[Word] pending  # answers of the running procedures
     cdef size_t answer_count
     cdef Term culprit  # the last term that should have been a number
+    cdef BitSets bits
+    cdef vector[uint64_t] sets
+    cdef int listed  # 1 if the bit sets hold this state, -1 if they cannot, 0 if that is not known yet
+    cdef size_t related  # pairs put in them
+    cdef size_t setbacks, respite  # states in a row that they could not hold, and states to skip for that
     # Where results go.
     cdef uint64_t* flags
     cdef int flag_offset
@@ -52,6 +58,8 @@ cdef class Machine:
     cdef inline int scan(self, const Operation* step, Table table, size_t width, int life, Word* frame) except -1 nogil
     cdef int look_up(self, const Operation* step, Table table, size_t width, int life, Word* frame) except -1 nogil
     cdef int control(self, const Operation* step, Word* frame) except -1 nogil
+    cdef int list_state(self) except -1 nogil
+    cdef inline bint sweep(self, const Operation* step, const Word* frame) noexcept nogil
     cdef int call(self, int number, const Term* inputs, int count, Table* answers) except -1 nogil
     cdef int derive(self, Procedure* procedure, const Term* inputs, int count) except -1 nogil
     cdef int reach(self, int edge, Term source) except -1 nogil

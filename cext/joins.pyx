@@ -4,6 +4,7 @@ cimport cython
 from libc.stdlib cimport calloc, free
 
 from rrl.native.arithmetic cimport compare, compute
+from rrl.native.bitsets cimport ANY, close_views, empty_sets, object_number, relate, take_diagonal
 from rrl.native.facts cimport group_count, group_relation, relations
 from rrl.native.keymap cimport allocate, clear, destroy, find, intern, out_of_memory
 from rrl.native.program cimport Code, Lifetime, Route
@@ -21,6 +22,7 @@ cdef enum:
     MOST_ANSWERS = 1 << 22
     SHORT_TABLE = 24  # scanned rather than indexed
     SCANS_BEFORE_INDEX = 4
+    MOST_RELATED = 2048  # listing more would cost more than asking
     LASTING_ANSWERS = 1 << 21
 
 MOST_ARGUMENTS = WIDEST
@@ -75,7 +77,7 @@ cdef class Machine:
         cdef const Word* at = seen.cells
         cdef int relation
         self.unload()
-        self.seen = seen
+        self.seen, self.listed = seen, 0
         if self.facts.size() < relations.size():
             self.facts.resize(relations.size())
         while at < seen.cells + seen.size:
@@ -97,6 +99,7 @@ cdef class Machine:
 
     cdef void consider(self, Term action) noexcept nogil:
         self.action = action
+        self.listed *= not self.program.lists_by_row
         clear(&self.memories[<int>Lifetime.ROW])
 
     cdef int solve(self, int entry) except -1 nogil:
@@ -143,6 +146,25 @@ cdef class Machine:
                     if self.run(step.operands[i], frame) == UNSURE:
                         return UNSURE
                 return MORE
+            elif step.code == Code.RELATE:
+                self.related += 1
+                status = relate(&self.bits, step.target, value(step.operands[0], frame), value(step.operands[1], frame))
+                return MORE if status and self.related <= MOST_RELATED else UNSURE
+            elif step.code == Code.ENTER:
+                for i in range(step.operand_count):
+                    self.top[i] = value(step.operands[i], frame)
+                frame, self.flag_offset = self.top, step.next
+                self.top += self.program.widest_frame
+                self.ranges += 2 * step.other
+                status = self.run(step.target, frame)
+                self.ranges -= 2 * step.other
+                self.top = frame
+                return UNSURE if status == UNSURE else MORE
+            elif step.code == Code.SWEEP:
+                if not self.listed:
+                    self.list_state()
+                if not (self.listed > 0 and self.sweep(step, frame)) and self.run(step.other, frame) == UNSURE:
+                    return UNSURE
             elif step.code == Code.UNPACK:
                 term = value(step.operands[0], frame)
                 if kind_of(term) != COMPOUND or name_of(term) != step.operands[1]:
@@ -190,20 +212,13 @@ cdef class Machine:
         cdef Term term = value(step.operands[0], frame) if step.operand_count else NOTHING
         cdef Word[WIDEST + 1] key
         cdef Record* record
-        cdef Word* top = self.top
         cdef double* bounds
         cdef long long number
         cdef int i, status = MORE
-        if step.code == Code.ENTER:
-            for i in range(step.operand_count):
-                top[i] = value(step.operands[i], frame)
-            self.top += self.program.widest_frame
-            self.flag_offset = step.next
-            self.ranges += 2 * step.other
-            status = self.run(step.target, top)
-            self.ranges -= 2 * step.other
-            self.top = top
-            return UNSURE if status == UNSURE else MORE
+        if step.code == Code.CLOSE:
+            close_views(&self.bits, step.target)
+        elif step.code == Code.DIAGONAL:
+            take_diagonal(&self.bits, step.other, step.target)
         elif step.code == Code.NUMBER:
             if not is_number(term):
                 self.culprit = term
@@ -325,6 +340,49 @@ cdef class Machine:
                 return status
             row = (<Word*>index.first)[row - 1]
         return MORE
+
+    cdef int list_state(self) except -1 nogil:
+        cdef Word* frame = self.top
+        self.listed = -1
+        if self.respite:
+            self.respite -= 1
+            return 0
+        self.sets.resize((ANY + 1) * self.program.views)
+        self.bits.sets, self.bits.views, self.related = self.sets.data(), self.program.views, 0
+        empty_sets(&self.bits)
+        self.top += self.program.widest_frame
+        self.depth += 1  # an error here is only a reason to ask one by one
+        if self.run(self.program.listing, frame) == UNSURE:
+            self.setbacks += 1
+            self.respite = (<size_t>1 << min(self.setbacks, <size_t>20)) - 2
+        else:
+            self.listed, self.setbacks = 1, 0
+        self.depth -= 1
+        self.top = frame
+        return 0
+
+    cdef inline bint sweep(self, const Operation* step, const Word* frame) noexcept nogil:
+        """A meeting is two sets, each (view << 4 | given slot) in 24 bits, and bits to invert the second and both."""
+        cdef const uint64_t* sets[16]
+        cdef uint64_t meeting, second, found = 0
+        cdef int i, number, at = self.flag_offset
+        for i in range(step.target):
+            number = object_number(&self.bits, frame[i])
+            if number < 0:
+                return False
+            sets[i] = self.bits.sets + number * self.bits.views
+        sets[15] = self.bits.sets + ANY * self.bits.views
+        for i in range(step.operand_count):
+            meeting = step.operands[i]
+            second = sets[meeting >> 24 & 15][meeting >> 28 & 0xFFFFF] ^ -(meeting >> 48 & 1)
+            found |= (<uint64_t>(sets[meeting & 15][meeting >> 4 & 0xFFFFF] & second != 0) ^ meeting >> 49) << (at & 63)
+            at += 1
+            if at & 63 == 0:
+                self.flags[(at - 1) >> 6] |= found
+                found = 0
+        if at & 63:
+            self.flags[at >> 6] |= found
+        return True
 
     cdef int call(self, int number, const Term* inputs, int count, Table* answers) except -1 nogil:
         """Find all of a procedure's answers, or recall them."""

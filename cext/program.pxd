@@ -40,6 +40,11 @@ cpdef enum Code:
     ENTER  # run the program at `target` on the operands, its flags offset by `next` and its numbers by `other`
     FLAG  # set flag `target`
     NUMBER  # widen the range of number `target` to operand 0
+    # Bit sets.
+    RELATE  # put the two operands in view `target`
+    CLOSE  # make view `target` transitive
+    DIAGONAL  # put in view `target` the objects that view `other` relates to themselves
+    SWEEP  # set a flag for each meeting in `operands`, of `target` given slots; if that cannot be, run `other`
 
 cpdef enum Operator:
     ADD
@@ -103,4 +108,7 @@ cdef class Program:
     cdef vector[int] table_widths
     cdef vector[char] wanted  # by relation: some operation reads it
     cdef KeyMap memory
+    cdef int listing  # the program that fills the bit sets
+    cdef size_t views
+    cdef bint lists_by_row  # some relation in them depends on the action
     cdef readonly int widest_frame  # of the programs that are run directly or entered

@@ -16,6 +16,9 @@ cdef Term operand(object value) except? 0:
 
 @cython.final
 cdef class Program:
+    def __cinit__(self):
+        self.views = 1
+
     def __dealloc__(self):
         destroy(&self.memory)
 
@@ -24,7 +27,7 @@ cdef class Program:
         cdef Column* columns = <Column*>(terms + len(operands))
         cdef size_t i
         for i, value in enumerate(operands):
-            terms[i] = <Term>value if code == ALL else operand(value)
+            terms[i] = <Term>value if code in (ALL, SWEEP) else operand(value)
         for i, (position, value) in enumerate([*checks, *outputs]):
             columns[i] = Column(position, operand(value))
         if code == FACTS:
@@ -56,6 +59,10 @@ cdef class Program:
 
     def route(self, size_t procedure):
         return Route(self.procedures.at(procedure).route)
+
+    def set_listing(self, int entry, size_t views, bint by_row):
+        self.listing, self.views = entry, views
+        self.lists_by_row |= by_row
 
     def reserve_frame(self, int slots):
         self.widest_frame = max(self.widest_frame, slots)

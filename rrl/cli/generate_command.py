@@ -31,7 +31,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Play episodes, and write their decisions as examples."""
-    from rrl.learning.diagnosis import no_reward
+    from rrl.learning.diagnosis import explain_examples
     from rrl.learning.generate import count_decisions, generate
     from rrl.logic.example_file import write_examples
 
@@ -40,7 +40,7 @@ def command(
         outcomes, examples = generate(workers, policy, opponent, episodes, seed, progress)
     count, steps = count_decisions(examples), sum(outcome.steps for outcome in outcomes)
     write_examples(output, examples, problem.origin(output, examples=count))
-    if not any(examples.column("gain")) and not any(examples.column("reward")):
-        console.warn(no_reward(problem))
+    if why := explain_examples(problem, examples):
+        console.warn(why)
     summary = {"episodes": len(outcomes), "decisions": steps, "examples": count, "output": str(output)}
     console.print_result(as_json, summary, f"{count:,} examples from {len(outcomes):,} episodes, in {output}")

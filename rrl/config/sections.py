@@ -16,7 +16,7 @@ class ProblemSettings:
     bias: Path | None = setting(None, path)
     initial_states: Path | None = setting(None, path)
     environment: str | None = setting(None, name)
-    facts: str | None = setting(None, name)
+    facts: Path | None = setting(None, path)  # FILE.py or FILE.py:FUNCTION
     goal: str | None = setting(None, str)
     max_steps: int | None = setting(None, whole())
     train_max_steps: int | None = setting(None, whole())

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
+from rrl.authoring.scaffold import write_folder
 from rrl.errors import InputError
-from rrl.files import read_text, write_whole
+from rrl.files import read_text
 from rrl.planning.bias import bias_text
 from rrl.planning.clauses import paragraphs
 from rrl.planning.derived_tests import derive_tests, tests_text
@@ -39,15 +40,7 @@ def import_problem(domain: Path, tasks: Sequence[Path], folder: Path) -> None:
     """Write the problem into a new or empty folder. Bad input leaves nothing behind."""
     if not tasks:
         raise InputError("there is no task to train on; name at least one after the domain", domain)
-    try:
-        if folder.exists() and any(folder.iterdir()):
-            raise InputError("this folder is not empty; name a new or empty one", folder)
-        contents = _contents(domain, tasks)
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot use it as a folder: {error.strerror}; name a new or empty one", folder) from None
-    for name, text in contents.items():
-        write_whole(folder / name, text)
+    write_folder(folder, _contents(domain, tasks))
 
 
 def _contents(domain_path: Path, task_paths: Sequence[Path]) -> dict[str, str]:

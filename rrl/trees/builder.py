@@ -75,7 +75,7 @@ class Builder:
         for index in self._unsearched:
             branch = self.buds[index].branch
             if self._has_room(self.buds[index]) and len(branch) > 1 and self.limits.may_split(branch):
-                split = self.growth.best(branch, self.criterion)
+                split = self.growth.best(branch, self.criterion, self.buds[index].sums)
                 if split and self.limits.may_use(branch, split):
                     heapq.heappush(self._queue, (-split.rank, index, split))
         self._unsearched = []
@@ -100,6 +100,8 @@ class Builder:
         """Go on with other statistics."""
         self._unsearched, self._queue = [index for index, bud in enumerate(self.buds) if not bud.test], []
         self.growth.set_statistics(columns, [self.buds[index].branch for index in self._unsearched])
+        for index in self._unsearched:
+            self.buds[index].sums = self.growth.totals(self.buds[index].branch)
 
     def tree(self, values: Sequence[float], labels: tuple[Term, ...] = ()) -> Tree:
         """The tree so far, with a value for each node."""

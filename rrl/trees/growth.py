@@ -193,8 +193,8 @@ class Growth:
             total.add(other)
         return total
 
-    def best(self, branch: Branch, criterion: Criterion) -> Split | None:
-        total, rules, types = self.totals(branch), criterion._asdict(), branch.scope.types
+    def best(self, branch: Branch, criterion: Criterion, total: Sequence[float]) -> Split | None:
+        rules, types = criterion._asdict(), branch.scope.types
         modes, uses = self.language.bias.modes, Counter(branch.scope.limited)
         spent = frozenset(mode for mode, count in uses.items() if count >= (modes[mode].most or 0))
         best = None

@@ -12,6 +12,7 @@ from rrl.logic.language import Language
 from rrl.logic.refinements import Candidate, Refinements, Types
 from rrl.logic.terms import Conjunction, Term, Var, variables
 from rrl.native.program import Code
+from rrl.trees.sweeps import sweeper_for
 
 
 class Family(NamedTuple):
@@ -96,9 +97,16 @@ class Packer:
     def _compile_family(self, types: Types) -> Family:
         candidates = self.refinements.family(types)
         flags, numbers = [one for one in candidates if not one.number], [one for one in candidates if one.number]
+        meetings = [(one, sweeper_for(self._compiler).meeting(one, len(types))) for one in flags]
+        swept = [meeting.word() for _, meeting in meetings if meeting]
+        flags = [one for one, meeting in sorted(meetings, key=lambda pair: pair[1] is None)]
+        program, indexed = self._compiler.program, list(enumerate(flags))
         body = self._compiler.body({Var(number): number for number in range(len(types))})
-        entry = self._branch(body, [*enumerate(flags), *enumerate(numbers)], 0)
-        self._compiler.program.reserve_frame(body.size)
+        entry = self._branch(body, [*indexed[len(swept) :], *enumerate(numbers)], 0)
+        if swept:
+            one_by_one = self._branch(body, indexed[: len(swept)], 0)
+            entry = program.add(Code.SWEEP, entry, one_by_one, len(types), swept)
+        program.reserve_frame(body.size)
         weights = array("d", [one.weight for one in flags]), array("d", [one.weight for one in numbers])
         return Family(entry, flags, numbers, weights)
 
