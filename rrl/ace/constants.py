@@ -40,7 +40,7 @@ class Constants:
         if self._settings.target.keys:
             examples, each = 1, examples * each
         names = variables(template)
-        answer = names[0] if len(names) == 1 else Items(names)
+        answer: Term = names[0] if len(names) == 1 else Items(names)
         goal = conjoin(map(self._with_thresholds, conjuncts(goal)))
         found: dict[int, dict[str, Term]] = {}
         for index, term in zip(*self._answers(answer, goal), strict=True):

@@ -125,6 +125,9 @@ code((_ ; _)).
 code((_ -> _)).
 code((\+ _)).
 code(_:_).
+code(Term) :-
+    compound(Term),
+    compound_name_arity(Term, '.', 2).  % two facts with no space between them
 code([_|_]).
 
 declaration(dynamic(_)).
@@ -184,6 +187,13 @@ kind(Module, Name, Arity, Kind) :-
     ->  Kind = built_in
     ;   Kind = unknown
     ).
+
+%!  defined_at(+Module, +Name, +Arity, -Place) is semidet.
+
+defined_at(Module, Name, Arity, File-Line) :-
+    functor(Head, Name, Arity),
+    predicate_property(Module:Head, file(File)),
+    predicate_property(Module:Head, line_count(Line)).
 
 %!  solutions(+Module, +Template, +Goal, -Solutions) is det.
 

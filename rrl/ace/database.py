@@ -6,10 +6,11 @@ that all examples share, so a test may follow a link to another example or read 
 
 import copy
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from rrl.ace.predicates import Predicates, Signature, ask
+from rrl.ace.predicates import Predicates, Signature, ask, located
 from rrl.ace.settings import Settings
 from rrl.errors import InputError, place
 from rrl.files import read_text
@@ -50,7 +51,16 @@ class Database:
         self.predicates = Predicates(self.knowledge, in_models)
         self._language = Language(self.knowledge, Bias({}, ()), settings.path)
         self.rows = all_rows(self.examples)
-        self.labels = self._first_labels(self._model_labels() if labels is None else labels)
+        with self.blame():
+            self.labels = self._first_labels(self._model_labels() if labels is None else labels)
+
+    @contextmanager
+    def blame(self) -> Iterator[None]:
+        """Errors name the user's predicates, not the tests made of them."""
+        try:
+            yield
+        except InputError as error:
+            raise located(error, self.knowledge) from None
 
     def _read(self) -> dict[Signature, None]:
         """Returns the predicates that occur in models."""
@@ -97,7 +107,8 @@ class Database:
     def _model_labels(self) -> list[tuple[int, Term]]:
         target = self._settings.target
         queries = [(target.label, target.goal)] if target.goal else [(one, one) for one in self._settings.classes]
-        return [found for query in queries for found in zip(*self.solutions(*query, self.rows), strict=True)]
+        answers = (self.solutions(answer, goal, self.rows) for answer, goal in queries)
+        return [found for indices, labels in answers for found in zip(indices, labels, strict=True)]
 
     def _first_labels(self, found: Sequence[tuple[int, Term]]) -> list[Term]:
         settings, first = self._settings, dict(reversed(found))

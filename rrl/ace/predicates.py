@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
+from rrl.errors import InputError
 from rrl.logic.terms import (
     LOOK_UP,
     NOT,
@@ -59,6 +60,13 @@ def as_written(literal: Literal) -> Term:
 
 def in_users_words(message: str) -> str:
     return _TEST_NAME.sub(lambda found: f"{found[1]}/{found[2]}" if found[3] else found[1], message)
+
+
+def located(error: InputError, knowledge: Knowledge) -> InputError:
+    """The error at the user's predicate, if it is about a test."""
+    test = None if error.path else _TEST_NAME.match(error.message)
+    where = test and ask(knowledge, "defined_at", test[1], int(test[2]))
+    return InputError(in_users_words(error.message), *(where[1:] if where else (error.path, error.line)))
 
 
 class Predicates:

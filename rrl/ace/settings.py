@@ -84,7 +84,7 @@ class Settings:
         self._declared: dict[str, list[Declaration]] = {}
         self._entries: dict[str, Entry] = {}
         engine.use_module(Path(__file__).with_name("database.pl"))
-        skipped = {}
+        skipped: dict[str, None] = {}
         for line, term in read_clauses(read_text(path), path, "rrl_ace_settings"):
             # Numbered variables are those of trees.
             term = rewrite(term, lambda one: Var(f"_{one.name}") if isinstance(one.name, int) else one)
@@ -106,6 +106,8 @@ class Settings:
         allowed = _CHOICES.get(name) or tuple(named or ())
         if name in (":-", "?-"):
             raise self.error("rules and directives among the settings are not supported; write out the facts", line)
+        if name == ".":
+            raise self.error("a full stop needs a space or a new line after it", line)
         if name in _OFF and not key:
             held_out = name in ("leave_out", "random_test_set")
             remedy = "use --test FILE or --folds N instead" if held_out else "delete it to learn without it"

@@ -1,8 +1,7 @@
 """Learns a tree from ACE's files, with the same grower as for any other examples."""
 
 from array import array
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -42,21 +41,14 @@ class Task:
         reads = keys_read(self._config.induction, kind) | {"induction.max_thresholds", "problem.max_inferences"}
         reader = f"{kind} from ACE files with pruning = {self._config.induction.pruning}"
         self._config.refuse_unread(overrides, reads - {"induction.discretise"}, reader)
-        with self._blame():
-            self._data = self._load(path)
-            found = () if settings.is_regression else sorted(set(self._data.labels), key=spell)
-            self._classes: tuple[Term, ...] = settings.classes or tuple(found)
-            self._targets = self._numbered(self._data.labels)
-            self._constants = Constants(self._data, settings, self._config.induction)
+        self._data = self._load(path)
+        found = () if settings.is_regression else sorted(set(self._data.labels), key=spell)
+        self._classes: tuple[Term, ...] = settings.classes or tuple(found)
+        self._targets = self._numbered(self._data.labels)
+        self._constants = Constants(self._data, settings, self._config.induction)
+        with self._data.blame():
             self._bias = self._read_bias(self._data.rows)
         self.namer = Namer(self._bias)
-
-    @contextmanager
-    def _blame(self) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            raise InputError(in_users_words(error.message), error.path, error.line) from None
 
     def _load(self, path: Path, training: Database | None = None) -> Database:
         inferences = self._config.problem.max_inferences
@@ -99,13 +91,13 @@ class Task:
             grown = own.fit(data.examples, *self._part(seen), self._classes)
             return score(Predictor(own.language), grown, data.examples, *self._part(unseen))
 
-        with self._blame():
+        with data.blame():
             dealt = deal(data.rows, folds, seed, self._targets if self._classes else None) if folds else []
             tested = self._load(test, data) if test else None
             grower = self._grower(self._bias, jobs, seed, on_split)
             data.warn_of_unknown()
-            for warning in data.language(self._bias).warnings():
-                self._warn(warning)
+            for unusable in data.language(self._bias).warnings():
+                self._warn(unusable)
             tree = grower.fit(data.examples, data.rows, self._targets, self._classes)
             if leaves == self._config.induction.max_leaves == MOST_LEAVES:
                 self._warn(f"growth stopped at {leaves:,} leaves; --set induction.max_leaves=N allows more")

@@ -40,8 +40,8 @@ def entropy_cuts(sample: Sample, targets: Targets, most: int, stop_early: bool =
         parts = {
             at: (added(below[at], below[start], -1), added(below[stop], below[at], -1)) for at in range(start + 1, stop)
         }
-        at = min(parts, key=lambda at: sum(map(targets.bits, parts[at])))
-        saved = targets.bits(whole) - sum(map(targets.bits, parts[at]))
+        at = min(parts, key=lambda at: targets.bits(*parts[at]))
+        saved = targets.bits(whole) - targets.bits(*parts[at])
         cost = math.log2(max(targets.size(whole) - 1, 1)) + targets.model_bits(whole, *parts[at])
         if forced or saved > max(cost * stop_early, 1e-9):
             heapq.heappush(queue, (-saved, start, at, stop))

@@ -29,8 +29,8 @@ class Targets(Protocol):
     def pessimistic_error(self, tally: Tally, confidence: float) -> float:
         """The error of a leaf on as many new examples, which is exceeded with a chance of `confidence`."""
 
-    def bits(self, tally: Tally) -> float:
-        """The length of a code for these examples' targets."""
+    def bits(self, *parts: Tally) -> float:
+        """The length of a code for the targets, given which part each example is in."""
 
     def model_bits(self, whole: Tally, low: Tally, high: Tally) -> float:
         """What it costs to describe two parts instead of the whole."""
@@ -69,8 +69,8 @@ class Classes:
         spread = deviate * math.sqrt(rate * (1 - rate) / size + deviate**2 / (4 * size**2))
         return max(wrong, size * (rate + deviate**2 / (2 * size) + spread) / (1 + deviate**2 / size))
 
-    def bits(self, tally: Tally) -> float:
-        return sum(count * math.log2(sum(tally) / count) for count in tally if count > 1e-9)
+    def bits(self, *parts: Tally) -> float:
+        return sum(count * math.log2(sum(tally) / count) for tally in parts for count in tally if count > 1e-9)
 
     def model_bits(self, whole: Tally, low: Tally, high: Tally) -> float:
         def present(tally: Tally) -> int:
@@ -125,10 +125,10 @@ class Numbers:
         quantile = size * max(1 - ninth + NormalDist().inv_cdf(confidence) * math.sqrt(ninth), 0.1) ** 3
         return (size + 1) * (self._squares(tally) + self._variance) / quantile
 
-    def bits(self, tally: Tally) -> float:
-        """Under a normal distribution, with the same imagined example."""
-        return tally[0] / 2 * math.log2((self._squares(tally) + (self._variance or 1)) / (tally[0] + 1))
+    def bits(self, *parts: Tally) -> float:
+        """Up to a constant, under normal distributions of one variance, with the same imagined example."""
+        return sum(map(self.size, parts)) / 2 * math.log2(sum(map(self._squares, parts)) + (self._variance or 1))
 
     def model_bits(self, whole: Tally, low: Tally, high: Tally) -> float:
-        """A second mean and variance."""
-        return math.log2(max(whole[0], 2))
+        """A second mean."""
+        return math.log2(max(whole[0], 2)) / 2
