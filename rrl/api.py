@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from click import unstyle
+
 from rrl.authoring import check as checking
 from rrl.authoring.explanation import explain_decision
 from rrl.authoring.findings import Findings
@@ -250,8 +252,8 @@ def play(
         while decision := match.episode.decision:
             opinion, legal = match.opinion(), list(map(spell, decision.actions))
             rule = rule_text(opinion.tree, opinion.leaf, namer) if opinion.tree else None
-            facts = list(map(spell, decision.facts))
-            yield Step(spell(decision.agent), facts, legal, legal[opinion.action], rule, match.episode.render())
+            facts, picture = list(map(spell, decision.facts)), unstyle(match.episode.render())
+            yield Step(spell(decision.agent), facts, legal, legal[opinion.action], rule, picture)
             match.episode.step(opinion.action)
         if recording:
             recording.add(match.examples())
@@ -285,7 +287,7 @@ def show(
 def explain(policy: Policy, *, step: int = 1, states: File | None = None, seed: int = 0) -> str:
     """Why the policy takes its action at a step of an episode, which starts from the first of `states` if given."""
     starts = policy.problem.world.read_states(Path(states))[:1] if states else ()
-    return explain_decision(policy.problem, policy.tree, step, starts, seed)
+    return unstyle(explain_decision(policy.problem, policy.tree, step, starts, seed))
 
 
 def _load(config: File | None, settings: Settings, file: File | None = None) -> Problem:

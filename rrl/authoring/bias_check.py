@@ -48,13 +48,13 @@ class BiasCheck:
     def run(self, examples: Examples) -> None:
         bias, rows = self._bias, all_rows(examples)
         self._examples, self._probe = examples, Probe(self._language, examples, rows)
-        for section, literals in (("root", bias.root), ("critic", [(name, Var(0)) for name in bias.critic])):
-            for literal in literals:
-                self._is_defined(literal, self._sources.of_bias_test(literal, section))
+        rooted = [self._is_defined(literal, self._sources.of_bias_test(literal, "root")) for literal in bias.root]
+        for literal in ((name, Var(0)) for name in bias.critic):
+            self._is_defined(literal, self._sources.of_bias_test(literal, "critic"))
         defined = [
             mode for mode in bias.all_modes() if all(self._is_defined(one, self._place(mode)) for one in mode.literals)
         ]
-        if not self._root_holds(len(rows)):
+        if not all(rooted) or not self._root_holds(len(rows)):
             return
         growth = Growth(self._language, examples, rows)
         constants = growth.constants(self._settings.max_constants)
@@ -81,7 +81,8 @@ class BiasCheck:
         try:
             yield
         except InputError as error:
-            self._error((error.path, error.line) if error.line else place, error.message)  # type: ignore[arg-type]
+            elsewhere = error.line and error.path != place[0]
+            self._error(place, f"this test cannot run: {Finding.of_error(error)}" if elsewhere else error.message)
 
     def _is_defined(self, literal: Literal, place: Place) -> bool:
         knowledge, errors = self._language.knowledge, len(self._findings.errors)
@@ -97,8 +98,8 @@ class BiasCheck:
             elif not self._sources.may_occur(name, arity):
                 known = [f"{other}/{count}" for other, count in self._facts | self._sources.tests()]
                 remedy = suggestion(f"{name}/{arity}", known).partition("; choose")[0]
-                missing = f"no state has such a fact, and there is no {name}/{arity + 1}"
-                self._error(place, f"the test {name}/{arity} is not defined: {missing}{remedy}")
+                remedy = remedy or f"; define {name}/{arity + 1}, whose last argument is the example"
+                self._error(place, f"the test {name}/{arity} is not defined, and no state has such a fact{remedy}")
         return errors == len(self._findings.errors)
 
     def _root_holds(self, rows: int) -> bool:

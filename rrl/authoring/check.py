@@ -67,7 +67,9 @@ def _play(problem: Problem, sources: Sources, findings: Findings, episodes: int 
         message = "no episode has a decision: every start is a goal or has no legal action; look at pre and goal"
         raise InputError(message, *sources.of_predicate("pre", 4 if world.has_teams else 2))
     if fault := _fruitless(problem, outcomes):
-        message = f"{fault} in {len(outcomes):,} episodes. {more_reward(problem)}"
+        scored = len({outcome.score for outcome in outcomes}) > 1
+        remedy = "The score can still guide the default learner" if scored else more_reward(problem)
+        message = f"{fault} in {len(outcomes):,} episodes. {remedy}"
         findings.warnings.append(Finding.at(*sources.of_predicate("goal", 1), message))
     return examples
 

@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import asdict, dataclass, field
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from rrl.errors import InputError, place
@@ -17,8 +19,10 @@ class Finding:
         return f"{place(self.file, self.line)}{self.message}"
 
     @classmethod
-    def at(cls, path: object, line: int | None, message: str) -> "Finding":
-        return cls(message, str(path) if path else None, line or None)
+    def at(cls, path: str | PathLike[str] | None, line: int | None, message: str) -> "Finding":
+        """Prolog knows a file by its full path, and the config by a relative one; here each has one name."""
+        file = str(Path(path).resolve()).removeprefix(f"{Path.cwd()}/") if path else None
+        return cls(message, file, line or None)
 
     @classmethod
     def of_error(cls, error: InputError) -> "Finding":
@@ -27,7 +31,7 @@ class Finding:
     @classmethod
     def of_text(cls, text: str) -> "Finding":
         found = re.fullmatch(r"(.+?):(\d+): (.*)", text, re.DOTALL)
-        return cls(found[3], found[1], int(found[2])) if found else cls(text)
+        return cls.at(found[1], int(found[2]), found[3]) if found else cls(text)
 
 
 @dataclass
@@ -60,7 +64,7 @@ class Findings:
             parts.append([f"{title}:", *(f"  {one}" for one in shown), *[f"  and {left:,} more (--all)"] * bool(left)])
         if self.in_prolog:
             parts.append(["left to Prolog, which is slower:", *(f"  {one}" for one in self.in_prolog)])
-        elif self.candidates:
+        elif self.ok:
             parts.append(["every test runs on the native engine"])
         kinds = {"warning": self.warnings, "error": self.errors}
         lines = [f"{place(one.file, one.line)}{kind}: {one.message}" for kind, all_ in kinds.items() for one in all_]

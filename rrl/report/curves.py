@@ -8,7 +8,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_PANELS = {"success_rate": "success rate", "mean_score": "score", "mean_return": "return", "mean_steps": "steps"}
+_PANELS = {
+    "success_rate": "success rate",
+    "mean_score": "score",
+    "mean_return": "return",
+    "mean_steps": "steps an episode",
+}
 _MOST_POINTS = 80  # more rounds than this are averaged in groups
 
 Rows = Sequence[Mapping[str, str]]
@@ -23,7 +28,8 @@ def curve_image(runs: Mapping[str, Rows], kind: str = "png") -> bytes:
 
     panels = _panels([row for rows in runs.values() for row in rows])
     figure = Figure(figsize=(max(3.6 * len(panels), 5), 3.1), layout="constrained")
-    for axes, name in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
+    grid = figure.subplots(1, len(panels), squeeze=False, gridspec_kw={"wspace": 0.08})
+    for axes, name in zip(grid[0], panels, strict=True):
         for number, rows in enumerate(runs.values()):
             _plot(axes, rows, name, f"C{number % 10}")
         axes.set(xlabel="decisions", title=_PANELS[name], xlim=(0, None))

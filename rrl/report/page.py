@@ -50,7 +50,7 @@ def _section(subject: Subject) -> str:
     parts = [f"<h2>{markup_text(subject.name)}</h2>"]
     if subject.tree:
         text = markup_text(tree_text(subject.tree, subject.namer))
-        parts.append(f'<p>{_READING}</p><div class="wide">{tree_svg(subject.tree, subject.namer)}</div>')
+        parts.append(f"<p>{_READING}</p>{tree_svg(subject.tree, subject.namer)}")
         parts.append(f"<details><summary>As text</summary><pre>{text}</pre></details>")
     else:
         parts.append("<p>This run has not finished, so it has no policy yet.</p>")

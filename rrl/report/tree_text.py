@@ -1,13 +1,14 @@
 """A tree as indented text."""
 
 from rrl.logic.naming import Namer
-from rrl.logic.terms import NOT, Conjunction, show, spell, substitute
+from rrl.logic.terms import LOOK_UP, NOT, Conjunction, show, signature, spell, substitute
 from rrl.logic.tree import Tree
 
 
 def literal_texts(tests: Conjunction, above: Conjunction, namer: Namer) -> list[str]:
     """Some literals, with the variable names that they have after those above."""
-    texts = map(show, substitute(tests, namer.names(above + tests)))
+    named = substitute(tests, namer.names(above + tests))
+    texts = (show(literal[1] if signature(literal) == (LOOK_UP, 1) else literal) for literal in named)
     return [f"not{text.removeprefix(NOT)}" if text.startswith(f"{NOT} ") else text for text in texts]
 
 

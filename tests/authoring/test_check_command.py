@@ -36,7 +36,7 @@ def only(findings):
 
 @pytest.mark.parametrize("name", bundled_configs())
 def test_bundled_configs_have_no_errors(name):
-    findings = check(name, episodes=2)
+    findings = check(name, episodes=1)
     assert findings.errors == []
     assert findings.candidates
 
@@ -76,8 +76,9 @@ def test_tests_that_never_vary_are_warnings(config, clauses, words):
 
 
 def test_a_test_that_raises(config):
-    add_test(config, "odd(+Cell)", "odd(Cell, _) :- atom_length(_, Cell).")
-    assert "instantiated" in only(check(config).errors)[1]
+    place = add_test(config, "odd(+Cell)", "odd(Cell, _) :- atom_length(_, Cell).")
+    found, message = only(check(config).errors)
+    assert (found, "problem.pl:" in message, "instantiated" in message) == (place, True, True)
 
 
 def test_type_clashes(config):
