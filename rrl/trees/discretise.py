@@ -3,15 +3,13 @@
 import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import accumulate
 
-from rrl.errors import InputError
-from rrl.logic.bias import Bias, Constant, Mode, Threshold, Variable
-from rrl.logic.refinements import site
-from rrl.logic.terms import Term, Var, is_comparison, is_number, occurrences
+from rrl.logic.terms import Term, is_number
 from rrl.trees.growth import Growth
 from rrl.trees.tallies import Targets, added
+from rrl.trees.tg_values import sampled_numbers
 
 Sample = set[tuple[int, float]]  # the index of an example, and one of its numbers
 
@@ -80,24 +78,6 @@ def numbers_in(indices: Sequence[int], terms: Sequence[Term]) -> Sample:
 def discretised(growth: Growth, targets: Targets, most: int) -> dict[Hashable, tuple[Term, ...]]:
     """Thresholds for each `#Type` argument and numeric type for which the bias lists none."""
     samples: dict[Hashable, Sample] = defaultdict(set)
-    for key, mode, placeholder in _sites(growth.language.bias):
-        try:
-            samples[key] |= numbers_in(*growth.sample(mode, placeholder))
-        except InputError:
-            continue  # the test needs its inputs, so its thresholds are learnt in each node
+    for key, found in sampled_numbers(growth):
+        samples[key] |= numbers_in(*found)
     return {key: entropy_cuts(sample, targets, most) for key, sample in samples.items()}
-
-
-def _sites(bias: Bias) -> Iterator[tuple[Hashable, Mode, Var]]:
-    """Where numbers come from, each with the name under which their thresholds are kept."""
-    bound = tuple((Var(number), Variable(kind, False, True)) for number, kind in enumerate(bias.root_types))
-    for mode in [Mode(bias.root, bound), *bias.all_modes()]:
-        tested = set(occurrences([literal for literal in mode.literals if not is_comparison(literal)]))
-        for placeholder, argument in mode.arguments:
-            kind = bias.types.get(argument.type or "")
-            if isinstance(argument, Constant) or not kind or not kind.numeric or kind.thresholds is not None:
-                continue
-            if isinstance(argument, Threshold):
-                yield site(mode, placeholder), mode, placeholder
-            elif argument.new and placeholder in tested:
-                yield argument.type, mode, placeholder
