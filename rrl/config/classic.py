@@ -8,35 +8,35 @@ from rrl.config.values import choice, name, number, path, setting, several, trut
 
 @dataclass(frozen=True)
 class QLearningSettings:
-    steps: int | None = setting(None, whole())
-    episodes: int | None = setting(None, whole())
-    rounds: int | None = setting(None, whole())
-    schedule: str | None = setting(None, choice("constant", "linear", "exponential"))
-    bonus: str = setting("none", choice("none", "optimism", "interval"))
-    bonus_size: float = setting(2.0, number(0, above=True))
-    step_size: str = setting("auto", choice("auto", "visits", "replace"))
-    p_start: float = setting(0.5, number(0, 1))
-    p_tolerance: float | None = setting(None, number(0, 1))
-    drop_actions: tuple[str, ...] = setting((), several(name))
-    scale_actions: tuple[str, ...] = setting((), several(name))
-    scale: float = setting(0.5, number(0))
+    steps: int | None = setting(None, whole())  # decisions, unless --steps is given
+    episodes: int | None = setting(None, whole())  # also stop after so many
+    rounds: int | None = setting(None, whole())  # updates of the Q function
+    schedule: str = setting("constant", choice("constant", "linear", "exponential"))  # from random play
+    bonus: str = setting("none", choice("none", "optimism", "interval"))  # for actions that are little known
+    bonus_size: float = setting(2.0, number(0, above=True))  # in standard errors
+    step_size: str = setting("auto", choice("auto", "visits", "replace"))  # tabular: visits is 1/(1+visits)
+    p_start: float = setting(0.5, number(0, 1))  # p-tg: the share of the run before P-learning
+    p_tolerance: float | None = setting(None, number(0, 1))  # optimal within this share of the best Q
+    drop_actions: tuple[str, ...] = setting((), several(name))  # names of actions whose examples are left out
+    scale_actions: tuple[str, ...] = setting((), several(name))  # names of actions whose Q values are scaled
+    scale: float = setting(0.5, number(0))  # the factor for those
 
 
 @dataclass(frozen=True)
 class TgSettings:
-    min_sample: int = setting(100, whole(3))
-    sample_decay: float = setting(0.8, number(0, 1, above=True))
-    significance: float = setting(0.0001, number(0, 1, above=True))
-    thresholds: int = setting(8, whole())
-    window: int | None = setting(None, whole())
-    undo: bool = setting(True, truth)
+    min_sample: int = setting(100, whole(3))  # examples before the root may split
+    sample_decay: float = setting(0.8, number(0, 1, above=True))  # its factor for each level
+    significance: float = setting(0.0001, number(0, 1, above=True))  # the F-test's level for a split
+    thresholds: int = setting(32, whole())  # for each number that the bias gives none
+    window: int | None = setting(None, whole())  # examples after which an old one weighs 1/e
+    undo: bool = setting(True, truth)  # replace splits that have gone bad
 
 
 @dataclass(frozen=True)
 class GuidanceSettings:
-    policy: str | None = setting(None, name)
-    mode: str = setting("start", choice("start", "interleaved", "ask"))
-    share: float = setting(0.2, number(0, 1, above=True))
-    experience: int = setting(20, whole())
-    bootstrap: str | None = setting(None, name)
-    examples: Path | None = setting(None, path)
+    policy: str | None = setting(None, name)  # the guide: a file or a named policy
+    mode: str = setting("start", choice("start", "interleaved", "ask"))  # when the guide plays
+    share: float = setting(0.2, number(0, 1, above=True))  # of the run, for the guide or the bootstrap
+    experience: int = setting(20, whole())  # ask: a leaf with fewer examples is unsure
+    bootstrap: str | None = setting(None, name)  # a policy file to start from
+    examples: Path | None = setting(None, path)  # recorded games, cloned to make the guide

@@ -29,7 +29,9 @@ from rrl.trees.tg_values import extended_values
 
 SMALLEST_BATCH, LARGEST_BATCH = 250, 10_000
 SMALLEST_SAMPLE = 8  # to which the minimal sample may fall with depth
-SHORTEST_WINDOW, WINDOW_SHARE = 2000, 0.1  # unless it is set, the window is this share of the stream so far
+SHORTEST_WINDOW, WINDOW_SHARE = 20_000, 0.1  # unless it is set, the window is this share of the stream so far
+DRIFT, DRIFT_SAMPLE = 8.0, 30  # standard errors by which a batch of so many shows that the target has changed
+PATIENCE = 10  # minimal samples, after which the root takes its best test, significant or not
 UNDO_BELOW = 0.5  # of the best test's gain
 IDLE = 0.2  # the F-test's level above which a split between two leaves explains nothing any more
 
@@ -44,6 +46,13 @@ class Moments:
     def squares(self) -> float:
         """Around the mean."""
         return max(self.squared - self.total**2 / self.count, 0) if self.count else 0.0
+
+    def has_drifted(self, count: int, mean: float, squares: float) -> bool:
+        """Whether a batch's mean is too far from this one's for chance."""
+        if min(count, self.count) < DRIFT_SAMPLE:
+            return False
+        error = math.sqrt(squares / count**2 + self.squares / self.count**2)
+        return abs(mean - self.total / self.count) > DRIFT * error + 1e-9 * abs(mean)
 
     def add(self, kept: float, count: float, mean: float, squares: float) -> None:
         self.count = kept * self.count + count
@@ -115,7 +124,7 @@ class Tg:
         for node, branch, depth in waiting:
             layout = self._update(node, growth, branch, targets, depth)
             if layout and node.moments.count >= self._min_sample(depth):
-                self._review(node, layout, branch)
+                self._review(node, layout, branch, depth)
             if node.test:
                 parts = zip(node.children, growth.split(branch, Split(node.test)), strict=True)
                 waiting += [(child, part, depth + 1) for child, part in parts if len(part)]
@@ -135,6 +144,9 @@ class Tg:
         """Add a batch to a node's statistics. The result lists its candidates, if it keeps statistics for them."""
         window = self.settings.window or max(SHORTEST_WINDOW, WINDOW_SHARE * self.stream.seen)
         kept, layout = math.exp((node.updated - self.stream.seen) / window), None
+        batch = len(branch), *growth.splitter.moments(branch.start, branch.stop, targets)
+        if node.moments.has_drifted(*batch):
+            kept = 0.0
         if self.settings.undo if node.test else self._has_room(depth):
             panels = growth.panels(branch)
             layout, order = _layout(tuple((panel.pack, panel.retired) for panel in panels))
@@ -149,7 +161,7 @@ class Tg:
             node.passed += sums[order]
         else:
             node.passed = None
-        node.moments.add(kept, len(branch), *growth.splitter.moments(branch.start, branch.stop, targets))
+        node.moments.add(kept, *batch)
         node.value = node.moments.total / node.moments.count
         node.examples, node.updated = node.examples + len(branch), self.stream.seen
         return layout
@@ -162,7 +174,7 @@ class Tg:
         first = self.settings.min_sample
         return max(first * self.settings.sample_decay**depth, min(first, SMALLEST_SAMPLE))
 
-    def _review(self, node: TgNode, layout: Pack, branch: Branch) -> None:
+    def _review(self, node: TgNode, layout: Pack, branch: Branch, depth: int) -> None:
         """Split a leaf if a test is significant. Do the same to an inner node if one is far better than its own."""
         count, squares = node.moments.count, node.moments.squares
         modes, uses = self.grower.language.bias.modes, Counter(branch.scope.limited)
@@ -170,13 +182,21 @@ class Tg:
         _, gain, index = best_flag(node.passed, weights, [count, node.moments.total], self._criterion)
         own = node.gain()
         varied = squares > max(count * self.grower.settings.min_variance, 1e-9 * node.moments.squared)
-        if varied and own < UNDO_BELOW * gain and f_test(gain - own, squares, count) <= self.settings.significance:
+        # Which of two actions is better may show in no single test, so a lone leaf does not wait for ever.
+        overdue = depth == 0 and not node.test and node.examples >= PATIENCE * self.settings.min_sample
+        level = 1 if overdue else self.settings.significance
+        if varied and own < UNDO_BELOW * gain and f_test(gain - own, squares, count) <= level:
             self._undo(node)
             node.test, node.place = layout.candidate(index, False, branch.scope.types), index
             node.children = tuple(TgNode(total / count) for count, total in node.sides())
             self._leaves += 1
             self.grower.on_split()
-        elif node.test and not any(child.test for child in node.children) and f_test(own, squares, count) > IDLE:
+        elif (
+            depth
+            and node.test
+            and not any(child.test for child in node.children)
+            and f_test(own, squares, count) > IDLE
+        ):
             self._undo(node)
 
     def _undo(self, node: TgNode) -> None:

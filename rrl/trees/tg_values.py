@@ -1,6 +1,6 @@
 """The constants and thresholds of a stream's tests. They are set beforehand, so that every test is yes or no."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 
 from rrl.logic.bias import Threshold
 from rrl.logic.refinements import Candidate, Refinements, site
@@ -8,11 +8,13 @@ from rrl.logic.terms import Conjunction, Term, Var, is_number
 from rrl.native.program import Code
 from rrl.trees.growth import Growth, Values
 
+Sample = tuple[Sequence[int], list[Term]]  # values, each with the index of its row
+
 
 def extended_values(known: Values, growth: Growth, most_constants: int, most_thresholds: int) -> Values:
     """The known values, with those of these examples added wherever there is room."""
     numbers: dict[Hashable, list[float]] = {}
-    for place, terms in _numbers(growth):
+    for place, (_, terms) in sampled_numbers(growth):
         numbers.setdefault(place, []).extend(filter(is_number, terms))
     thresholds = {place: _quantiles(own, most_thresholds) for place, own in numbers.items()}
     return {
@@ -22,7 +24,7 @@ def extended_values(known: Values, growth: Growth, most_constants: int, most_thr
     }
 
 
-def _numbers(growth: Growth) -> Iterator[tuple[Hashable, list[Term]]]:
+def sampled_numbers(growth: Growth) -> Iterator[tuple[Hashable, Sample]]:
     """Samples for the numbers whose thresholds the bias does not list, by site or by type."""
     bias = growth.language.bias
     unlisted = {name for name, kind in bias.types.items() if kind.numeric and kind.thresholds is None}
@@ -54,10 +56,10 @@ def _arguments(pattern: Term, term: Term) -> dict[Var, Term]:
     return {pattern: term} if type(pattern) is Var else {}
 
 
-def _collect(growth: Growth, query: Conjunction, variable: Var) -> list[Term]:
+def _collect(growth: Growth, query: Conjunction, variable: Var) -> Sample:
     compiler = growth.language.compiler
     entry = compiler.query(query, {}, [variable], lambda slots: compiler.program.add(Code.COLLECT, operands=slots))
-    return growth.splitter.collect(compiler.machine, 0, len(growth.rows), entry, [])[1]
+    return growth.splitter.collect(compiler.machine, 0, len(growth.rows), entry, [])
 
 
 def _quantiles(numbers: list[float], most: int) -> tuple[float, ...]:

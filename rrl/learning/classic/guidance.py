@@ -13,7 +13,7 @@ from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.trees.batch import Grower
 from rrl.worlds.problem import Problem
-from rrl.worlds.world import Batch, Decision, Played, Player
+from rrl.worlds.world import Batch, Decision, Exploration, Played, Player
 
 
 class Guidance:
@@ -70,13 +70,17 @@ class Guidance:
     def play_asking(self, batch: Batch) -> tuple[Played, int]:
         """Play a batch, asking the guide wherever the player is unsure. Also says how often it was asked."""
         played, asked, spent, most = Played([], Examples()), 0, 0, batch.most_decisions or 0
+        # A guide that never erred would leave the tree with no reason to prefer its actions.
+        guide = (self.guide or batch.player)._replace(
+            exploration=Exploration(amount=self._problem.config.exploration.epsilon)
+        )
         while spent < min(batch.decisions or most, most) and len(played.outcomes) != batch.episodes:
             seed = derive_seed(batch.seed, len(played.outcomes))
             paused = batch._replace(seed=seed, player=Player(outside=True), most_decisions=most - spent)
             episode = self._problem.world.reset(paused)
             while decision := episode.decision:
                 unsure = self._is_unsure(batch.player, decision)
-                player = self.guide if unsure and self.guide else batch.player
+                player = guide if unsure else batch.player
                 episode.step(opinion_of(self._problem, player, decision, derive_seed(seed, decision.step)).action)
                 asked += unsure
             assert episode.outcome

@@ -7,7 +7,7 @@ from typing import ClassVar, TypeVar
 
 import numpy as np
 
-from rrl.learning.classic.exploration import scheduled, with_bonus
+from rrl.learning.classic.exploration import final_exploration, scheduled, with_bonus
 from rrl.learning.classic.guidance import Guidance
 from rrl.learning.learner import Learner, Metrics, State
 from rrl.learning.splitting import split_decisions
@@ -16,7 +16,7 @@ from rrl.learning.workers import Workers
 from rrl.logic.tree import Node, Tree
 from rrl.native.examples import Examples
 from rrl.trees.rows import all_rows
-from rrl.worlds.world import Batch, Played, Player, exploration_of
+from rrl.worlds.world import Batch, Played, Player
 
 TEAM_FACTOR = 10  # times the decisions that one agent gets by default
 UNLIMITED = 2_000_000_000
@@ -52,6 +52,9 @@ class QLearner(Learner[Q]):
         self.settings, self.discount = config.qlearning, config.learning.discount
         super().__init__(workers, seed, steps)
         self.guidance, self.rivals = Guidance(self.problem), list(self.opponents().values())
+        # With nothing to go by, all actions need trying. A guide or a bonus shows where to look instead.
+        informed = self.guidance.guide or self.guidance.bootstrap or self.settings.bonus != "none"
+        self.exploration = final_exploration(config, "epsilon" if informed else "k")
 
     @abstractmethod
     def learn(self, examples: Examples) -> Metrics:
@@ -68,6 +71,8 @@ class QLearner(Learner[Q]):
         played, guided = self.play()
         learnt = self.learn(played.examples) if len(played.examples) > played.examples.observations else {}
         metrics = self.account(played.outcomes)
+        if all(outcome.end == "budget" for outcome in played.outcomes):
+            metrics = {}  # what is left of the budget was too little to show anything
         self.state.finished = self.elapsed() >= 1
         help_given = {"guided": round(guided, 4)} if self.guidance.guide else {}
         return {"phase": "learn", **metrics, **help_given, **learnt, "leaves": self.state.tree.leaves}
@@ -92,12 +97,8 @@ class QLearner(Learner[Q]):
         return (1 - self.discount) / 2 if given is None else given
 
     def explorer(self) -> Player:
-        settings, guidance, tree = self.settings, self.guidance, self.current_tree()
-        # Random play is the start only for a learner that has nothing better to go by.
-        informed = guidance.guide or guidance.bootstrap or settings.bonus != "none"
-        schedule = settings.schedule or ("constant" if informed or self.config.exploration.strategy else "linear")
-        exploration = scheduled(exploration_of(self.config.exploration, "epsilon"), schedule, self.elapsed())
-        return Player((tree if tree is guidance.bootstrap else with_bonus(tree, settings),), exploration)
+        tree, exploration = self.current_tree(), scheduled(self.exploration, self.settings.schedule, self.elapsed())
+        return Player((tree if tree is self.guidance.bootstrap else with_bonus(tree, self.settings),), exploration)
 
     def play(self) -> tuple[Played, float]:
         """A round's episodes, and the share of their decisions that the guide made."""

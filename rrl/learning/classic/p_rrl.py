@@ -7,7 +7,7 @@ from rrl.logic.tree import P_LABELS, Tree
 
 
 class PRrl(QRrl):
-    READS = QRrl.READS | keys("qlearning", "p_tolerance") | keys("induction", "heuristic")
+    READS = QRrl.READS | keys("qlearning", "p_tolerance") | keys("induction", "heuristic", "purity")
 
     def policy(self) -> Tree:
         """Each P tree would replace the one before and none is played, so only the last is grown."""

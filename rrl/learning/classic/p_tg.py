@@ -2,9 +2,8 @@
 
 from rrl.learning.classic.learner import keys
 from rrl.learning.classic.q_tg import QTg
-from rrl.learning.classic.values import near_best
+from rrl.learning.classic.values import Transitions, near_best
 from rrl.learning.learner import Metrics
-from rrl.learning.targets import Decisions
 from rrl.logic.tree import P_LABELS, Tree
 from rrl.native.examples import Examples
 from rrl.trees.tg import Tg
@@ -16,9 +15,11 @@ class PTg(QTg):
     def learn(self, examples: Examples) -> Metrics:
         metrics, tg = super().learn(examples), self.p_learner()
         if self.elapsed() >= self.settings.p_start:
-            decisions = Decisions(examples)
-            optimal = near_best(decisions, self.estimates(examples), self.p_tolerance())
-            tg.learn(examples, decisions.rows, optimal.astype(float))
+            transitions = Transitions(examples)
+            q = transitions.backed_up(self.estimates(examples), self.discount)
+            optimal = near_best(transitions.decisions, q, self.p_tolerance())
+            rows = transitions.distinct(transitions.decisions.rows)
+            tg.learn(examples, rows, optimal[rows].astype(float))
         return {**metrics, "p_leaves": self.policy().leaves}
 
     def p_learner(self) -> Tg:

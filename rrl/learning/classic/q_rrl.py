@@ -16,7 +16,11 @@ class QRrlState(QState):
 
 class QRrl(QLearner[QRrlState]):
     READS = (
-        QLearner.READS | TREE_READS | actions.READS | keys("induction", "min_split", "min_split_share", "significance")
+        QLearner.READS
+        | TREE_READS
+        | actions.READS
+        | keys("induction", "min_split", "min_split_share", "significance", "discretise", "max_thresholds")
+        | keys("induction", "pruning", "validation_share", "confidence", "raising")
     )
     STEPS, ROUNDS = 50_000, 20
 

@@ -18,14 +18,17 @@ class TgState(QState):
 
 class QTg(QLearner[TgState]):
     READS = QLearner.READS | TREE_READS | actions.READS | {"tg"}
-    STEPS, ROUNDS = 200_000, 100
+    STEPS, ROUNDS = 100_000, 50
 
     def first_state(self) -> TgState:
         return TgState()
 
     def learn(self, examples: Examples) -> Metrics:
         transitions, tg = Transitions(examples), Tg(self.grower, self.config.tg, self.state.q_stream)
-        q, rows = transitions.backed_up(self.estimates(examples), self.discount), transitions.taken
+        q, rows = (
+            transitions.backed_up(self.estimates(examples), self.discount),
+            transitions.distinct(transitions.taken),
+        )
         tg.learn(examples, *actions.reweigh_actions(self.settings, examples, rows, q[rows]))
         self.state.tree = tg.tree()._replace(estimates_q=True)
         return {"examples": tg.stream.seen, "undone": tg.stream.undone}
