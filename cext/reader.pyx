@@ -7,13 +7,13 @@ Prolog read that one clause.
 cimport cython
 from cpython.conversion cimport PyOS_string_to_double
 from libc.math cimport NAN, isfinite
-from libc.stdint cimport int64_t
-from libc.string cimport memchr
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memchr, memcpy
 from libcpp.string cimport string
 from libcpp.vector cimport vector
 
 from rrl.native.examples cimport Examples, Note, Odds
-from rrl.native.facts cimport MOST_ACTIONS, StateBuilder, relation_number, relations
+from rrl.native.facts cimport MOST_ACTIONS, StateBuilder, group_count, group_relation, relation_number, relations
 from rrl.native.keymap cimport KeyMap, Word, destroy, rewind
 from rrl.native.terms cimport (
     ATOM, COMPOUND, DEEPEST, LIST, NOTHING, TEXT, Term, arguments_of, arity_of, float_term, from_python, integer_term,
@@ -27,6 +27,18 @@ cdef extern from *:
     #define UNREADABLE ((uint64_t)2 << 48)
     """
     const Term UNREADABLE
+    const bint LITTLE_ENDIAN_WORDS "(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)"
+    int lowest_bit "__builtin_ctzll"(uint64_t) noexcept nogil
+
+cdef enum:
+    KEY_WORDS = 3
+    KEPT_ARGUMENTS = 4
+    RECENT_BITS = 11
+
+cdef struct Recent:  # a short clause, by its text; most facts come up again and again
+    Word[KEY_WORDS] text
+    int relation
+    Term[KEPT_ARGUMENTS] arguments
 
 cdef enum Role:
     FACT
@@ -59,8 +71,27 @@ cdef inline bint is_digit(int code) noexcept:
     return c"0" <= code <= c"9"
 
 
+cdef inline size_t short_text(const unsigned char* at, Word* text) noexcept:
+    """Copy the bytes up to and with the first full stop, and count them. 0 if it is too far."""
+    cdef Word ones = <Word>0x0101010101010101ULL, word, marked, stops
+    cdef size_t i
+    for i in range(KEY_WORDS):
+        memcpy(&word, at + 8 * i, 8)
+        marked = word ^ ones * c"."
+        stops = (marked - ones) & ~marked & ones << 7
+        text[i] = word & (stops ^ (stops - 1))
+        if stops:
+            return 8 * i + (lowest_bit(stops) >> 3) + 1
+    return 0
+
+
+cdef inline bint ends_clause(int after_stop) noexcept:
+    return after_stop <= c" " or after_stop == c"%"
+
+
 @cython.final
 cdef class Reader:
+    cdef Recent[1 << RECENT_BITS] recent
     cdef const unsigned char[::1] text
     cdef const unsigned char* at
     cdef const unsigned char* end
@@ -85,9 +116,6 @@ cdef class Reader:
 
     def __dealloc__(self):
         destroy(&self.outer)
-
-    def release(self):
-        self.text = None
 
     def read(self, size_t start, size_t stop):
         """Take the clauses that begin from `start` to `stop`. False if the one at `offset` is not plain."""
@@ -135,21 +163,34 @@ cdef class Reader:
                 return
 
     cdef int read_clause(self) except -1:
+        cdef const unsigned char* start = self.at
+        cdef Word[KEY_WORDS] text = [<Word>0, 0, 0]
+        cdef size_t length = short_text(start, text) if LITTLE_ENDIAN_WORDS and self.end - start > 8 * KEY_WORDS else 0
+        cdef Word spread = <Word>0x9E3779B97F4A7C15ULL
+        cdef Recent* known = &self.recent[((text[0] * spread + text[1]) * spread + text[2]) * spread >> 64 - RECENT_BITS]
+        cdef bint same = known.text[0] == text[0] and known.text[1] == text[1] and known.text[2] == text[2]
+        if length and same and ends_clause(start[length]):
+            self.at += length
+            self.take(known.relation, known.arguments)
+            return True
+
         cdef Term name = self.read_name()
-        cdef int after
+        # A model's label and its lists differ every time, so interning them would only fill memory.
+        cdef bint fleeting = name == OPENER or name == CLOSER or name == CHOICES or name == ODDS
         self.stack.clear()
-        if name == UNREADABLE:
+        if name == UNREADABLE or self.peek() == c"(" and not self.read_items(c")", 0, fleeting):
             return False
-        if self.peek() == c"(":
-            # A model's label and its lists differ every time, so interning them would only fill memory.
-            if not self.read_items(c")", 0, name == OPENER or name == CLOSER or name == CHOICES or name == ODDS):
-                return False
         self.skip_layout()
-        after = self.peek(1)
-        if self.peek() != c"." or not (after <= c" " or after == c"%"):
+        if self.peek() != c"." or not ends_clause(self.peek(1)):
             return False
         self.at += 1
-        self.take(relation_number(name, self.stack.size()), self.stack.data())
+        cdef int relation = relation_number(name, self.stack.size())
+        cdef size_t i
+        if self.at == start + length and not fleeting and self.stack.size() <= KEPT_ARGUMENTS:
+            known.text, known.relation = text, relation
+            for i in range(self.stack.size()):
+                known.arguments[i] = self.stack[i]
+        self.take(relation, self.stack.data())
         return True
 
     cdef int read_items(self, int closer, int depth, bint fleeting) except -1:
@@ -340,6 +381,18 @@ cdef class Reader:
         rewind(&self.outer.arena)
         self.opened, self.offset = -1, closing
         return 0
+
+
+def has_fact(Examples examples not None, name, size_t arity):
+    """Whether any state has a fact of this relation."""
+    cdef size_t wanted = relation_number(from_python(name), arity), at = 0
+    cdef Word header
+    while at < examples.cells.size():
+        header = examples.cells[at]
+        if group_relation(header) == wanted:
+            return True
+        at += 1 + group_count(header) * relations[group_relation(header)].arity
+    return False
 
 
 cdef Term OPENER = from_python("begin"), CLOSER = from_python("end")

@@ -12,6 +12,9 @@ from libcpp.vector cimport vector
 
 from rrl.native.keymap cimport KeyMap, intern, new_record
 
+MOST_DEPTH = DEEPEST
+MOST_DIGITS = 4000  # Python refuses to convert many more
+
 cdef KeyMap store
 cdef vector[Word] padded
 
@@ -116,6 +119,8 @@ cdef object to_python(Term term):
     if kind < COMPOUND:
         text = text_of(term)[:length_of(term)].decode("utf-8", "replace")
         if kind == HUGE:
+            if len(text) > MOST_DIGITS:
+                raise Refusal(f"a number has more than {MOST_DIGITS:,} digits")
             return Rational(text) if "r" in text else int(text)
         return Text(text) if kind == TEXT else text
     items = [to_python(arguments_of(term)[i]) for i in range(arity_of(term))]

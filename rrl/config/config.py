@@ -4,7 +4,7 @@ import configparser
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import MISSING, dataclass, field, fields
-from importlib import resources
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -65,7 +65,9 @@ def is_read(key: str, reads: Collection[str]) -> bool:
 
 
 def bundled_configs() -> dict[str, Path]:
-    folder = Path(str(resources.files("rrl") / "configs" / "blocks.cfg")).parent
+    spec = find_spec("rrl.configs")  # importlib.resources is slow to import
+    assert spec and spec.submodule_search_locations
+    folder = Path(next(iter(spec.submodule_search_locations)))
     return {path.name: path for path in sorted(folder.glob("*.cfg"))}
 
 

@@ -1,6 +1,7 @@
 """How the text of a setting becomes its value. Each parser raises ValueError with what it expects."""
 
 import math
+import os
 import re
 from collections.abc import Callable
 from dataclasses import field
@@ -56,7 +57,7 @@ def name(text: str) -> str:
 
 
 def path(text: str) -> Path:
-    return Path(name(text)).expanduser()
+    return Path(os.path.expanduser(name(text)))
 
 
 def several(parse: Callable[[str], T]) -> Callable[[str], tuple[T, ...]]:

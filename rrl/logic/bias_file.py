@@ -7,6 +7,7 @@ from rrl.errors import InputError, suggestion
 from rrl.files import read_text
 from rrl.logic.bias import Argument, Bias, Constant, Lookahead, Mode, Threshold, Type, Variable
 from rrl.logic.terms import (
+    ARITHMETIC_COMPARISONS,
     GAPS,
     NOT,
     Literal,
@@ -136,6 +137,8 @@ class _Entry:
         name, arity = signature(term)
         if name is None:
             raise self.error(f"{show(term)} is not a test; a test's name starts with a small letter")
+        if name in (";", "->", "!", ":-", ":"):
+            raise self.error(f"`{name}` cannot stand in a test; write a rule for it in the knowledge base")
         if name in ("not", NOT) and arity == 1:
             self.negated = True
             inner = conjoin(map(self.literal, conjuncts(term[1])))
@@ -143,8 +146,13 @@ class _Entry:
             return (NOT, inner)
         if name in GAPS and arity == 1:
             return (name, self.number_test(term[1]), self.argument(term[1][1]))
-        term = flat(term)
-        return (term[0], *map(self.argument, term[1:])) if isinstance(term, tuple) else term
+        term, known = flat(term), set(self.arguments)
+        literal = (term[0], *map(self.argument, term[1:])) if isinstance(term, tuple) else term
+        if name in ARITHMETIC_COMPARISONS and arity == 2:
+            own = [argument for placeholder, argument in self.arguments.items() if placeholder not in known]
+            if any(isinstance(argument, Variable) and argument.new for argument in own):
+                raise self.error("a comparison cannot introduce a variable; mark its arguments with +")
+        return literal
 
     def type(self, term: Term) -> str:
         name = term.name if type(term) is Var else term

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
+from rrl.errors import InputError
 from rrl.logic.body import Body, Need, NotNative, Step, link
 from rrl.logic.rules import Clause, Closure, Rules, goal_of
 from rrl.logic.terms import (
@@ -15,6 +16,7 @@ from rrl.logic.terms import (
     compound,
     conjuncts,
     is_comparison,
+    name_of,
     occurrences,
     signature,
     variables,
@@ -25,6 +27,7 @@ from rrl.native.program import Code, Lifetime, Program, Route
 from rrl.prolog.oracle import Questions
 
 MOST_CLAUSES = 200  # beyond that, Prolog's indexing is faster
+MOST_CALLERS = 100  # predicates being compiled at once; one further down stays in Prolog
 
 
 class Compiler:
@@ -36,6 +39,7 @@ class Compiler:
         self._questions = Questions(vocabulary.knowledge)
         self.machine = Machine(self.program, self._questions.oracle)
         self.goals: dict[int, Term] = {}  # what each procedure answers
+        self._callers = 0
         self._procedures: dict[tuple[str, str, Need], int] = {}
         self.table, self.closure, self.extreme = cache(self._table), cache(self._closure), cache(self._extreme)
         self.reads, self.is_pure = cache(self._reads), cache(self._is_pure)
@@ -59,6 +63,8 @@ class Compiler:
         goal = self.vocabulary.goal(literal)
         inputs = [variable for variable in variables(literal) if variable in body.bound]
         outputs = [variable for variable in variables(literal) if variable not in body.bound]
+        if len(inputs) + len(outputs) > MOST_ARGUMENTS:
+            raise InputError(f"the test {name_of(literal)} has more than {MOST_ARGUMENTS} variables; split it up")
         if self.native or is_comparison(literal) or self.rules.of(goal) is None:
             before = set(body.bound)
             try:
@@ -127,10 +133,15 @@ class Compiler:
         return self._procedures[name, modes, need]
 
     def _define(self, procedure: int, clauses: Sequence[Clause], modes: str, need: Need, route: Route) -> None:
+        if self._callers > MOST_CALLERS and route == Route.RULES:
+            return
+        self._callers += 1
         try:
             compiled = [self._clause(clause, modes, need) for clause in clauses]
         except NotNative:
             return
+        finally:
+            self._callers -= 1
         entry = compiled[-1][0]
         for earlier, _ in reversed(compiled[:-1]):
             entry = self.program.add(Code.EITHER, earlier, entry)

@@ -14,6 +14,7 @@ from rrl.native.writer import write_models
 from rrl.prolog.reading import read_clause_at
 
 _BYTES_AT_ONCE = 1 << 22
+_SAMPLE_BYTES = 1 << 17  # from which the room for the rest is estimated
 _MODELS_AT_ONCE = 4096
 _LACKS = {
     "qvalue": "this model has no qvalue; add one, such as qvalue(0.9).",
@@ -69,11 +70,15 @@ _CUT_SHORT = "the file ends inside this model, so it may be truncated; generate 
 
 def _read_all(reader: Reader, text: mmap.mmap, path: Path, module: str) -> None:
     offset = released = 0
+    if len(text) > 2 * _SAMPLE_BYTES:
+        reader.read(0, _SAMPLE_BYTES)
+        offset = reader.offset
+        reader.examples.reserve(1.05 * len(text) / max(offset, _SAMPLE_BYTES))
     while offset < len(text):
         if reader.read(offset, offset + _BYTES_AT_ONCE):
             offset = reader.offset
         else:
-            offset, clause = read_clause_at(path, reader.offset, module)
+            offset, clause = read_clause_at(path, text, reader.offset, module)
             if clause == "end_of_file":
                 return
             if not is_ground(clause) or (isinstance(clause, tuple) and clause[0] in (":-", "?-")):

@@ -5,8 +5,10 @@ from pathlib import Path
 from rrl.errors import place
 from rrl.logic.bias import Bias
 from rrl.logic.compiler import Compiler
-from rrl.logic.terms import Var, name_of, tests_in
+from rrl.logic.terms import Var, arguments_of, name_of, tests_in
 from rrl.logic.vocabulary import EXAMPLE, Vocabulary
+from rrl.native.examples import Examples
+from rrl.native.reader import has_fact
 from rrl.prolog.knowledge import Knowledge
 
 
@@ -26,6 +28,19 @@ class Language:
 
     def reads_legal(self) -> bool:
         return any("legal" in self.compiler.reads(literal) for literal in self.bias.literals())
+
+    def absent_tests(self, examples: Examples) -> list[str]:
+        """A warning for each test that has no clause and is no example's fact, as a misspelt one would be."""
+        found = {}
+        for mode in self.bias.modes:
+            for test in (test for literal in mode.literals for test in tests_in(literal)):
+                name, arity = str(name_of(test)), len(arguments_of(test))
+                if self.vocabulary.is_looked_up(test) and not has_fact(examples, name, arity):
+                    found[name, arity] = (
+                        f"{place(self.bias_path, mode.line)}{name}/{arity} never holds: no example has such a fact, "
+                        f"and {name}/{arity + 1}, with the example last, is not defined; check its name and arguments"
+                    )
+        return list(found.values())
 
     def warnings(self) -> list[str]:
         return [

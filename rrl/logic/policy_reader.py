@@ -1,6 +1,6 @@
 """Reads a policy file as data. Its rules may call only the problem's tests, comparisons and negation."""
 
-import math
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,7 +72,7 @@ class _RuleReader:
 
     def rule(self, head: Term, body: Term) -> Rule:
         name, value, *rest = head
-        if name == "q" and not (is_number(value) and math.isfinite(value)):
+        if name == "q" and not (is_number(value) and abs(value) <= sys.float_info.max):
             raise InputError(f"the value of a rule must be a number, not {show(value)}")
         if name == "p" and value not in P_LABELS:
             raise InputError(f"the value of a p rule must be optimal or nonoptimal, not {show(value)}")

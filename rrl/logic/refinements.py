@@ -5,8 +5,9 @@ So a family is made and compiled once, and serves every node that has such varia
 """
 
 import itertools
+import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from rrl.errors import InputError
@@ -24,6 +25,7 @@ from rrl.logic.terms import (
 
 HIDDEN = "_"  # the type of a variable that no later test may use
 MOST_CANDIDATES = 200_000  # in one node
+_TRIES = 5  # looked at for each one that is kept, at most
 MOST_LINKED = 3  # variables in use that a pair found by automatic lookahead may take
 SECOND_LITERAL, NEW_VARIABLE = 0.97, 0.994  # what is left of a candidate's gain for each
 
@@ -59,18 +61,47 @@ class Refinements:
         self.bias, self.lookahead, self.values = bias, lookahead, values
         self.family = cache(self._family)
         self.subsets = cache(self._subsets)
+        self._may_take = cache(self._could_take)
 
     def _subsets(self, scope: Types) -> list[tuple[tuple[int, ...], Types]]:
         """The sets of a node's variables that some candidate uses, with their types."""
         visible = [number for number, kind in enumerate(scope) if kind != HIDDEN]
-        found, total = [], 0
-        for size in range(min(len(visible), self._most_given()) + 1):
-            for given in itertools.combinations(visible, size):
-                types = tuple(scope[number] for number in given)
-                total += len(self.family(types))
-                _within_limit(total)
-                found += [(given, types)] * bool(self.family(types))
+        found, total, most = [], 0, self._most_given()
+        subsets: list[tuple[int, ...]] = [()]
+        for given in subsets:
+            types = tuple(scope[number] for number in given)
+            total += len(self.family(types))
+            _within_limit(max(total, len(subsets) // _TRIES))
+            found += [(given, types)] * bool(self.family(types))
+            later = [number for number in visible if number > max(given, default=-1)] if len(given) < most else []
+            subsets += [(*given, number) for number in later if self._may_take((*types, scope[number]))]
         return found
+
+    def _could_take(self, types: Types) -> bool:
+        """False if no candidate has an argument for each. Then none has for a larger set."""
+        if len(types) <= (MOST_LINKED if self.lookahead == "auto" else 1):
+            return True
+
+        def placed(types: Types, slots: Types) -> bool:
+            fitting = {slot: at for at, slot in enumerate(slots) if types and self.bias.fits(types[0], slot)}
+            return not types or any(placed(types[1:], slots[:at] + slots[at + 1 :]) for at in fitting.values())
+
+        return any(placed(types, slots) for slots in self._shapes)
+
+    @cached_property
+    def _shapes(self) -> set[Types]:
+        """The types of the arguments that take a variable in use, for each mode with each lookahead."""
+
+        def slots(mode: Mode) -> Types:
+            return tuple(kind.type for _, kind in mode.arguments if isinstance(kind, Variable) and kind.old)
+
+        return {slots(mode) for mode in self.bias.modes} | {
+            slots(mode) + slots(second)
+            for mode in self.bias.modes
+            for pattern, then in self.bias.lookaheads
+            if signature(pattern) == signature(mode.literals[-1]) or type(pattern) is Var
+            for second in ([then] if then else self.bias.modes)
+        }
 
     def _most_given(self) -> int:
         def old(mode: Mode | None) -> int:
@@ -84,7 +115,7 @@ class Refinements:
         found: dict[Hashable, Candidate] = {}
         wanted = {Var(number) for number in range(len(given))}
         for count, candidate in enumerate(self._candidates(Candidate((), given))):
-            _within_limit(count // 10)
+            _within_limit(max(count // _TRIES, len(found)))
             if wanted <= {*occurrences(candidate.literals), candidate.number}:
                 found.setdefault(
                     (frozenset(candidate.literals), candidate.number), self._weighed(candidate, len(given))
@@ -135,6 +166,7 @@ class Refinements:
     ) -> Iterator[Candidate]:
         """Each way to add the mode's literals. Its thresholds are left open, on hidden variables."""
         options = [self._options(mode, placeholder, kind, base.types) for placeholder, kind in mode.arguments]
+        _within_limit(math.prod(map(len, options)) // _TRIES)
         for choice in itertools.product(*options):
             values, types = dict(preset or {}), list(base.types)
             for (placeholder, kind), value in zip(mode.arguments, choice, strict=True):

@@ -8,6 +8,7 @@ from rrl.logic.terms import GAPS, LOOK_UP, NOT, Term, Var, arguments_of, conjunc
 from rrl.prolog.knowledge import Knowledge
 
 EVERYTHING = frozenset({"facts", "action", "legal"})
+_DEEPEST_INLINING = 12
 _CONTROL = {(",", 2), (";", 2)}
 _PLAIN = {("true", 0), ("=", 2)}
 _FILTERS = {("\\=", 2), ("==", 2), ("\\==", 2)}
@@ -107,6 +108,8 @@ class Rules:
         """Whether it is one clause of look-ups and filters, on which the engine can never be unsure."""
         predicate = self.predicate(name, arity)
         if predicate is None or predicate.tabled or len(predicate.clauses or ()) != 1 or (name, arity) in callers:
+            return False
+        if len(callers) > _DEEPEST_INLINING:
             return False
         assert predicate.clauses
         clause = predicate.clauses[0]

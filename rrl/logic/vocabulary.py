@@ -11,6 +11,7 @@ from rrl.logic.terms import (
     compound,
     conjoin,
     conjuncts,
+    is_action,
     is_comparison,
     name_of,
     signature,
@@ -45,6 +46,12 @@ class Vocabulary:
         """Whether the problem has clauses for it."""
         name, arity = str(name_of(test)), len(arguments_of(test))
         return not self._is_taken(name, arity + 1) and self.knowledge.defines(name, arity + 1)
+
+    def is_looked_up(self, test: Literal) -> bool:
+        """Whether a declared test only looks for a plain fact of its own name."""
+        head = (name_of(test), len(arguments_of(test)) + 1)
+        supplied = any(signature(own) == head and body[0] == "member" for own, body in self.supplied)
+        return not is_action(test) and (supplied or self._looked_up[str(name_of(test)), head[1] - 1])
 
     def declare(self, test: Literal) -> None:
         name, arity = str(name_of(test)), len(arguments_of(test))

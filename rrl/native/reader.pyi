@@ -4,6 +4,8 @@ from rrl.native.examples import Examples
 
 RESERVED: list[tuple[str, int]]
 
+def has_fact(examples: Examples, name: str, arity: int) -> bool: ...
+
 class Reader:
     examples: Examples
     offset: int

@@ -1,5 +1,7 @@
 from typing import Any
 
+MOST_DEPTH: int
+
 class Refusal(ValueError): ...
 
 class Var:

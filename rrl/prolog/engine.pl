@@ -4,6 +4,7 @@
             guarded/1,                  % :Goal
             reject/3,                   % +Culprit, +Format, +Arguments
             complaint/2,                % +Error, -Complaint
+            error_text/3,               % +Module, +Error, -Text
             message_text/3,             % +Module, +Lines, -Text
             named_variables/2           % +Term, -Copy
           ]).

@@ -1,6 +1,7 @@
 """The one SWI-Prolog engine of this process, started on first use."""
 
 import atexit
+import sys
 from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
@@ -14,6 +15,7 @@ MISSING = """SWI-Prolog was not found. Install it, so that `swipl` is on the PAT
   macOS           brew install swi-prolog
   conda           conda install -c conda-forge swi-prolog
   others          https://www.swi-prolog.org/Download.html"""
+_FRAMES = 12_000  # enough to walk the deepest term that the engine takes
 
 
 @cache
@@ -21,9 +23,10 @@ def library() -> Any:
     """Start the engine, and return its C library."""
     try:
         from pyswip import core
-    except (ImportError, OSError) as error:
+    except Exception as error:  # pyswip's own error class cannot be imported when its search fails
         raise RrlError(MISSING) from error
     atexit.unregister(core.cleanupProlog)  # it can crash, and it garbles sys.exit
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
     swipl.connect(core._lib)
     _consult(Path(__file__).with_name("engine.pl"))
     return core._lib

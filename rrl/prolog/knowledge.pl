@@ -61,7 +61,7 @@ load_within_limit(Module:Id, Stream, Limit) :-
         ->  Text = "a directive did not return; look for endless recursion"
         ;   Result == rrl_halt
         ->  Text = "the knowledge base calls halt; remove that call"
-        ;   format(string(Text), "a directive threw ~q", [Result])
+        ;   error_text(Module, Result, Text)
         ),
         assertz(note(note(error, '', Line, Text)))
     ).

@@ -49,7 +49,10 @@ class Knowledge:
 
     def definition(self, name: str, arity: int) -> Any:
         """`table(Rows)`, `rules(Tabled, Clauses)`, `opaque`, or None if the user has no such predicate."""
-        return self._call("definition", name, arity)
+        try:
+            return self._call("definition", name, arity)
+        except InputError:  # a clause is too deep for the engine, or holds a dict
+            return "opaque"
 
     def add_clause(self, head: object, body: object) -> None:
         self._call("add_clause", (":-", head, body))

@@ -31,8 +31,10 @@ ask(Module, Procedure, Inputs, Actions, Legal, Facts, Result) :-
     question(Procedure, Module, Inputs, Example, Outputs, Goal),
     !,
     catch(limited(Module, answers(Goal, Module, Outputs, Result)), Error, complaint(Error, Result)),
-    (   tabling(Module)
-    ->  abolish_module_tables(Module)   % each holds a copy of the example
+    (   tabling(Module),
+        statistics(table_space_used, Bytes),
+        Bytes > 8_000_000               % each table holds a copy of its example
+    ->  abolish_private_tables
     ;   true
     ).
 
