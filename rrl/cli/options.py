@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 FILE = click.Path(dir_okay=False, path_type=Path)
+POLICY = click.Path(readable=False)  # or a name; as a path, the shell completes it
 COUNT = click.IntRange(1, 2_000_000_000)
 
 
@@ -41,5 +42,5 @@ jobs = click.option(
 )
 cluster = click.option("--cluster", metavar="ADDRESS", help="Play episodes on the Dask scheduler at this address.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-opponent = click.option("--opponent", metavar="POLICY", help="Who plays the other teams.")
+opponent = click.option("--opponent", type=POLICY, metavar="POLICY", help="Who plays the other teams.")
 episodes = click.option("--episodes", type=COUNT, metavar="N", help="Episodes to play.")

@@ -24,7 +24,7 @@ class Bundle(NamedTuple):
     @classmethod
     def of(cls, problem: "Problem") -> "Bundle":
         files = {}
-        for path in _files_of(problem):
+        for path in problem.files():
             with reading(path):
                 files[Path(os.path.abspath(path))] = path.read_bytes()
         return cls(Recipe.of(problem), files, _version())
@@ -46,20 +46,10 @@ class Bundle(NamedTuple):
         entries = {}
         for key, entry in config.entries.items():
             section, _, name = key.rpartition(".")
-            text = entry.text
-            if is_path(key) and text:
-                text = str(moved(getattr(getattr(config, section), name)))
-            elif key == "problem.facts" and Path(text).expanduser().is_absolute():
-                text = str(moved(Path(text).expanduser()))
+            text = str(moved(getattr(getattr(config, section), name))) if is_path(key) and entry.text else entry.text
             entries[key] = entry._replace(text=text, path=entry.path and moved(entry.path))
         config = make_config(config.path and moved(config.path), entries)
         return self.recipe._replace(config=config, folder=moved(folder), scratch=root)
-
-
-def _files_of(problem: "Problem") -> list[Path]:
-    named = [value for value in vars(problem.config.problem).values() if isinstance(value, Path)]
-    facts = [problem.source.file.path] if problem.source and problem.source.file else []
-    return [*problem.knowledge.files(), *named, *facts]
 
 
 def _version() -> str:

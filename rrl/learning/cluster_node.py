@@ -4,6 +4,7 @@ import pickle
 import shutil
 import tempfile
 import threading
+from collections import deque
 from pathlib import Path
 
 from rrl.learning.cluster_bundle import Bundle
@@ -14,6 +15,7 @@ _TRIES = 3
 
 _lock = threading.Lock()
 _players: set["_Player"] = set()
+_ended: deque[str] = deque(maxlen=1000)  # runs, whose cancelled batches may still arrive
 
 
 class _Player:
@@ -41,8 +43,7 @@ def play(run: str, bundle: bytes, batch: bytes) -> bytes:
             played = player.play(pickle.loads(bundle), batch)
         except WorkerDied as death:
             cause = death
-            if not _dismiss(player):
-                break
+            _dismiss(player)
         except BaseException:
             _dismiss(player)
             raise
@@ -54,6 +55,7 @@ def play(run: str, bundle: bytes, batch: bytes) -> bytes:
 
 def end_run(run: str) -> None:
     with _lock:
+        _ended.append(run)
         players = {player for player in _players if player.run == run}
         _players.difference_update(players)
     for player in players:
@@ -66,6 +68,8 @@ def end_run(run: str) -> None:
 
 def _take(run: str) -> _Player:
     with _lock:
+        if run in _ended:
+            raise WorkerFailed("the run has ended")
         player = next((player for player in _players if player.run == run and player.idle), None) or _Player(run)
         _players.add(player)
         if player.idle:
@@ -85,14 +89,14 @@ def _rest(player: _Player) -> None:
     timer = threading.Timer(_IDLE_SECONDS, expire)
     timer.daemon = True
     with _lock:
-        player.idle = timer
-        timer.start()
+        if player.run not in _ended:
+            player.idle = timer
+            timer.start()
+            return
+    _dismiss(player)
 
 
-def _dismiss(player: _Player) -> bool:
-    """False if its run has ended."""
+def _dismiss(player: _Player) -> None:
     with _lock:
-        wanted = player in _players
         _players.discard(player)
     player.close()
-    return wanted

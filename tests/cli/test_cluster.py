@@ -91,7 +91,8 @@ def states_and_modules(home):
         "rules/world.pl": ":- include('parts/moves.pl').\ngoal([at(9)]).\n",
         "rules/parts/moves.pl": ":- use_module(steps).\npre(_, go(N)) :- step(N).\n"
         "delta([at(X)], go(N), [at(Y)]) :- Y is (X + N) mod 10.\n",
-        "rules/parts/steps.pl": ":- module(shipped_steps, [step/1]).\nstep(1).\nstep(3).\n",
+        "rules/parts/steps.pl": ":- module(shipped_steps, [step/1]).\n:- use_module(sizes).\nstep(N) :- size(N).\n",
+        "rules/parts/sizes.pl": ":- module(shipped_sizes, [size/1]).\nsize(1).\nsize(3).\n",
         "other place/starts": "at(1)\nat(2)\n",
     }
     write_files(home, files)

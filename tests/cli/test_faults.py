@@ -12,7 +12,7 @@ from gate import Gate, finish, gated_config, is_gone, started, wait_until
 from harness import CONFIG, rrl, rrl_process, write_files
 
 GENERATE = ("generate", "--episodes", 200)
-TRAIN = ("train", "--steps", 8000, "--set", "gradient.rounds=4", "--out", "run")
+TRAIN = ("train", "--steps", 3000, "--set", "gradient.rounds=3", "--set", "gradient.students=2", "--out", "run")
 needs_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
 
 

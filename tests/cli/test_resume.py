@@ -15,7 +15,7 @@ from rrl.learning.run_folder import RunFolder
 from rrl.learning.workers import Workers
 from rrl.worlds.problem import Problem
 
-SHORT = ("--steps", 8000, "--seed", 3, "--set", "gradient.rounds=4", "--jobs", 1)
+SHORT = ("--steps", 3000, "--seed", 3, "--set", "gradient.rounds=3", "--set", "gradient.students=2", "--jobs", 1)
 FORMAT_1 = Path(__file__).with_name("format-1")
 
 
@@ -47,7 +47,7 @@ def train(finished, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("blow", "status", "step"),
-    [(signal.SIGINT, 130, 4000), (signal.SIGKILL, -9, 4000), (signal.SIGKILL, -9, 0)],
+    [(signal.SIGINT, 130, 1500), (signal.SIGKILL, -9, 1500), (signal.SIGKILL, -9, 0)],
     ids=["ctrl-c", "kill", "kill before any checkpoint"],
 )
 def test_resuming_ends_as_an_unbroken_run(tmp_path, train, blow, status, step):
@@ -68,8 +68,8 @@ def test_resuming_ends_as_an_unbroken_run(tmp_path, train, blow, status, step):
 @pytest.mark.parametrize(("config", "settings"), [("blocks.cfg", {}), ("risk-africa.cfg", {"teams.train_rounds": 3})])
 def test_resuming_after_every_round(tmp_path, monkeypatch, config, settings):
     def attempt(out):
-        with Workers(Problem.load(config, {"gradient.rounds": 3, **settings})) as workers:
-            training.train(workers, tmp_path / out, steps=6000, resume=True)
+        with Workers(Problem.load(config, {"gradient.rounds": 3, "gradient.students": 2, **settings})) as workers:
+            training.train(workers, tmp_path / out, steps=3000, resume=True)
 
     def save_and_stop(*arguments):
         save(*arguments)
@@ -90,7 +90,7 @@ def test_resuming_after_every_round(tmp_path, monkeypatch, config, settings):
     [
         ((), "it holds another run"),
         (("--resume", "--seed", 4), "seed = 3, not 4"),
-        (("--resume", "--set", "gradient.rounds=5"), "gradient.rounds = 4, not 5"),
+        (("--resume", "--set", "gradient.rounds=5"), "gradient.rounds = 3, not 5"),
         (("--resume", "--overwrite"), "not both"),
     ],
 )
@@ -141,3 +141,26 @@ def test_a_newer_format_is_refused(train):
     ended = rrl("train", "--resume", "--out", "unbroken")
     assert ended.returncode == 2
     assert "upgrade rrl" in ended.stderr
+
+
+def test_a_format_1_run_always_opens(tmp_path, monkeypatch):
+    """If this fails, mend the reader: users have such folders, so the fixture is never made again."""
+    shutil.copytree(FORMAT_1, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+
+    def steps():
+        return json.loads(rrl("evaluate", "run/policy.pl", "--episodes", 20, "--jobs", 1, "--json").stdout)[
+            "mean_steps"
+        ]
+
+    assert steps() <= 5
+    assert rrl("show", "run", "-o", "run.html").returncode == 0
+    assert "step" in Path("run.html").read_text()
+    for checkpoint in reversed(RunFolder(Path("run")).checkpoints()):  # the finished one, then one in mid-run
+        for later in RunFolder(Path("run")).checkpoints():
+            if later > checkpoint:
+                later.unlink()
+        Path("run/policy.pl").unlink()
+        ended = rrl("train", "--resume", "--out", "run", "--jobs", 1)
+        assert ended.returncode == 0, ended.stderr
+        assert steps() <= 5
