@@ -167,7 +167,8 @@ cdef class Reader:
         cdef Word[KEY_WORDS] text = [<Word>0, 0, 0]
         cdef size_t length = short_text(start, text) if LITTLE_ENDIAN_WORDS and self.end - start > 8 * KEY_WORDS else 0
         cdef Word spread = <Word>0x9E3779B97F4A7C15ULL
-        cdef Recent* known = &self.recent[((text[0] * spread + text[1]) * spread + text[2]) * spread >> 64 - RECENT_BITS]
+        cdef Word mixed = ((text[0] * spread + text[1]) * spread + text[2]) * spread
+        cdef Recent* known = &self.recent[mixed >> 64 - RECENT_BITS]
         cdef bint same = known.text[0] == text[0] and known.text[1] == text[1] and known.text[2] == text[2]
         if length and same and ends_clause(start[length]):
             self.at += length

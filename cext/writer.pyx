@@ -1,7 +1,8 @@
 """Examples as text in the models format, one model a line."""
 
+from cpython.conversion cimport PyOS_double_to_string
+from cpython.mem cimport PyMem_Free
 from libc.math cimport fabs, isnan
-from libc.stdio cimport snprintf
 from libcpp.string cimport string
 
 from rrl.native.examples cimport Examples, Note
@@ -11,13 +12,13 @@ from rrl.native.terms cimport integer_term, write_term
 
 
 cdef int write_number(string& out, const char* before, double value, int digits) except -1:
-    cdef char[40] text
     out.append(before)
     if fabs(value) < 1e12 and value == <long long>value:
         return write_term(out, integer_term(<long long>value))
-    # Prolog's syntax needs a fraction before an exponent.
-    snprintf(text, 40, "%.*g" if 1e-4 <= fabs(value) < 1e5 else "%.*e", digits, value)
-    out.append(<char*>text)
+    # Prolog's syntax needs a fraction before an exponent. printf would follow the locale's decimal comma.
+    cdef char* text = PyOS_double_to_string(value, c"g" if 1e-4 <= fabs(value) < 1e5 else c"e", digits, 0, NULL)
+    out.append(text)
+    PyMem_Free(text)
     return 0
 
 

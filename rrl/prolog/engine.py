@@ -1,6 +1,7 @@
 """The one SWI-Prolog engine of this process, started on first use."""
 
 import atexit
+import os
 import sys
 from functools import cache
 from pathlib import Path
@@ -21,6 +22,8 @@ _FRAMES = 12_000  # enough to walk the deepest term that the engine takes
 @cache
 def library() -> Any:
     """Start the engine, and return its C library."""
+    if os.environ.get("LC_ALL") in ("C", "POSIX"):
+        os.environ["LC_ALL"] = "C.UTF-8"  # Python then takes file names as UTF-8, and Prolog must agree
     try:
         from pyswip import core
     except Exception as error:  # pyswip's own error class cannot be imported when its search fails

@@ -8,7 +8,7 @@
 
 :- use_module(engine).
 
-:- dynamic loading/1, note/1, source/2.
+:- dynamic loading/1, note/1, source/2, postponed/1.
 
 :- multifile user:message_hook/3.
 
@@ -45,12 +45,12 @@ load(Module, Source, Limit, Notes) :-
     setup_call_cleanup(
         ( open_source(Source, Stream), assertz(loading(Module)) ),
         load_within_limit(Module:Id, Stream, Limit),
-        ( retractall(loading(_)), close(Stream) )),
+        ( retractall(loading(_)), retractall(postponed(_)), close(Stream) )),
     findall(Note, retract(note(Note)), Notes).
 
 load_within_limit(Module:Id, Stream, Limit) :-
     Generous is 4*Limit + 10_000_000,
-    catch(call_with_inference_limit(load_files(Module:Id, [stream(Stream), optimise(true)]), Generous, Result),
+    catch(call_with_inference_limit(load_stream(Module:Id, Stream), Generous, Result),
           Error,
           Result = Error),
     !,
@@ -66,6 +66,14 @@ load_within_limit(Module:Id, Stream, Limit) :-
         assertz(note(note(error, '', Line, Text)))
     ).
 
+load_stream(Module:Id, Stream) :-
+    load_files(Module:Id, [stream(Stream), optimise(true)]),
+    forall(retract(postponed(Goal)),
+           (   call(Module:Goal)
+           ->  true
+           ;   print_message(warning, format("initialization goal failed: ~q", [Goal]))
+           )).
+
 open_source(file(Path), Stream) :-
     open(Path, read, Stream, [encoding(utf8), bom(true)]).
 open_source(text(Text), Stream) :-
@@ -79,6 +87,9 @@ prepare(Module, Limit) :-
     set_module(Module:base(system)),
     op(900, fy, Module:not),
     dynamic(Module:parameter/2),
+    % Prolog would keep these goals under the file's own name, and never run them.
+    redefine_system_predicate(Module:initialization(_)),
+    assertz(Module:(initialization(Goal) :- assertz(rrl_knowledge:postponed(Goal)))),
     forall(( Halt = halt ; Halt = halt(_) ),
            ( redefine_system_predicate(Module:Halt), assertz(Module:(Halt :- throw(rrl_halt))) )).
 
@@ -122,7 +133,8 @@ defines(Module, Name, Arity) :-
     functor(Head, Name, Arity),
     predicate_property(Module:Head, implementation_module(Home)),
     module_property(Home, class(user)),
-    Name \== halt.
+    Name \== halt,
+    Name/Arity \== (initialization)/1.
 
 defined(Module, Name, Arity, true) :-
     defines(Module, Name, Arity).
