@@ -19,12 +19,11 @@ Only ground facts are taken, so nothing in the file is ever called.
 
 %!  open_kb(+Module, +File, -True) is det.
 %
-%   Opens File as the stream named Module. As in ACE, a predicate with no clauses fails.
+%   Opens File as the stream named Module.
 
 open_kb(Module, File, true) :-
     forall(member(Helper, [in_example/2, in_current_example/1, within_example/2]),
            Module:import(rrl_ace_examples:Helper)),
-    set_prolog_flag(Module:unknown, fail),
     open(File, read, _, [encoding(utf8), bom(true), alias(Module)]).
 
 close_kb(Module, true) :-

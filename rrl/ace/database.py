@@ -90,13 +90,14 @@ class Database:
 
     def _key_labels(self) -> list[tuple[int, Term]]:
         target, labels = self._settings.target, []
+        name, arity = signature(target.goal)
+        ask(self.knowledge, "declare", name, arity)
         for label, *key in ask(self.knowledge, "solutions", [target.label, *target.keys], target.goal):
             index = self._keys.setdefault(tuple(key), len(self._keys))
             if index == len(self.examples):
                 self.examples.add([(KEY, *key)])
             labels.append((index, label))
         if not labels:
-            name, arity = signature(target.goal)
             raise InputError(
                 f"there are no examples in it, since {name}/{arity} has no solutions; add its facts, define it in "
                 f"the .bg file, or correct predict in {self._settings.path.name}",

@@ -149,6 +149,8 @@ class Predicates:
             return goal
         if one in _CONTROL:
             return tuple(self._on_example(part) if at in _CONTROL[one] else part for at, part in enumerate(goal))
+        if one in (("findall", 3), ("bagof", 3), ("setof", 3)):
+            self._on_example(goal[2])  # only to find the unknown predicates
         return self._by_prolog(goal)
 
     def _by_prolog(self, goal: Term) -> Term:

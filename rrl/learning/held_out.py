@@ -1,7 +1,6 @@
 """A tree's error on examples that it has not seen."""
 
 import math
-import random
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
@@ -43,6 +42,8 @@ def training_score(tree: Tree) -> Score:
 
 def deal(groups: Sequence[Hashable], folds: int, seed: int, strata: Sequence[int] | None = None) -> list[int]:
     """A fold for each example. A group stays together, and each stratum is spread evenly."""
+    import random  # only here, to keep it out of a plain run's start-up
+
     stratum_of = dict(zip(groups, strata or [0] * len(groups), strict=True))
     if folds > len(stratum_of):
         raise InputError(f"--folds {folds} needs as many examples, and there are {len(stratum_of)}; use fewer folds")

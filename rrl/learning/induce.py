@@ -115,6 +115,8 @@ def load_examples(
     origin = read_origin(file)
     if origin and origin.examples and len(examples) < origin.examples:
         warn(f"{file}: it has {len(examples):,} of the {origin.examples:,} examples written, so it may be truncated")
+    for warning in problem.language.absent_tests(examples):
+        warn(warning)
     return examples
 
 

@@ -113,6 +113,8 @@ def test_stock_prolog_gets_the_labels_from_the_program(learn):
         ),
         (heavy, "rmode((weight(-X,-W), W > #[-2,4,7])).", None),
         (heavy, "rmode((weight(-X,-W), W > #)).", None),
+        (heavy, "rmode(#(C: member(C,[0,4]), (weight(_,W), W > C))).", None),
+        (heavy, "rmode(big).", "big :- findall(W, (weight(_,W) ; load(W)), All), max_list(All, Most), Most > 4."),
         (heavy, "rmode((weight(-X,-W), H is W - 4, H > 0)).", None),
         (
             heavy,
