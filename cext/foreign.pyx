@@ -102,7 +102,7 @@ cdef int decide(Handle first) except -1 nogil:
     cdef Turn turn = Turn(integer(first), 0, 0, integer(first + 3), integer(first + 4), integer(first + 5), 0)
     cdef Handle view = first + 6, actions = first + 7, action = pl.new_term_ref()
     cdef int _skipped
-    pl.skip_list(actions, action, &turn.action_count)
+    pl.skip_list(actions, 0, &turn.action_count)
     if turn.action_count > MOST_ACTIONS:
         too_many_actions()
     decisions += turn.action_count

@@ -54,9 +54,10 @@ cdef class Ledger:
             i += 1
         if i == self.chains.size():
             self.chains.push_back(Chain(agent, account, -1))
-        if self.chains[i].decision >= 0:
+        if self.chains[i].decision >= 0 and self.examples.notes[self.chains[i].decision].successor < 0:
             self.examples.notes[self.chains[i].decision].successor = decision
-        self.chains[i].decision = decision if note.chosen >= 0 else -1
+        if note.chosen >= 0:  # after a mere observation, rewards and the end still belong to the last decision
+            self.chains[i].decision = decision
         return 0
 
     cdef int settle(self, bint terminal) except -1 nogil:
@@ -65,6 +66,7 @@ cdef class Ledger:
         cdef Chain chain
         cdef Note* note
         cdef size_t i
+        cdef double total
         for chain in self.chains:
             if terminal and chain.decision >= 0:
                 self.examples.notes[chain.decision].successor = TERMINAL
@@ -78,6 +80,12 @@ cdef class Ledger:
             for time in range(self.entries[i].time, until):
                 note.gain += self.gains[self.entries[i].account][time]
         for i in range(self.gains.size() if self.entries.size() else 0):
+            if not terminal and self.decay < 1 and self.time:
+                # An episode that was cut off would have gone on much as it went.
+                total = 0
+                for time in range(self.time + 1):
+                    total += self.gains[i][time]
+                self.gains[i][self.time + 1] = total / self.time / (1 - self.decay)
             for time in range(self.time, -1, -1):
                 self.gains[i][time] += self.decay * self.gains[i][time + 1]
         for i in range(self.entries.size()):

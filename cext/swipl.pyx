@@ -96,7 +96,7 @@ cdef Term get_term(Handle source, Arena* scratch, int depth) except 0 nogil:
     if depth > DEEPEST:
         refuse("a term is cyclic or nested more than 1000 deep")
     item = pl.new_term_ref()
-    if kind != PL_TERM and pl.skip_list(source, item, &size) == PL_LIST:
+    if kind != PL_TERM and pl.skip_list(source, 0, &size) == PL_LIST:
         stack.push_back(LIST)
         stack.push_back(0)
         rest = pl.copy_term_ref(source)

@@ -6,7 +6,7 @@ from rrl.cli import console, options
 
 
 @click.command("evaluate")
-@click.argument("arguments", metavar="[POLICY]", nargs=-1)
+@click.argument("arguments", metavar="[POLICY]", nargs=-1, type=options.POLICY)
 @options.config
 @options.episodes
 @options.opponent

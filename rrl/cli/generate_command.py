@@ -9,7 +9,11 @@ from rrl.cli import console, options
 @options.config
 @options.episodes
 @click.option(
-    "--policy", metavar="POLICY", default="random", help="Who plays, with the config's exploration.  [default: random]"
+    "--policy",
+    type=options.POLICY,
+    metavar="POLICY",
+    default="random",
+    help="Who plays, with the config's exploration.  [default: random]",
 )
 @options.opponent
 @click.option("-o", "--output", type=options.FILE, default="examples.txt", show_default=True)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @click.command("play")
-@click.argument("policy", required=False)
+@click.argument("policy", required=False, type=options.POLICY)
 @options.config
 @options.opponent
 @click.option("--human", is_flag=True, help="Choose the actions yourself, by number or by name.")

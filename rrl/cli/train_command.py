@@ -1,8 +1,11 @@
+import shlex
+from functools import partial
 from pathlib import Path
 
 import click
 
 from rrl.cli import console, options
+from rrl.cli.interrupts import before_forced_exit
 from rrl.learning.algorithms import ALGORITHMS
 
 
@@ -44,11 +47,16 @@ def command(
         raise click.UsageError("give --resume or --overwrite, not both")
     problem = console.load_problem(config, overrides, RunFolder(out).config if resume and out else None)
     out = out or default_folder(problem.config.path.stem if problem.config.path else "run", resume or overwrite)
+    hint = partial(console.say, f"to go on: rrl train --resume --out {shlex.quote(str(out))}")
     try:
-        with console.workers_for(problem, jobs, cluster) as workers, console.progress_bar("train") as progress:
+        with (
+            before_forced_exit(hint),
+            console.workers_for(problem, jobs, cluster) as workers,
+            console.progress_bar("train") as progress,
+        ):
             tree, summary = train(workers, out, algorithm, steps, seed, resume, overwrite, overrides.keys(), progress)
     except KeyboardInterrupt:
-        console.say(f"to go on: rrl train --resume --out {out}")
+        hint()
         raise
     folder = RunFolder(out)
     write_whole(folder.curve, curve_image({out.name: folder.read_metrics()}))

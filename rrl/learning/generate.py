@@ -32,7 +32,7 @@ def generate(
     batches = (
         split_episodes(batch, episodes, problem.has_teams)
         if episodes
-        else split_decisions(batch, settings.decisions, 16)
+        else split_decisions(batch, settings.decisions, 32)
     )
     outcomes: list[Outcome] = []
     examples = Examples()

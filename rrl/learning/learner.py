@@ -36,7 +36,7 @@ class Learner(ABC, Generic[S]):
     def __init__(self, workers: Workers, seed: int, steps: int | None) -> None:
         self.workers, self.problem, self.config, self.seed = workers, workers.problem, workers.problem.config, seed
         self.steps = steps or self.default_steps()
-        self.grower = Grower(self.problem.language, self.config.induction, workers.jobs)
+        self.grower = Grower(self.problem.language, self.config.induction, workers.jobs, seed=seed)
         self.state = self.first_state()
 
     @abstractmethod

@@ -51,7 +51,11 @@ def gradient_rows(examples: Examples, entropy: float = 0.0) -> GradientRows:
     decisions = Decisions(examples)
     credit = np.asarray(examples.column("credit"))
     known = credit[decisions.has_choice] if decisions.has_choice.any() else np.zeros(1)
-    advantage = (credit - known.mean()) / known.std() if known.std() > 1e-12 else np.zeros_like(credit)
+    advantage = (
+        (credit - known.mean()) / known.std()
+        if known.std() > 1e-9 * abs(known.mean()) + 1e-12
+        else np.zeros_like(credit)
+    )
     odds, scores = np.asarray(examples.column("probability")), np.asarray(examples.column("score"))
     taken = decisions.rows == decisions.chosen[decisions.owner]
     gradients = advantage[decisions.owner] * (taken - odds) - entropy * odds * (scores - decisions.total(odds * scores))

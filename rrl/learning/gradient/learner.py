@@ -17,7 +17,7 @@ from rrl.native.examples import Examples
 from rrl.trees.rows import all_rows
 from rrl.worlds.world import Batch, Exploration, Outcome, Player
 
-SOLO_STEPS, TEAM_STEPS = 500_000, 3_000_000
+LEAST_STEPS, MOST_STEPS, EPISODES = 500_000, 3_000_000, 3000  # the default budget is for so many episodes
 STUDENT_LEAVES = 32
 PRACTICE_SHARE = 0.04  # of the budget, for the students' own play
 POOLED_SHARE = 1 / 3  # the last rounds, whose decisions the students learn from
@@ -45,7 +45,11 @@ class Gradient(Learner[GradientState]):
     }
 
     def default_steps(self) -> int:
-        return self.config.gradient.steps or (TEAM_STEPS if self.problem.world.has_teams else SOLO_STEPS)
+        if self.config.gradient.steps:
+            return self.config.gradient.steps
+        sample = self.problem.world.play(Batch(0, episodes=6, most_decisions=20_000, training=True)).outcomes
+        length = sum(outcome.steps for outcome in sample) / len(sample)
+        return int(min(max(round(EPISODES * length, -5), LEAST_STEPS), MOST_STEPS))
 
     def first_state(self) -> GradientState:
         world, settings = self.problem.world, self.config.gradient

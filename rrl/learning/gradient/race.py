@@ -8,6 +8,7 @@ from rrl.logic.tree import Tree
 from rrl.worlds.world import Outcome
 
 EPISODES_AN_ENTRANT = 14  # with fewer, a race cannot tell them apart
+_TELLING_TIE = 40  # episodes after which equal results mean that the smaller tree is as good
 _SIZES = (64, 48, 32, 24, 16, 20, 12, 8, 6, 10, 4, 14, 3, 5, 7, 9, 2, 11)  # in the order that they are let in
 
 
@@ -52,4 +53,11 @@ def heats_left(count: int) -> int:
 
 
 def survivors(field: Sequence[Entrant]) -> list[Entrant]:
-    return sorted(field, key=Entrant.rank)[: math.ceil(len(field) / 2)]
+    ranked, places = sorted(field, key=Entrant.rank), math.ceil(len(field) / 2)
+    last = ranked[places - 1]
+    if last.episodes >= _TELLING_TIE:
+        return ranked[:places]
+    # An early tie says little, so it must not knock out all the large trees.
+    ahead = [entrant for entrant in ranked if entrant.rank()[:2] < last.rank()[:2]]
+    tied, left = [entrant for entrant in ranked if entrant.rank()[:2] == last.rank()[:2]], places - len(ahead)
+    return ahead + [tied[math.ceil((place + 1) * len(tied) / left) - 1] for place in range(left)]
