@@ -279,3 +279,8 @@ def test_a_predicate_with_no_clauses_fails_with_a_warning(learn):
     result = learn(models_text(heavy), "rmode(big(-X)).", "big(X) :- wieght(X,W), W > 4.")
     assert result["leaves"] == 1
     assert "no facts or rules for wieght/2" in result["said"]
+
+
+def test_tables_of_many_facts_cross_from_prolog(learn):
+    result = learn(keys_text(heavy, count=12_000), KEYS + "rmode((weight(+S,_,W), W > #[0,4])).")
+    assert (result["examples"], result["leaves"], result["accuracy"]) == (12_000, 2, 1)
