@@ -33,6 +33,7 @@ SHORTEST_WINDOW, WINDOW_SHARE = 20_000, 0.1  # unless it is set, the window is t
 DRIFT, DRIFT_SAMPLE = 8.0, 30  # standard errors by which a batch of so many shows that the target has changed
 PATIENCE = 10  # minimal samples, after which the root takes its best test, significant or not
 UNDO_BELOW = 0.5  # of the best test's gain
+UNDO_SAMPLES = 10  # minimal samples before a split is undone, since that loses a whole subtree
 IDLE = 0.2  # the F-test's level above which a split between two leaves explains nothing any more
 
 
@@ -123,7 +124,7 @@ class Tg:
         waiting = [(self.stream.root, growth.root(), 0)]
         for node, branch, depth in waiting:
             layout = self._update(node, growth, branch, targets, depth)
-            if layout and node.moments.count >= self._min_sample(depth):
+            if layout and node.moments.count >= self._min_sample(depth) * (UNDO_SAMPLES if node.test else 1):
                 self._review(node, layout, branch, depth)
             if node.test:
                 parts = zip(node.children, growth.split(branch, Split(node.test)), strict=True)
@@ -209,7 +210,7 @@ class Tg:
         nodes, following = [], 1
         for node in self.stream.root.walk():
             count, value = node.examples, float(f"{node.value:.12g}")
-            sums = (count, count * node.moments.squares / (node.moments.count or 1))
+            sums = (float(count), count * node.moments.squares / (node.moments.count or 1))
             if labels:
                 sums, value = (count * (1 - value), count * value), int(value > 0.5)
             links = (node.test.literals, following, following + 1) if node.test else ((), 0, 0)

@@ -6,9 +6,9 @@ source "$(dirname "$0")/common.sh"
 large=(--config blocks-unstack.cfg --set parameters.blocks=10)
 
 learn() { # SERIES OPTION...
-    for steps in 2000 20000; do
-        train "$1-$steps" "${large[@]}" --algorithm tg --steps "$steps" "${@:2}"
-        measure "$1" "$steps" "${large[@]}" --set problem.max_steps=50 --episodes 200
+    for steps in ${STEPS:-1000 4000}; do
+        train "$1-$steps" "${large[@]}" --algorithm "${ALGORITHM:-q-rrl}" --steps "$steps" "${@:2}"
+        measure "$1" "$steps" "${large[@]}" --set problem.max_steps=30 --episodes 100
     done
 }
 

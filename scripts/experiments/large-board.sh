@@ -1,11 +1,9 @@
 #!/usr/bin/env bash
-# The report's 6.4, self-play on 17 countries; its 6.5, which bootstraps from that; and the variation of its 7.3.
+# The report's 6.4, self-play on 17 countries, and its 6.5, which bootstraps from that.
 # shellcheck source=scripts/experiments/risk-common.sh
 source "$(dirname "$0")/risk-common.sh"
 
 for seed in "${seeds[@]}"; do
-    q_rrl_curve "next state at once" large "10 100 300" --set exploration.k=0.5 --set teams.opponents=self \
-        --set learning.next_state=action
     q_rrl_curve self-play large "10 100 300" --set exploration.k=0.5 --set teams.opponents=self
     q_rrl_curve bootstrapped large "10 100 300" --set exploration.k=0.1 --set teams.opponents=random \
         --set "guidance.bootstrap=$work/self-play-100-$seed/policy.pl"

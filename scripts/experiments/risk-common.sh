@@ -3,7 +3,7 @@
 source "$(dirname "$0")/common.sh"
 
 stopping=(--set induction.min_variance=0.002 --set induction.min_split_share=0.02)
-games=(--episodes "${GAMES:-60}")
+games=(--episodes "${GAMES:-30}")
 
 q_rrl_curve() { # SERIES BOARD EPISODES OPTION...; a policy for each of the numbers of episodes
     local episodes world=(--config risk-report.cfg --set "parameters.board=$2")

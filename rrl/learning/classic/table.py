@@ -1,8 +1,6 @@
 """A table of Q values, and the same as a tree over ground facts."""
 
-import itertools
 from dataclasses import dataclass, field
-from os.path import commonprefix
 
 from rrl.logic.terms import LOOK_UP, Term, spell
 from rrl.logic.tree import Node, Tree
@@ -42,14 +40,17 @@ class Table:
         )
         nodes, waiting = [Node(0.0)], [(0, paths, 0)]
         for index, members, known in waiting:
-            for _, grouped in itertools.groupby(members, lambda member, known=known: member[0][known]):  # type: ignore[misc]
-                group = list(grouped)
-                shared = commonprefix([group[0][0], group[-1][0]])  # type: ignore[type-var]
-                test = tuple(self._look_up(*step) for step in shared[known:])
+            groups: dict[tuple[int, str], list[tuple[list[tuple[int, str]], Entry]]] = {}
+            for member in members:
+                groups.setdefault(member[0][known], []).append(member)
+            for group in groups.values():
+                first, last = group[0][0], group[-1][0]
+                shared = next((at for at in range(known, len(first)) if first[at] != last[at]), len(first))
+                test = tuple(self._look_up(*step) for step in first[known:shared])
                 visits = sum(entry.visits for _, entry in group)
                 nodes[index] = Node(0.0, visits, test, len(nodes), len(nodes) + 1)
                 if len(group) > 1:
-                    waiting.append((len(nodes), group, len(shared)))
+                    waiting.append((len(nodes), group, shared))
                 entry = group[0][1]
                 nodes += [Node(float(f"{entry.q:.12g}"), visits, sums=(visits, entry.squares)), Node(0.0)]
                 index = len(nodes) - 1

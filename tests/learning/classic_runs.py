@@ -1,0 +1,28 @@
+"""Runs a learner with no run folder."""
+
+from typing import Any, NamedTuple
+
+from rrl.learning.evaluate import evaluate
+from rrl.learning.learner import Learner, Metrics, learner_class
+from rrl.learning.workers import Workers
+from rrl.logic.tree import Tree
+from rrl.worlds.problem import Problem
+
+
+class Run(NamedTuple):
+    learner: Learner[Any]
+    rounds: list[Metrics]
+    tree: Tree
+
+
+def learn(config: str, algorithm: str, steps: int | None, settings: dict[str, object] | None = None) -> Run:
+    learner, rounds = learner_class(algorithm)(Workers(Problem.load(config, settings)), 0, steps), []
+    while not learner.state.finished:
+        rounds.append(learner.advance())
+        learner.state.round += 1
+    return Run(learner, rounds, learner.policy())
+
+
+def optimal_rate(config: str, tree: Tree, blocks: int) -> float:
+    problem = Problem.load(config, {"parameters.blocks": blocks, "problem.max_steps": 25})
+    return float(evaluate(Workers(problem), tree, episodes=40)["optimal_rate"])
