@@ -5,11 +5,12 @@
 %   Prints the towers side by side. For on(A,B), A is yellow and B is green.
 
 render(S) :-
-    findall(Tower, tower(S, Tower), Unordered),
-    sort(Unordered, Towers),
-    aggregate_all(max(Height), (member(Tower, Towers), length(Tower, Height)), Highest),
-    aggregate_all(max(Length), (member(on(Block, _), S), atom_length(Block, Length)), Longest),
+    findall(Block, member(on(Block, _), S), Unordered),
+    sort(Unordered, Blocks),
+    layout(S, Blocks, Towers, Highest),
+    aggregate_all(max(Length), (member(Block, Blocks), atom_length(Block, Length)), Longest),
     Width is Longest + 2,
+    forall(member(goal(Goal), S), format("goal: ~w~n", [Goal])),
     forall(between(1, Highest, Row),
            ( Level is Highest - Row + 1,
              maplist(print_block(S, Width, Level), Towers),
@@ -17,9 +18,25 @@ render(S) :-
            )),
     length(Towers, Count),
     Floor is Count*(Width + 1) + 1,
-    format("~*c", [Floor, 0'=]),
-    forall(member(goal(Goal), S), format("  goal: ~w", [Goal])),
-    nl.
+    format("~*c~n", [Floor, 0'=]).
+
+% While there is room, each block has its own place on the floor, so that only the moved block changes place.
+layout(S, Blocks, Towers, Highest) :-
+    length(Blocks, Count),
+    findall(Tower, tower(S, Tower), Standing),
+    (   Count =< 12
+    ->  maplist(tower_on(Standing), Blocks, Towers),
+        Highest = Count
+    ;   sort(Standing, Towers),
+        aggregate_all(max(Height), (member(Tower, Towers), length(Tower, Height)), Tallest),
+        Highest is max(Tallest, 12)
+    ).
+
+tower_on(Standing, Block, Tower) :-
+    (   memberchk([Block|Above], Standing)
+    ->  Tower = [Block|Above]
+    ;   Tower = []
+    ).
 
 print_block(S, Width, Level, Tower) :-
     (   nth1(Level, Tower, Block)

@@ -1,4 +1,4 @@
-/*  Drawing a state: the piece to drop, over a stack in the colours of its rows.  */
+/*  Drawing a state: a stack in the colours of its rows, and beside it the piece to drop in each orientation.  */
 
 %!  render(+State) is det.
 
@@ -7,34 +7,50 @@ render(State) :-
     state_board(State, Board),
     Board =.. [board|Columns],
     memberchk(lines(Lines), State),
-    draw_header(State),
     forall(between(1, Height, Depth),
            (   Row is Height - Depth,
-               draw_row(Columns, Row)
-           )),
-    format("\e[48;5;244m~*c\e[0m~n", [24, 0'\s]),
-    format("  \e[1mLines ~D\e[0m~n", [Lines]).
-
-draw_header(State) :-
-    memberchk(piece(Piece), State),
-    !,
-    shape(Piece, 0, Slices),
-    piece_colour(Piece, Colour),
-    forall(member(Row, [1, 0]),
-           (   format("        "),
-               forall(member(Slice, Slices), draw_cell(Slice, Row, Colour, "  ")),
+               draw_row(Columns, Row),
+               draw_margin(State, Height, Depth),
                nl
            )),
-    nl.
-draw_header(_) :-
-    format("~n       \e[1;31mGAME  OVER\e[0m~n~n").
+    format("\e[30;48;5;244m   1 2 3 4 5 6 7 8 910  \e[0m  \e[1mLines ~D\e[0m~n", [Lines]).
+
+% Two orientations side by side take five rows. A lower board has room for one row of them only.
+draw_margin(State, Height, Depth) :-
+    memberchk(piece(Piece), State),
+    !,
+    Band is (Depth - 1) // 5,
+    (   Height < 9
+    ->  Bands = [[0, 1, 2, 3]]
+    ;   Bands = [[0, 1], [2, 3]]
+    ),
+    Row is 3 - (Depth - 1) mod 5,
+    forall(( Row >= 0, nth0(Band, Bands, Orientations), member(Orientation, Orientations) ),
+           ignore(draw_orientation(Piece, Orientation, Row))).
+draw_margin(_, _, Depth) :-
+    (   Depth =:= 2
+    ->  format("  \e[1;31mGAME OVER\e[0m")
+    ;   true
+    ).
+
+draw_orientation(Piece, Orientation, Row) :-
+    shape(Piece, Orientation, Slices),
+    piece_colour(Piece, Colour),
+    (   Row =:= 0
+    ->  format("  \e[2m~d\e[0m ", [Orientation])
+    ;   write("    ")
+    ),
+    forall(member(Slice, Slices), draw_cell(Slice, Row, Colour, "  ")),
+    length(Slices, Width),
+    Padding is 2*(3 - min(Width, 3)),
+    format("~*c", [Padding, 0'\s]).
 
 draw_row(Columns, Row) :-
     Index is Row mod 10,
     nth0(Index, [196, 202, 214, 226, 118, 48, 51, 33, 93, 201], Colour),
     format("\e[48;5;244m  \e[0m"),
     forall(member(Column, Columns), draw_cell(Column, Row, Colour, "\e[38;5;240m .\e[0m")),
-    format("\e[48;5;244m  \e[0m~n").
+    format("\e[48;5;244m  \e[0m").
 
 draw_cell(Column, Row, Colour, Blank) :-
     (   getbit(Column, Row) =:= 1

@@ -27,9 +27,7 @@ class FactFile:
     def __init__(self, config: Config) -> None:
         found = re.fullmatch(r"(.*?)(?::(\w+))?", str(config.problem.facts))
         assert found
-        given, self._name = Path(found[1]).expanduser(), found[2] or "facts"
-        settled = isinstance(config.problem.facts, Path) or ("problem.facts" in config.overrides and given.exists())
-        self.path = given if settled or config.path is None else config.path.parent / given
+        self.path, self._name = Path(found[1]), found[2] or "facts"
         if not self.path.is_file():
             raise config.error("problem.facts", f"there is no file {self.path}; write FILE.py or FILE.py:FUNCTION")
         try:
