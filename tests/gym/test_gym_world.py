@@ -117,8 +117,9 @@ def test_the_optimum_of_blackjack_is_reached_by_its_own_strategy():
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_every_learner_runs(algorithm):
+    steps = 20_000 if algorithm == "p-tg" else 2500  # its second tree waits for significant tests
     finished = rrl(
-        "train", "--config", "blackjack", "--algorithm", algorithm, "--steps", 6000, "--out", "run", "--jobs", 1
+        "train", "--config", "blackjack", "--algorithm", algorithm, "--steps", steps, "--out", "run", "--jobs", 1
     )
     assert finished.returncode == 0, finished.stderr
     summary = evaluated("run/policy.pl", "--episodes", 1000)
