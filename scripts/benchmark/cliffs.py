@@ -1,0 +1,82 @@
+"""Awkward shapes of problem, each at two sizes: time and memory should follow the work."""
+
+import json
+import random
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from playing import tree_policy
+from timing import RRL, Run, report, run
+
+Facts = Callable[[random.Random], Iterator[str]]
+
+
+def induce(folder: Path, tests: list[str], facts: Facts, count: int, depth: int) -> Run:
+    chance = random.Random(1)
+    (folder / "shape.pl").write_text("")
+    bias = ["begin(types)", "T", "end(types)", "begin(root)", "action_go(T-0)", "end(root)", "begin(tests)", *tests]
+    (folder / "shape.bias").write_text("\n".join([*bias, "end(tests)"]))
+    (folder / "shape.cfg").write_text(
+        f"[problem]\nknowledge=shape.pl\nbias=shape.bias\n[induction]\nmax_depth={depth}\n"
+    )
+    with (folder / "shape.txt").open("w") as stream:
+        for number in range(count):
+            body = " ".join(f"{fact}." for fact in facts(chance))
+            stream.write(f"begin(model({number})). action(go(o0)). {body} end(model({number})).\n")
+    return run(*RRL, "induce", "shape.txt", "--config", "shape.cfg", "--jobs", 1, "--json", cwd=folder)
+
+
+def many_tests(folder: Path, size: int) -> Run:
+    def facts(chance: random.Random) -> Iterator[str]:
+        held = chance.sample(range(size), size // 10)
+        yield from (f"p{index}(o0)" for index in held)
+        yield f"qvalue({sum(index < 20 for index in held)})"
+
+    return induce(folder, [f"p{index}(+T)" for index in range(size)], facts, 20_000, depth=6)
+
+
+def chains(folder: Path, size: int) -> Run:
+    """The value is whether four edges lead to a mark, and each node has `size` edges: size ** 4 paths."""
+
+    def facts(chance: random.Random) -> Iterator[str]:
+        layers = [["o0"], *([f"n{layer}_{index}" for index in range(size)] for layer in range(4))]
+        reach, marked = chance.randint(0, 4), chance.random() < 0.5
+        for layer in range(reach):
+            yield from (f"edge({x},{y})" for x in layers[layer] for y in layers[layer + 1])
+        yield f"mark({layers[4][-1] if marked else 'nowhere'})"
+        yield f"qvalue({reach + (reach == 4 and marked)})"
+
+    return induce(folder, ["edge(+T,-T)", "mark(+T)"], facts, 2000, depth=6)
+
+
+def wide_facts(folder: Path, size: int) -> Run:
+    def facts(chance: random.Random) -> Iterator[str]:
+        rows = [[f"o{chance.randrange(60)}" for _ in range(5)] for _ in range(size)]
+        yield from (f"wide({','.join(row)})" for row in rows)
+        yield f"qvalue({sum(row[0] == 'o0' for row in rows)})"
+
+    return induce(folder, ["wide(+T,-T,-T,-T,-T)", "wide(-T,-T,+T,-T,-T)"], facts, 5000, depth=4)
+
+
+def many_blocks(folder: Path, size: int) -> Run:
+    options = "--set", f"parameters.blocks={size}", "--set", "problem.max_steps=100", "--episodes", 10, "--jobs", 1
+    done = run(*RRL, "evaluate", tree_policy(folder, "blocks"), *options, "--json")
+    return done._replace(cpu=done.cpu / (10 * json.loads(done.output)["mean_steps"]))
+
+
+def cliffs(folder: Path) -> None:
+    for measure, work, sizes in [
+        ("A decision among 1,000 blocks, against 100", many_blocks, (100, 1000)),
+        ("500 candidate tests, against 50", many_tests, (50, 500)),
+        ("Chains of four new variables, 16 edges a node against 4", chains, (4, 16)),
+        ("100 facts of arity 5, against 10", wide_facts, (10, 100)),
+    ]:
+        small, large = (work(folder, size) for size in sizes)
+        figures = (
+            f"{large.cpu:.3g} against {small.cpu:.3g} CPU s, {large.megabytes:.0f} against {small.megabytes:.0f} MB"
+        )
+        report(measure, figures, large.cpu / small.cpu, "follows the work")
+
+
+def start_up(folder: Path) -> None:
+    report("`rrl --help`", f"{1000 * run(*RRL, '--help', repeats=5).wall:.0f} ms")

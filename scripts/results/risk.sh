@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# The default learner on Simple Risk. CASES may name some of: batch large corridor world strong.
+SEEDS=${SEEDS:-0 1 2 3 4}
+source "$(dirname "$0")/common.sh"
+games=(--episodes "${GAMES:-2000}")
+
+batch() {
+    policy=$work/batch-$seed.pl
+    rrl generate --config risk.cfg --seed "$seed" -o "$work/examples.txt" "${jobs[@]}" >/dev/null
+    made=$(rrl induce "$work/examples.txt" -o "$policy" --json "${jobs[@]}")
+    measure "generate and induce, v random" null "${games[@]}"
+}
+
+large() {
+    train large --config risk.cfg
+    measure "large, 3M, v reasonable" null --opponent reasonable "${games[@]}"
+}
+
+corridor() {
+    train corridor --config risk-corridor.cfg
+    measure "corridor, 3M, v reasonable" null --opponent reasonable "${games[@]}"
+}
+
+world() {
+    train world --config risk.cfg --set 'parameters.board=[large,corridor]' --steps 10000000
+    measure "world, unseen, 10M, v reasonable" null --config risk-world.cfg --opponent reasonable "${games[@]}"
+}
+
+strong() {
+    train strong --config risk.cfg --set teams.opponents=strong --set induction.max_leaves=64 --steps 5000000
+    measure "large, 5M, v strong" null --opponent strong "${games[@]}"
+}
+
+for case in ${CASES:-batch large corridor world strong}; do
+    for seed in "${seeds[@]}"; do "$case"; done
+done
+medians win_rate draw_rate loss_rate leaves seconds

@@ -1,0 +1,79 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from harness import rrl
+
+from rrl.learning.generate import generate
+from rrl.learning.gradient import curriculum, race
+from rrl.learning.gradient.critic import Critic
+from rrl.learning.targets import Decisions, gradient_rows
+from rrl.learning.workers import Workers
+from rrl.logic.tree import Node, Tree
+from rrl.worlds.problem import Problem
+from rrl.worlds.world import Batch, Outcome
+
+GARDEN = Path(__file__).parents[2] / "problems" / "garden" / "tasks"
+
+
+def result(*arguments):
+    finished = rrl(*arguments, "--jobs", 1, "--json")
+    assert finished.returncode == 0, finished.stderr
+    return json.loads(finished.stdout)
+
+
+def test_a_small_world_gives_a_policy_that_is_optimal_in_a_large_one(tmp_path):
+    trained = result("train", "--config", "blocks-stack.cfg", "--steps", 30_000, "--out", tmp_path)
+    assert trained["decisions"] <= 30_000
+    assert result("evaluate", trained["policy"], "--set", "parameters.blocks=30", "--episodes", 20)["optimal_rate"] == 1
+
+
+def test_one_batch_of_random_risk_teaches_a_winning_policy(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result("generate", "--config", "risk.cfg")
+    assert result("induce", "examples.txt")["leaves"] <= 32
+    assert result("evaluate", "--episodes", 30)["win_rate"] >= 0.8
+
+
+def test_a_policy_for_pddl_solves_a_larger_task_or_says_that_it_loops(tmp_path):
+    policy, plan, task = tmp_path / "run" / "policy.pl", tmp_path / "large.plan", GARDEN / "large.pddl"
+    result("train", "--config", "garden.cfg", "--steps", 60_000, "--out", policy.parent)
+    assert rrl("play", policy, "--task", task, "--plan", plan).returncode == 0
+    [solved] = result("evaluate", policy, "--tasks", task)["tasks"]
+    assert len(plan.read_text().splitlines()) == solved["steps"] + 1
+    assert plan.read_text().endswith(f"; cost = {solved['cost']} (general cost)\n")
+
+    (tmp_path / "walker.pl").write_text("q(1, 1, E) :- action_walk(_, _, E), !.\nq(0, 1, _).\n")
+    failed = rrl(
+        "play", tmp_path / "walker.pl", "--config", "garden.cfg", "--task", task, "--plan", tmp_path / "no.plan"
+    )
+    assert (failed.returncode, "loops" in failed.stderr, (tmp_path / "no.plan").exists()) == (1, True, False)
+
+
+def test_the_gradients_of_a_decision_sum_to_zero():
+    examples = generate(Workers(Problem.load("blocks.cfg")), episodes=20).examples
+    rows, gradients, _ = gradient_rows(examples)
+    assert gradients.any()
+    assert np.bincount(Decisions(examples).owner[rows], gradients) == pytest.approx(0, abs=1e-5)
+
+
+def test_the_critic_leaves_less_noise_than_the_plain_return():
+    problem = Problem.load("tetris.cfg")
+    batch = Batch(1, problem.player("dellacherie"), episodes=6, training=True, record="choices")
+    examples = problem.world.play(batch).examples
+    critic = Critic(problem.language, examples, 0.97)
+    weights, _ = critic.fit(None)
+    assert critic.advantages(weights).std() < 0.5 * critic.advantages(0 * weights).std()
+
+
+@pytest.mark.parametrize(("won", "elapsed", "admitted"), [(True, 0.1, 12), (False, 0.1, 10), (False, 0.9, 60)])
+def test_the_curriculum_grows_with_success_or_late_in_training(won, elapsed, admitted):
+    outcomes = [Outcome("goal", "win" if won else "draw", 5, 1, size=8), Outcome("goal", "win", 1, 1, size=1)]
+    assert curriculum.admitted_after(10, range(60), outcomes, elapsed) == admitted
+
+
+@pytest.mark.parametrize(("episodes", "sizes"), [(2, [3, 7]), (1000, [1, 3])])
+def test_only_a_telling_tie_goes_to_the_small_trees(episodes, sizes):
+    field = [race.Entrant(Tree((), (Node(0),) * leaves), episodes, episodes) for leaves in (7, 1, 5, 3)]
+    assert [entrant.tree.leaves for entrant in race.survivors(field)] == sizes
