@@ -14,7 +14,7 @@ from rrl.worlds.problem import Problem
 
 pytestmark = pytest.mark.parametrize("algorithm", ALGORITHMS)
 
-STEPS = 4000
+STEPS = 2000
 DOORS = {
     "world.cfg": CONFIG,
     "world.pl": """

@@ -1,0 +1,123 @@
+"""The Q-learners against the report's tables, and their variations."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from classic_runs import Run, learn, optimal_rate
+
+from rrl.config.classic import QLearningSettings
+from rrl.learning.classic.actions import reweigh_actions
+from rrl.learning.classic.exploration import scheduled, with_bonus
+from rrl.learning.classic.table import Entry, Table
+from rrl.learning.generate import generate
+from rrl.learning.workers import Workers
+from rrl.logic.tree import Node, Tree
+from rrl.native.choice import Strategy
+from rrl.native.examples import ENDED, Examples
+from rrl.trees.rows import all_rows, chosen_rows
+from rrl.worlds.problem import Problem
+from rrl.worlds.world import Batch, Exploration
+
+TABLE_2_1 = {
+    "s1": {"down": 72.9, "right": 90},
+    "s2": {"down": 81, "right": 100, "left": 81},
+    "s4": {"up": 81, "right": 81},
+    "s5": {"up": 90, "right": 90, "left": 72.9},
+    "s6": {"up": 100, "left": 81},
+}
+
+
+def grid_values(run: Run, cell: str) -> dict[str, float]:
+    examples = Examples()
+    examples.add([("at", cell)], [("move", way) for way in TABLE_2_1[cell]])
+    values = run.learner.problem.predictor.values([run.tree], examples, all_rows(examples))
+    return dict(zip(TABLE_2_1[cell], values, strict=True))
+
+
+@pytest.mark.parametrize("algorithm", ["tabular", "q-rrl"])
+def test_the_grid_gives_table_2_1(algorithm: str) -> None:
+    run = learn("grid.cfg", algorithm, 2000)
+    for cell, values in TABLE_2_1.items():
+        assert grid_values(run, cell) == pytest.approx(values)
+
+
+def test_the_table_averages_in_a_random_world() -> None:
+    slippery: dict[str, object] = {"parameters.slip": 0.5}
+    averaged = grid_values(learn("grid.cfg", "tabular", 20_000, slippery), "s6")["up"]
+    exact = grid_values(learn("grid.cfg", "q-rrl", 20_000, slippery), "s6")["up"]
+    assert 90 < exact < 97
+    assert averaged == pytest.approx(exact, abs=2)
+
+
+def test_a_table_tells_apart_states_that_contain_each_other() -> None:
+    table, examples = Table(), Examples()
+    states = [["a"], ["a", "b"], ["a", "c"], ["a", "b", "c"], ["b"], []]
+    for number, facts in enumerate(states, 1):
+        table.entries[tuple(map(table.name, facts)), table.name("go")] = Entry(number, 1)
+        examples.add(facts, ["go", "stay"])
+    values = Problem.load("grid.cfg").predictor.values([table.tree(with_zeros=False)], examples, all_rows(examples))
+    assert list(values) == [value for number in range(1, 7) for value in (number, 0)]
+
+
+def test_25_random_episodes_on_three_blocks_give_table_4_6() -> None:
+    settings = {"exploration.k": 1, "learning.goal_examples": "yes", "qlearning.episodes": 25, "qlearning.rounds": 25}
+    run = learn("blocks-3.cfg", "q-rrl", None, settings)
+    assert (len(run.rounds), run.rounds[-1]["examples"]) == (25, 29)
+    examples = generate(run.learner.workers, episodes=300).examples
+    rows, exact = chosen_rows(examples)
+    assert {round(value, 6) for value in exact} == {0, 0.729, 0.81, 0.9, 1}
+    assert run.learner.problem.predictor.values([run.tree], examples, rows) == pytest.approx(exact)
+    assert optimal_rate("blocks-3.cfg", run.tree, 3) == 1
+
+
+@pytest.mark.parametrize("algorithm", ["p-rrl", "p-tg"])
+def test_p_trees_carry_over_to_twenty_blocks(algorithm: str) -> None:
+    assert optimal_rate("blocks.cfg", learn("blocks.cfg", algorithm, None).tree, 20) >= 0.95
+
+
+@pytest.mark.parametrize(("schedule", "middle"), [("linear", 0.505), ("exponential", 0.1)])
+def test_schedules_run_from_random_play_to_the_setting(schedule: str, middle: float) -> None:
+    final = Exploration(Strategy.EPSILON, 0.01)
+    assert [scheduled(final, schedule, at).amount for at in (0, 0.5, 1)] == pytest.approx([1, middle, 0.01])
+    assert scheduled(final, "constant", 0) == final
+
+
+def test_only_intervals_prefer_the_leaf_that_varies() -> None:
+    tree = Tree((), (Node(1, 200, (("p",),), 1, 2), Node(1, 100, sums=(100, 0)), Node(1, 100, sums=(100, 50))))
+    _, steady, varied = with_bonus(tree, QLearningSettings(bonus="interval")).nodes
+    assert varied.value > steady.value > 1
+    _, steady, varied = with_bonus(tree, QLearningSettings(bonus="optimism")).nodes
+    assert varied.value == steady.value > 1
+
+
+@pytest.mark.parametrize("bonus", ["optimism", "interval"])
+def test_a_bonus_makes_a_greedy_player_try_everything(bonus: str) -> None:
+    def tried(bonus: str) -> object:
+        settings: dict[str, object] = {
+            "exploration.strategy": "greedy",
+            "qlearning.bonus": bonus,
+            "qlearning.rounds": 200,
+        }
+        return learn("blocks-3.cfg", "tabular", 600, settings).rounds[-1]["examples"]
+
+    assert tried(bonus) == 25 != tried("none")
+
+
+def test_actions_can_be_scaled_or_dropped() -> None:
+    examples = Examples()
+    examples.add([], ["pass", ("move", "a"), "rest"])
+    settings = QLearningSettings(drop_actions=("rest",), scale_actions=("pass",))
+    rows, values = reweigh_actions(settings, examples, all_rows(examples), [1, 1, 1])
+    assert (list(rows), list(values)) == ([0, 1], [0.5, 1])
+
+
+@pytest.mark.parametrize(("next_state", "new_marks"), [("action", 1), ("decision", 2)])
+def test_the_next_state_comes_before_or_after_the_reply(next_state: str, new_marks: int) -> None:
+    workers = Workers(Problem.load("tictactoe.cfg", {"learning.next_state": next_state}))
+    examples = workers.problem.world.play(Batch(0, episodes=20, record="all")).examples
+    successors, legal = examples.column("successor"), np.diff(examples.column("row_start"))
+    played = [at for at, row in enumerate(examples.column("chosen")) if row >= 0]
+    assert {legal[at] - legal[successors[at]] for at in played if successors[at] >= 0} == {new_marks}
+    # Either way, both players learn how each game ended.
+    assert Counter(successors[at] for at in played)[ENDED] == 40
