@@ -19,6 +19,16 @@ reaches(X, Y, E) :- link(X, Z, E), reaches(Z, Y, E).
 first_link(X, Y, E) :- link(X, Y, E), !.
 lonely(X, E) :- member(size(X, _), E), \+ link(X, _, E).
 degree(X, N, E) :- member(size(X, _), E), findall(Y, link(X, Y, E), Ys), length(Ys, N).
+equal(X, X, _).
+unlinked(X, Y, E) :- \+ link(X, Y, E).
+sibling(X, Y, E) :- link(Z, X, E), link(Z, Y, E), X \= Y.
+either(X, Y, E) :- link(X, Y, E) ; link(Y, X, E).
+picked_link(X, Y, E) :- member(action(pick(X)), E), reaches(X, Y, E).
+twins(X, Y, E) :- member(size(X, N), E), member(size(Y, N), E).
+near(a, b).
+near(b, d).
+near(d, d).
+near(X, Y, _) :- near(X, Y).
 cost(N, E) :- member(action(pick(X)), E), member(size(X, N), E).
 """
 TESTS = [
@@ -31,11 +41,22 @@ TESTS = [
     "first_link(+Thing,-Thing)",
     "first_link(-Thing,+Thing)",
     "lonely(+-Thing)",
+    "equal(+Thing,+Thing)",
+    "equal(+Thing,c)",
+    "unlinked(+Thing,+Thing)",
+    "sibling(+Thing,+-Thing)",
+    "either(+-Thing,+Thing)",
+    "picked_link(+-Thing,+-Thing)",
+    "twins(+Thing,+-Thing)",
+    "near(+Thing,+-Thing)",
+    "not heavy(+Thing)",
+    "not reaches(+Thing,+Thing)",
+    r"+Thing \== +Thing",
     "heavy(+Thing)",
     "heavy(-Box)",
     "open(+Box)",
     "link(+Thing,d)",
-    "link(_,+Thing)",
+    "colour(_,#Colour)",
     "colour(+Thing,#Colour)",
     "colour(+-Thing,+-Colour)",
     "colour(+Thing,#[red,'Dark blue'])",
@@ -71,7 +92,7 @@ def bias_text(random: Random) -> str:
     return "".join(f"begin({name})\n{text}\nend({name})\n" for name, text in sections.items())
 
 
-def examples_text(random: Random, count: int, classes: int) -> str:
+def examples_text(random: Random, count: int, classes: int, crowded: int | None) -> str:
     models = []
     for number in range(count):
         things = "abcd"[random.randint(0, 2) :]
@@ -81,6 +102,8 @@ def examples_text(random: Random, count: int, classes: int) -> str:
         facts += [f"weight({x},{random.choice([-0.5, 0.25, 1, 2.5])})" for x in things if random.random() < 0.7]
         facts += [f"""colour({x},{random.choice(["red", "green", "'Dark blue'"])})""" for x in things]
         facts += [f"{name}({x})" for name in ("heavy", "open") for x in things if random.random() < 0.4]
+        if number == crowded:  # more objects than one word has bits
+            facts += [f"link(far{index},{random.choice(things)})" for index in range(66)]
         random.shuffle(facts)
         facts += [f"action(pick({legal[0]}))", f"legal([{','.join(f'pick({x})' for x in sorted(legal))}])"]
         value = random.randrange(classes) if classes else round(random.random(), 3)
@@ -90,14 +113,16 @@ def examples_text(random: Random, count: int, classes: int) -> str:
 
 def random_problem(folder: Path, seed: int, classes: int = 0) -> tuple[Problem, Examples]:
     """Also writes unseen.txt, with other examples."""
-    random = Random(seed)
+    random, crowded = Random(seed), 5 if seed % 5 == 4 else None
     lookahead = random.choice(["auto", "auto", "declared", "none"])
+    depth = (2, 1) if crowded else (5, 3)  # as deep as the naive learner can follow
     settings = (
         f"native_tests = {random.random() < 0.8}\n[induction]\nlookahead = {lookahead}\n"
-        f"max_depth = {3 if lookahead == 'auto' else 5}\n"
+        f"max_depth = {depth[lookahead == 'auto']}\n"
     )
     files = {"world.cfg": CONFIG + settings, "world.pl": KNOWLEDGE, "world.bias": bias_text(random)}
-    files |= {"examples.txt": examples_text(random, 24, classes), "unseen.txt": examples_text(random, 60, classes)}
+    for name, count in (("examples.txt", 24), ("unseen.txt", 60)):
+        files[name] = examples_text(random, count, classes, crowded)
     write_files(folder, files)
     problem = Problem.load(folder / "world.cfg")
     return problem, read_examples(folder / "examples.txt", problem.knowledge.module, ())

@@ -11,10 +11,8 @@ from rrl.logic.policy_reader import read_policy
 from rrl.logic.tree import P_LABELS
 from rrl.trees.rows import chosen_rows
 
-import os; A,B=map(int,os.environ.get("SEEDS","100,130").split(","))
 
-
-@pytest.mark.parametrize("seed", range(A,B))
+@pytest.mark.parametrize("seed", range(100, 140))
 def test_values_agree(tmp_path, seed):
     labels = () if seed % 4 else P_LABELS
     problem, examples = random_problem(tmp_path, seed, len(labels))

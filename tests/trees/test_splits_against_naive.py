@@ -10,7 +10,6 @@ from rrl.logic.terms import spell
 from rrl.logic.tree import Tree
 
 NAIVE = Path(__file__).parents[1] / "naive_learner.pl"
-import os; A,B=map(int,os.environ.get("SEEDS","0,30").split(","))
 
 
 def naive(folder, problem, *options):
@@ -33,7 +32,7 @@ def depths(tree, index=0, depth=0):
         yield from depths(tree, child, depth + 1)
 
 
-@pytest.mark.parametrize("seed", range(A,B))
+@pytest.mark.parametrize("seed", range(50))
 def test_splits_are_the_best(tmp_path, monkeypatch, seed):
     labels = () if seed % 3 else ("x", "y", "z")
     monkeypatch.setattr(Tree, "simplified", lambda tree: tree)
@@ -49,7 +48,7 @@ def test_splits_are_the_best(tmp_path, monkeypatch, seed):
 
 
 def test_the_naive_learner_grows_as_good_a_tree(tmp_path):
-    problem, examples = random_problem(tmp_path, 1)
+    problem, examples = random_problem(tmp_path, 2)
     tree = grown(problem, examples)
     *_, leaves, _, error = naive(tmp_path, problem)[-1].split()
     assert int(leaves) == tree.leaves > 2
