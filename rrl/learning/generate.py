@@ -39,6 +39,8 @@ def generate(
     for done, played in enumerate(workers.play(batches), 1):
         outcomes += played.outcomes
         examples.extend(played.examples)
+        if done == 1:
+            examples.reserve(1.2 * len(batches))
         progress(done, len(batches), f"{len(outcomes):,} episodes")
     back_up(examples, problem.config.learning.discount, _priors(problem, player, examples))
     return Played(outcomes, examples)

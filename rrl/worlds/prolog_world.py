@@ -78,7 +78,7 @@ class PrologWorld:
     def _read_modes(self) -> list[Term]:
         teams = self.config.teams
         if not self.has_teams:
-            return [("mode", "main", 1, False)]
+            return [("mode", "main", _UNLIMITED, False)]  # one long turn is quicker than many rounds
         # Named modes end when everybody passes, so they need no limit of their own.
         sweeps = teams.sweeps or (100 if "teams.modes" in self.config.entries else 1,)
         if len(sweeps) not in (1, len(teams.modes)):

@@ -122,7 +122,10 @@ act(Game, World, Team, Member, Actions, State, Steps, Position, Action) :-
         transition(World, State, Agent, Team, Action, Next),
         Taken is Steps + 1,
         pay_step(Game, World, State, Member, Team, Actions-Action, Next),
-        changed(Game, World, State, Next, Taken, Reached),
+        (   same_term(State, Next)
+        ->  Reached = on(Next, Taken)
+        ;   judge(Game, World, Next, Taken, Reached)
+        ),
         note_step(Game, World, Team, Member, Action, Recorded, Reached, Position)
     ).
 
