@@ -19,6 +19,7 @@ from rrl.logic.terms import (
     flat,
     is_ground,
     is_number,
+    name_of,
     show,
     signature,
     substitute,
@@ -146,7 +147,8 @@ class _Entry:
             return (NOT, inner)
         if name in GAPS and arity == 1:
             return (name, self.number_test(term[1]), self.argument(term[1][1]))
-        term, known = flat(term), set(self.arguments)
+        marked = arity == 1 and name_of(term[1]) in (*_SIGNS, "#")  # as in goal(#[stack,unstack])
+        term, known = term if marked else flat(term), set(self.arguments)
         literal = (term[0], *map(self.argument, term[1:])) if isinstance(term, tuple) else term
         if name in ARITHMETIC_COMPARISONS and arity == 2:
             own = [argument for placeholder, argument in self.arguments.items() if placeholder not in known]

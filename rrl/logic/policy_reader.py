@@ -2,18 +2,17 @@
 
 import sys
 from pathlib import Path
-from typing import NamedTuple
 
 from rrl.errors import InputError, suggestion
 from rrl.files import read_text
 from rrl.logic.body import FUNCTIONS
+from rrl.logic.decision_list import Rule, tree_of
 from rrl.logic.language import Language
 from rrl.logic.terms import (
     ARITHMETIC_COMPARISONS,
     GAPS,
     LOOK_UP,
     NOT,
-    Conjunction,
     Literal,
     Term,
     Var,
@@ -30,14 +29,8 @@ from rrl.logic.terms import (
     show,
     signature,
 )
-from rrl.logic.tree import P_LABELS, Node, Tree
+from rrl.logic.tree import P_LABELS, Tree
 from rrl.prolog.reading import read_clauses
-
-
-class Rule(NamedTuple):
-    value: Term
-    examples: int
-    body: Conjunction
 
 
 def read_policy(path: Path, language: Language) -> Tree:
@@ -137,35 +130,3 @@ class _RuleReader:
             return self.vocabulary.declare(test)
         known = {f"{name_of(other)}/{len(arguments_of(other))}" for other in self.language.bias.tests()}
         raise InputError(f"{name}/{arity} is not one of the problem's tests{suggestion(f'{name}/{arity}', known)}")
-
-
-def tree_of(rules: list[Rule], labels: tuple[Term, ...] = ()) -> Tree:
-    """The tree that a decision list stands for, so that shared tests are run once. With no rule, the value is 0."""
-    root = rules[-1].body
-    if any(rule.body[: len(root)] != root for rule in rules):
-        root, rules = (), [*rules, Rule(0, 0, ())]
-    nodes: list[Node] = [Node(0)]
-    waiting = [(0, 0, len(rules), len(root))]  # a node, its rules, and the literals that are known to hold there
-    while waiting:
-        index, start, stop, known = waiting.pop()
-        body = rules[start].body
-        if len(body) == known:
-            nodes[index] = Node(float(rules[start].value), rules[start].examples)
-            continue
-        # The yes-branch is the longest run of rules that all extend its last one.
-        last, shared = start, len(body)
-        for other in range(start + 1, stop):
-            theirs = rules[other].body
-            while shared > known and theirs[:shared] != body[:shared]:
-                shared -= 1
-            if shared == known:
-                break
-            last = other if len(theirs) == shared else last
-        test = rules[last].body[known:]
-        nodes[index] = Node(0, 0, test, len(nodes), len(nodes) + 1)
-        waiting += [(len(nodes), start, last + 1, known + len(test)), (len(nodes) + 1, last + 1, stop, known)]
-        nodes += [Node(0), Node(0)]
-    for index in reversed(range(len(nodes))):
-        if (node := nodes[index]).test:
-            nodes[index] = node._replace(examples=nodes[node.yes].examples + nodes[node.no].examples)
-    return Tree(root, tuple(nodes), labels)

@@ -51,7 +51,11 @@ class Vocabulary:
         """Whether a declared test only looks for a plain fact of its own name."""
         head = (name_of(test), len(arguments_of(test)) + 1)
         supplied = any(signature(own) == head and body[0] == "member" for own, body in self.supplied)
-        return not is_action(test) and (supplied or self._looked_up[str(name_of(test)), head[1] - 1])
+        return (
+            not is_action(test)
+            and head not in (("action", 2), ("legal", 2))
+            and (supplied or self._looked_up[str(name_of(test)), head[1] - 1])
+        )
 
     def declare(self, test: Literal) -> None:
         name, arity = str(name_of(test)), len(arguments_of(test))
@@ -67,9 +71,11 @@ class Vocabulary:
         self.knowledge.add_clause(head, body)
 
     def _is_taken(self, name: str, arity: int) -> bool:
-        if name in ("p", "q") and self.knowledge.defines(name, arity):
+        if self.knowledge.defines(name, arity):
+            return (name, arity) in INTERFACE and name not in ("p", "q")
+        if name.startswith(("action_", "goal_")):
             return False
-        return (name, arity) in INTERFACE or (is_built_in(name, arity) and not self.knowledge.defines(name, arity))
+        return (name, arity) in INTERFACE or is_built_in(name, arity) or self.knowledge.has_from_library(name, arity)
 
     def _default_body(self, name: str, arguments: list[Var]) -> Term:
         wrapper, _, inner = name.partition("_")

@@ -142,6 +142,13 @@ defined(Module, Name, Arity, true) :-
 built_in(Name, Arity, true) :-
     current_predicate(system:Name/Arity).
 
+in_library(Module, Name, Arity, true) :-
+    functor(Head, Name, Arity),
+    (   predicate_property(Module:Head, autoload(_))
+    ->  true
+    ;   predicate_property(Module:Head, imported_from(_))
+    ).
+
 %!  definition(+Module, +Name, +Arity, -Definition) is semidet.
 %
 %   True if the user's predicate is table(Rows) of ground facts, rules(Tabled, Clauses), or opaque.

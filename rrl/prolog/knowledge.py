@@ -47,6 +47,9 @@ class Knowledge:
     def defines(self, name: str, arity: int) -> bool:
         return self._call("defined", name, arity) is not None
 
+    def has_from_library(self, name: str, arity: int) -> bool:
+        return self._call("in_library", name, arity) is not None
+
     def definition(self, name: str, arity: int) -> Any:
         """`table(Rows)`, `rules(Tabled, Clauses)`, `opaque`, or None if the user has no such predicate."""
         try:

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from corridor import EVALUATE, FILES, GENERATE, INDUCE, KNOWLEDGE
+from corridor import BIAS, EVALUATE, FILES, GENERATE, INDUCE, KNOWLEDGE, TWO_MODELS
 from harness import rrl, rrl_process, stock_values, write_files
 
 FORMAT_1 = Path(__file__).with_name("format1")  # written by the first release; never change these
@@ -130,3 +130,17 @@ def test_tests_with_the_example_inside_their_wrapper(tmp_path):
     assert json.loads(rrl(*INDUCE, "--json").stdout)["rmse"] == 0
     files = map(Path, ("world.pl", "policy.pl", "examples.txt"))
     assert list(map(float, stock_values(*files))) == qvalues(Path("examples.txt"))
+
+
+@pytest.mark.parametrize("name", ["last", "length", "table", "goal", "q", "'a b'"])
+@pytest.mark.parametrize("imports", ["", ":- use_module(library(lists)).\n"])
+def test_facts_named_like_predicates_of_prolog(tmp_path, name, imports):
+    files = {
+        "world.pl": imports + KNOWLEDGE.replace("S), door(X, Y)", "S), last([X], Z), door(Z, Y)"),
+        "world.bias": BIAS.replace("onward(+Room)\n  at(#Room)", f"{name}(+Room)"),
+        "examples.txt": TWO_MODELS.replace("at(", f"{name}("),
+    }
+    write_files(tmp_path, FILES | files)
+    assert rrl(*INDUCE).returncode == 0
+    assert stock_values(*map(Path, ("world.pl", "policy.pl", "examples.txt"))) == ["1.0", "0.0"]
+    assert rrl(*GENERATE).returncode == 0

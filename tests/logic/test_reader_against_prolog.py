@@ -1,10 +1,12 @@
 """The native reader takes facts as Prolog does, and what is written reads back the same."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from rrl.logic.example_file import read_examples, write_examples
 from rrl.logic.terms import spell
+from rrl.prolog import engine
 from rrl.prolog.reading import read_clauses
 
 LETTERS = st.text("ab_Z9 .,%é出'\"\\\n", max_size=4)
@@ -23,6 +25,11 @@ def compounds(parts):
 
 
 FACTS = st.recursive(ATOMIC, compounds, max_leaves=6).map("fact({})".format)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def started():
+    engine.library()  # it raises the recursion limit, which hypothesis wants to stay put
 
 
 @given(facts=st.lists(FACTS, min_size=1, max_size=5), stop=st.sampled_from([". ", ".\r\n", " .\t", ".%\n"]))
