@@ -36,7 +36,7 @@ class TgSettings:
 class GuidanceSettings:
     policy: str | None = setting(None, name)  # the guide: a file or a named policy
     mode: str = setting("start", choice("start", "interleaved", "ask"))  # when the guide plays
-    share: float = setting(0.2, number(0, 1, above=True))  # of the run, for the guide or the bootstrap
+    share: float | None = setting(None, number(0, 1, above=True))  # of the run that has help: 0.2, or 0.5 for ask
     experience: int = setting(20, whole())  # ask: a leaf with fewer examples is unsure
     bootstrap: str | None = setting(None, name)  # a policy file to start from
     examples: Path | None = setting(None, path)  # recorded games, cloned to make the guide

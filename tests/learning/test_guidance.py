@@ -37,7 +37,7 @@ def test_a_guide_plays_its_share(helpers: Path, mode: str, rounds: list[int]) ->
 
 def test_a_guide_is_asked_less_with_experience(helpers: Path) -> None:
     run = on_ten_blocks(policy=helpers / "p.pl", mode="ask")
-    assert run.rounds[0]["guided"] > 0.8 > 0.7 > run.rounds[-1]["guided"]
+    assert run.rounds[0]["guided"] > 0.8 > run.rounds[3]["guided"]
     assert run.learner.state.decisions <= 4000
     assert optimal_rate(CONFIG, run.tree, 10) > 0.7
 

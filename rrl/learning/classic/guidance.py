@@ -24,10 +24,12 @@ class Guidance:
             raise config.error("guidance.examples", "there can be one guide; remove this or guidance.policy")
         self.guide = problem.player(settings.policy) if settings.policy else self._clone()
         self.bootstrap = self._bootstrap()
+        # A learner that can always ask never meets its own mistakes, so even asking ends.
+        self.share = settings.share or (0.5 if self.asks else 0.2)
         unused = {
             "mode": None if self.guide else "guidance.policy or guidance.examples",
             "experience": None if self.asks else "guidance.mode = ask",
-            "share": None if self.bootstrap or (self.guide and not self.asks) else "a bootstrap, or a guide that plays",
+            "share": None if self.bootstrap or self.guide else "a guide or a bootstrap",
         }
         for key, needed in unused.items():
             if needed and f"guidance.{key}" in config.entries:
@@ -60,7 +62,7 @@ class Guidance:
 
     def leads(self, round_number: int, elapsed: float) -> bool:
         """Whether the guide plays the whole of this round."""
-        share = self.settings.share
+        share = self.share
         if self.guide is None or self.asks:
             return False
         if self.settings.mode == "start":

@@ -83,7 +83,7 @@ class QLearner(Learner[Q]):
 
     def current_tree(self) -> Tree:
         """The tree to act by, which at first may be a bootstrap."""
-        borrowed = self.guidance.bootstrap if self.elapsed() < self.guidance.settings.share else None
+        borrowed = self.guidance.bootstrap if self.elapsed() < self.guidance.share else None
         return borrowed or self.state.tree
 
     def estimates(self, examples: Examples) -> Floats:
@@ -108,7 +108,7 @@ class QLearner(Learner[Q]):
         rival = self.rivals[state.round % len(self.rivals)]
         batch = Batch(self.seed_for("play"), player, rival, self.problem.seats(player), training=True, record="all")
         batches, played, asked = self.batches(batch), Played([], Examples()), 0
-        if self.guidance.asks:
+        if self.guidance.asks and self.elapsed() < self.guidance.share:
             parts = [self.guidance.play_asking(part) for part in batches]
         else:
             parts = [(part, 0) for part in self.workers.play(batches)]
