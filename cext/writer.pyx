@@ -42,14 +42,18 @@ cdef int write_facts(string& out, Situation seen) except -1:
 cdef int write_choices(string& out, Examples examples, size_t decision) except -1:
     cdef size_t first = examples.row_starts[decision], end = examples.row_starts[decision + 1], row
     cdef bint even = True
+    cdef string digits  # of the last probability, which often repeats
     for row in range(first, end):
         out.append(<char*>"," if row > first else <char*>"legal([")
         write_term(out, examples.actions[row])
         even &= row >= examples.odds.size() or examples.odds[row].probability == examples.odds[first].probability
     if not even:
         for row in range(first, end):
-            write_number(out, <char*>"," if row > first else <char*>"]). rrl_probabilities([",
-                         examples.odds[row].probability, 6)
+            if row == first or examples.odds[row].probability != examples.odds[row - 1].probability:
+                digits.clear()
+                write_number(digits, "", examples.odds[row].probability, 6)
+            out.append(<char*>"," if row > first else <char*>"]). rrl_probabilities([")
+            out.append(digits)
     out.append(<char*>"]). ")
     return 0
 

@@ -290,8 +290,8 @@ class Body:
     def aggregate(self, fold: str, expression: Term, inner: Term, result: Term) -> list[Step]:
         total = fresh_variable()
         slot = self.bind(total)
-        # With no solution, Prolog's max and min fail only if their argument is a free variable.
-        fails = type(expression) is Var and not self.is_known(expression)
+        # With no solution, Prolog's max and min fail only if their argument and the result are free variables.
+        fails = all(type(part) is Var and not self.is_known(part) for part in (expression, result))
         with self.aside():
             solutions = self.goal(inner, Need.REPEATS if fold == "sum" else Need.SET)
             computing, value = self.evaluate(expression)

@@ -101,7 +101,8 @@ def test_closures_with_cycles(tmp_path):
         "X is -(0.0)",
         "X is 2 ** 100",
         "aggregate_all(max(N + 1), member(N, [1, 2.5]), X)",
-        "aggregate_all(max(3), fail, X)",
+        "(aggregate_all(max(3), fail, X) -> true ; X = none)",
+        "(aggregate_all(min(N), (member(N, [1]), N > 1), 5) -> X = some ; X = none)",
         "aggregate_all(sum(N), (member(N, [1, 1]) ; N = 0.5), X)",
     ],
 )
