@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 for config in ${CASES:-blocks blocks-stack blocks-unstack}; do
     for seed in "${seeds[@]}"; do
-        train "$config" --config "$config.cfg"
+        train "$config" --config "$config.cfg" --steps 130000
         for test in "10 1000" "50 100" "200 10"; do
             read -r blocks episodes <<<"$test"
             measure "$config, $blocks blocks" null --set "parameters.blocks=$blocks" --episodes "$episodes"

@@ -27,8 +27,8 @@ world() {
 }
 
 strong() {
-    train strong --config risk.cfg --set teams.opponents=strong --set induction.max_leaves=64 --steps 5000000
-    measure "large, 5M, v strong" null --opponent strong "${games[@]}"
+    train strong --config risk-strong.cfg
+    measure "large, 8M, v strong" null --opponent strong "${games[@]}"
 }
 
 for case in ${CASES:-batch large corridor world strong}; do

@@ -43,7 +43,7 @@ def distil(grower: Grower, pool: Examples, scores: Floats, most_leaves: int) -> 
 
 
 class _LeafFit:
-    """Iterative scaling of the leaves' values, for which it only matters how many of a decision's rows each leaf has."""
+    """Iterative scaling of the leaves' values. All that matters is how many of a decision's rows each leaf has."""
 
     def __init__(self, decisions: Decisions, leaf_of: Ints, teacher: Floats) -> None:
         self._owner, self._leaves = decisions.owner, np.flatnonzero(np.bincount(leaf_of))

@@ -71,22 +71,24 @@ class Gradient(Learner[GradientState]):
         return self.state.entrants[0].tree.simplified()
 
     def play(
-        self, player: Player, opponents: list[Player | None], decisions: int, **options: object
+        self,
+        player: Player,
+        opponents: list[Player | None],
+        decisions: int,
+        max_size: int | None = None,
+        patience: int | None = None,
     ) -> tuple[list[list[Outcome]], Examples]:
         """About so many recorded decisions, shared among the opponents. The outcomes are listed by opponent."""
-        parts = 2 * int(min(max(decisions / len(opponents) / max(self.state.episode_length, 1) / 8, 1), 4))
-        most = min(2 * decisions, self.steps - self.state.decisions) // len(opponents)
-        groups = [
-            split_decisions(
-                self.batch(player, opponent, index, record="choices", **options),
-                decisions // len(opponents),
-                parts,
-                most,
-            )
-            if most >= parts and decisions >= len(opponents)
-            else []
-            for index, opponent in enumerate(opponents)
-        ]
+        share, most = (
+            decisions // len(opponents),
+            min(2 * decisions, self.steps - self.state.decisions) // len(opponents),
+        )
+        episodes = decisions / len(opponents) / max(self.state.episode_length, 1)
+        parts = 2 * int(min(max(episodes / 8, 1), 4))  # an even number of batches, of a few episodes at least
+        groups: list[list[Batch]] = []
+        for index, opponent in enumerate(opponents):
+            batch = self.batch(player, opponent, index)._replace(record="choices", max_size=max_size, patience=patience)
+            groups.append(split_decisions(batch, share, parts, most) if share and most >= parts else [])
         results, examples = self.workers.play([batch for group in groups for batch in group]), Examples()
         outcomes: list[list[Outcome]] = [[] for _ in groups]
         for own, group in zip(outcomes, groups, strict=True):
@@ -96,9 +98,8 @@ class Gradient(Learner[GradientState]):
                 examples.extend(played.examples)
         return outcomes, examples
 
-    def batch(self, player: Player, opponent: Player | None, *purpose: object, **options: object) -> Batch:
-        batch = Batch(self.seed_for(*purpose), player, opponent, self.problem.seats(player), training=True)
-        return batch._replace(**options)  # type: ignore[arg-type]
+    def batch(self, player: Player, opponent: Player | None, *purpose: object) -> Batch:
+        return Batch(self.seed_for(*purpose), player, opponent, self.problem.seats(player), training=True)
 
     def boost(self) -> Metrics:
         state, settings = self.state, self.config.gradient
@@ -173,10 +174,12 @@ class Gradient(Learner[GradientState]):
             state.finished = True
             return {"phase": "race", "leaves": self.policy().leaves}
         episodes = max(round(fair / max(state.episode_length, 1) / 2), 1) * 2
-        options = {"episodes": episodes, "most_decisions": min(3 * fair, left // count), "patience": self.patience()}
+        most = min(3 * fair, left // count)
         players = [Player((entrant.tree,)) for entrant in state.entrants]
         results = self.workers.play(
-            self.batch(player, rival, "race", index, **options)
+            self.batch(player, rival, "race", index)._replace(
+                episodes=episodes, most_decisions=most, patience=self.patience()
+            )
             for player in players
             for index, rival in enumerate(rivals)
         )
@@ -187,7 +190,6 @@ class Gradient(Learner[GradientState]):
         ]
         metrics = {entrant.tree: self.account(own) for entrant, own in zip(field, outcomes, strict=True)}
         state.entrants = race.survivors(field)
-        state.episode_length = sum(float(metrics[one.tree]["mean_steps"]) for one in state.entrants) / len(
-            state.entrants
-        )
+        lengths = [float(metrics[entrant.tree]["mean_steps"]) for entrant in state.entrants]
+        state.episode_length = sum(lengths) / len(lengths)
         return {"phase": "race", **metrics[state.entrants[0].tree], "leaves": state.entrants[0].tree.leaves}
