@@ -9,6 +9,7 @@ from rrl.native.terms cimport Term
 
 cdef enum:
     ANY = 64
+    ANY_GIVEN = 15  # in a meeting, the given slot that stands for ANY
     BUCKETS = 256
 
 cdef struct BitSets:
@@ -77,3 +78,15 @@ cdef inline void take_diagonal(BitSets* bits, size_t source, size_t view) noexce
     cdef int x
     for x in range(bits.count):
         bits.sets[ANY * bits.views + view] |= bits.sets[x * bits.views + source] & <uint64_t>1 << x
+
+
+cdef inline uint64_t named_set(const uint64_t** given, uint64_t name) noexcept nogil:
+    """The low 4 bits of a name are a given slot, and the next 20 a view."""
+    return given[name & 15][name >> 4 & 0xFFFFF]
+
+
+cdef inline uint64_t meets(const uint64_t** given, uint64_t meeting) noexcept nogil:
+    """1 if two sets share an object. A meeting is their 24-bit names, and bits to invert the second and the answer."""
+    cdef uint64_t outside = meeting >> 48 & 1, negated = meeting >> 49
+    cdef uint64_t shared = named_set(given, meeting) & (named_set(given, meeting >> 24) ^ -outside)
+    return <uint64_t>(shared != 0) ^ negated

@@ -21,7 +21,7 @@ cdef Referee referee = None
 cdef PrologOracle oracle = None
 cdef Program program = None
 cdef object trouble = None
-cdef size_t decisions = 0
+cdef size_t actions_seen = 0  # since the last look for Ctrl-C
 
 ctypedef int (*Body)(Handle) except -1 nogil
 
@@ -98,16 +98,16 @@ cdef int show(Handle facts, Handle actions, bint everything) except -1 nogil:
 
 cdef int decide(Handle first) except -1 nogil:
     # rrl_decide(+Player, +Agent, +Team, +Step, +Advice, +Record, +View, +Actions, -Action)
-    global decisions
+    global actions_seen
     cdef Turn turn = Turn(integer(first), 0, 0, integer(first + 3), integer(first + 4), integer(first + 5), 0)
     cdef Handle view = first + 6, actions = first + 7, action = pl.new_term_ref()
     cdef int _skipped
     pl.skip_list(actions, 0, &turn.action_count)
     if turn.action_count > MOST_ACTIONS:
         too_many_actions()
-    decisions += turn.action_count
-    if decisions > 4096:
-        decisions = 0
+    actions_seen += turn.action_count
+    if actions_seen > 4096:
+        actions_seen = 0
         interruptible()
     if turn.record:
         turn.agent, turn.team = get_term(first + 1, NULL, 0), get_term(first + 2, NULL, 0)

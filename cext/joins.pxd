@@ -8,10 +8,15 @@ from rrl.native.program cimport Operation, Procedure, Program, Table
 from rrl.native.terms cimport Term
 
 cdef enum Status:
-    MORE  # go on to the next solution
+    MORE  # go on to the next solution; being 0, it lets `or` chain two runs
     FOUND
     PRUNED  # by a cut
-    UNSURE
+    UNSURE  # only Prolog can say
+
+cdef enum Listing:  # of the state's relations in the bit sets
+    UNTRIED
+    LISTED
+    UNLISTABLE
 
 
 cdef class Oracle:
@@ -38,7 +43,7 @@ cdef class Machine:
     cdef Term culprit  # the last term that should have been a number
     cdef BitSets bits
     cdef vector[uint64_t] sets
-    cdef int listed  # 1 if the bit sets hold this state, -1 if they cannot, 0 if that is not known yet
+    cdef Listing listing
     cdef size_t related  # pairs put in them
     cdef size_t setbacks, respite  # states in a row that they could not hold, and states to skip for that
     # Where results go.

@@ -4,7 +4,7 @@ cimport cython
 from libc.stdlib cimport calloc, free
 
 from rrl.native.arithmetic cimport compare, compute
-from rrl.native.bitsets cimport ANY, close_views, empty_sets, object_number, relate, take_diagonal
+from rrl.native.bitsets cimport ANY, ANY_GIVEN, close_views, empty_sets, meets, object_number, relate, take_diagonal
 from rrl.native.facts cimport group_count, group_relation, relations
 from rrl.native.keymap cimport allocate, clear, destroy, find, intern, out_of_memory
 from rrl.native.program cimport Code, Lifetime, Route
@@ -12,8 +12,6 @@ from rrl.native.terms cimport (
     COMPOUND, LIST, NOTHING, arguments_of, arity_of, integer_of, integer_term, is_integer, is_number, is_slot, kind_of,
     name_of, number_of, to_python,
 )
-
-from rrl.native.terms import Refusal, spell
 
 cdef enum:
     WIDEST = 60  # inputs of a procedure, and checks of an operation
@@ -24,6 +22,9 @@ cdef enum:
     SCANS_BEFORE_INDEX = 4
     MOST_RELATED = 2048  # listing more would cost more than asking
     LASTING_ANSWERS = 1 << 21
+
+cdef enum:
+    NOT_INDEXED = UNSURE + 1  # from look_up, in place of a status
 
 MOST_ARGUMENTS = WIDEST
 
@@ -39,6 +40,10 @@ cdef class Oracle:
 
     cdef void forget(self) noexcept nogil:
         pass
+
+    def refuse_operand(self, term):
+        """Raise the error for a term that arithmetic cannot take."""
+        raise NeedsProlog
 
 
 cdef inline Term value(Term operand, const Word* frame) noexcept nogil:
@@ -77,7 +82,7 @@ cdef class Machine:
         cdef const Word* at = seen.cells
         cdef int relation
         self.unload()
-        self.seen, self.listed = seen, 0
+        self.seen, self.listing = seen, UNTRIED
         if self.facts.size() < relations.size():
             self.facts.resize(relations.size())
         while at < seen.cells + seen.size:
@@ -99,7 +104,8 @@ cdef class Machine:
 
     cdef void consider(self, Term action) noexcept nogil:
         self.action = action
-        self.listed *= not self.program.lists_by_row
+        if self.program.lists_by_row:
+            self.listing = UNTRIED
         clear(&self.memories[<int>Lifetime.ROW])
 
     cdef int solve(self, int entry) except -1 nogil:
@@ -115,13 +121,15 @@ cdef class Machine:
 
     cdef int complain(self) except -1 nogil:
         with gil:
-            raise Refusal(f"a test uses {spell(to_python(self.culprit))} as a number; check the types in the bias")
+            self.oracle.refuse_operand(to_python(self.culprit))
+        return 0
 
     cdef int run(self, int at, Word* frame) except -1 nogil:
+        """Run the operations from `at` on, and return a Status. The commonest are here, and the rest in `control`."""
         cdef const Operation* step
         cdef Word[WIDEST] inputs
         cdef Table table
-        cdef Term term
+        cdef Term term, right
         cdef int i, status
         while True:
             step = &self.program.operations[at]
@@ -161,9 +169,9 @@ cdef class Machine:
                 self.top = frame
                 return UNSURE if status == UNSURE else MORE
             elif step.code == Code.SWEEP:
-                if not self.listed:
+                if self.listing == UNTRIED:
                     self.list_state()
-                if not (self.listed > 0 and self.sweep(step, frame)) and self.run(step.other, frame) == UNSURE:
+                if not (self.listing == LISTED and self.sweep(step, frame)) and self.run(step.other, frame) == UNSURE:
                     return UNSURE
             elif step.code == Code.UNPACK:
                 term = value(step.operands[0], frame)
@@ -182,17 +190,18 @@ cdef class Machine:
                 if value(step.operands[0], frame) != value(step.operands[1], frame):
                     return MORE
             elif step.code == Code.COMPARE:
-                term, inputs[0] = value(step.operands[0], frame), value(step.operands[1], frame)
-                status = compare(step.other, term, inputs[0])
+                term, right = value(step.operands[0], frame), value(step.operands[1], frame)
+                status = compare(step.other, term, right)
                 if status < 0:
-                    self.culprit = inputs[0] if is_number(term) else term
+                    self.culprit = right if is_number(term) else term
                     return UNSURE
                 if not status:
                     return MORE
             elif step.code == Code.COMPUTE:
-                self.culprit = value(step.operands[0], frame)
-                frame[step.target] = compute(step.other, self.culprit, value(step.operands[1], frame))
+                term, right = value(step.operands[0], frame), value(step.operands[1], frame)
+                frame[step.target] = compute(step.other, term, right)
                 if frame[step.target] == NOTHING:
+                    self.culprit = right if is_number(term) else term
                     return UNSURE
             elif step.code == Code.BRANCH:
                 status = self.run(step.target, frame)
@@ -213,6 +222,7 @@ cdef class Machine:
         cdef Word[WIDEST + 1] key
         cdef Record* record
         cdef double* bounds
+        cdef Term last
         cdef long long number
         cdef int i, status = MORE
         if step.code == Code.CLOSE:
@@ -265,10 +275,10 @@ cdef class Machine:
         elif step.code == Code.LEGAL:
             return self.scan(step, Table(self.seen.actions, self.seen.action_count), 1, Lifetime.STATE, frame)
         elif step.code == Code.BETWEEN:
-            key[0] = value(step.operands[1], frame)
-            if not (is_integer(term) and is_integer(key[0])) or integer_of(key[0]) - integer_of(term) > MOST_ANSWERS:
+            last = value(step.operands[1], frame)
+            if not (is_integer(term) and is_integer(last)) or integer_of(last) - integer_of(term) > MOST_ANSWERS:
                 return UNSURE
-            for number in range(integer_of(term), integer_of(key[0]) + 1):
+            for number in range(integer_of(term), integer_of(last) + 1):
                 frame[step.target] = integer_term(number)
                 status = self.run(step.next, frame)
                 if status:
@@ -294,7 +304,7 @@ cdef class Machine:
         if step.check_count:
             if table.count > SHORT_TABLE:
                 status = self.look_up(step, table, width, life, frame)
-                if status <= UNSURE:
+                if status != NOT_INDEXED:
                     return status
             column, wanted = row + step.checks[0].position, value(step.checks[0].term, frame)
         for i in range(table.count):
@@ -306,7 +316,7 @@ cdef class Machine:
         return MORE
 
     cdef int look_up(self, const Operation* step, Table table, size_t width, int life, Word* frame) except -1 nogil:
-        """Match through an index on the checked columns. More than UNSURE if an index would not pay yet."""
+        """Match through an index on the checked columns. NOT_INDEXED if an index would not pay yet."""
         cdef KeyMap* memory = &self.memories[life]
         cdef Word[WIDEST + 1] key
         cdef Record* record
@@ -316,10 +326,10 @@ cdef class Machine:
         key[0] = <Word>table.cells
         for i in range(step.check_count):
             key[i + 1] = step.checks[i].position
-        cdef Record* index = intern(memory, key, size)
+        cdef Record* index = intern(memory, key, size)  # first: each row's link to the next alike; second: its uses
         index.second += 1
         if index.second <= SCANS_BEFORE_INDEX:
-            return UNSURE + 1
+            return NOT_INDEXED
         key[0] = <Word>index
         if not index.first:
             links = allocate(&memory.arena, table.count)
@@ -343,7 +353,7 @@ cdef class Machine:
 
     cdef int list_state(self) except -1 nogil:
         cdef Word* frame = self.top
-        self.listed = -1
+        self.listing = UNLISTABLE
         if self.respite:
             self.respite -= 1
             return 0
@@ -356,26 +366,24 @@ cdef class Machine:
             self.setbacks += 1
             self.respite = (<size_t>1 << min(self.setbacks, <size_t>20)) - 2
         else:
-            self.listed, self.setbacks = 1, 0
+            self.listing, self.setbacks = LISTED, 0
         self.depth -= 1
         self.top = frame
         return 0
 
     cdef inline bint sweep(self, const Operation* step, const Word* frame) noexcept nogil:
-        """A meeting is two sets, each (view << 4 | given slot) in 24 bits, and bits to invert the second and both."""
-        cdef const uint64_t* sets[16]
-        cdef uint64_t meeting, second, found = 0
+        """Set the flag of each meeting that holds. False if the bit sets have no room for the given objects."""
+        cdef const uint64_t* sets[ANY_GIVEN + 1]
+        cdef uint64_t found = 0
         cdef int i, number, at = self.flag_offset
         for i in range(step.target):
             number = object_number(&self.bits, frame[i])
             if number < 0:
                 return False
             sets[i] = self.bits.sets + number * self.bits.views
-        sets[15] = self.bits.sets + ANY * self.bits.views
+        sets[ANY_GIVEN] = self.bits.sets + ANY * self.bits.views
         for i in range(step.operand_count):
-            meeting = step.operands[i]
-            second = sets[meeting >> 24 & 15][meeting >> 28 & 0xFFFFF] ^ -(meeting >> 48 & 1)
-            found |= (<uint64_t>(sets[meeting & 15][meeting >> 4 & 0xFFFFF] & second != 0) ^ meeting >> 49) << (at & 63)
+            found |= meets(sets, step.operands[i]) << (at & 63)
             at += 1
             if at & 63 == 0:
                 self.flags[(at - 1) >> 6] |= found
@@ -446,6 +454,7 @@ cdef class Machine:
             if self.call(edge, &source, 1, &edges) == UNSURE:
                 return UNSURE
             for i in range(edges.count):
+                # The first answers are searched one by one, and only the later ones are hashed.
                 j = 0
                 while j < min(self.answer_count, <size_t>SHORT_TABLE) and self.pending[base + j] != edges.cells[i]:
                     j += 1

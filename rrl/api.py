@@ -26,18 +26,16 @@ from rrl.learning.matches import Match, Recording
 from rrl.learning.progress import Progress, silent
 from rrl.learning.run_folder import RunFolder
 from rrl.learning.workers import open_workers
-from rrl.logic.example_file import write_examples
 from rrl.logic.naming import Namer
-from rrl.logic.terms import Term, is_ground, spell
+from rrl.logic.terms import Term, spell
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
-from rrl.prolog.reading import read_term
 from rrl.report import formats
 from rrl.report.curves import curve_image
 from rrl.report.drawing import tree_svg
 from rrl.report.subject import Subject, load_subject
 from rrl.report.tree_text import rule_text, tree_text
-from rrl.worlds.problem import Problem
+from rrl.worlds.problem import Problem, ground_term
 
 __all__ = ["Examples", "Findings", "InputError", "Problem", "RrlError"]
 
@@ -68,10 +66,7 @@ class Policy:
         self.problem.save_policy(self.tree, Path(path))
 
     def _term(self, text: str) -> Term:
-        term = read_term(text.strip().removesuffix("."), None, None, self.problem.knowledge.module)
-        if not is_ground(term):
-            raise InputError(f"{text} has a variable; start names with a small letter, or quote them")
-        return term
+        return ground_term(text, self.problem.knowledge.module)
 
     def __repr__(self) -> str:
         return tree_text(self.tree, Namer(self.problem.language.bias))
@@ -141,8 +136,7 @@ def generate(
     with open_workers(problem, jobs, cluster, _warn) as workers:
         _, examples = generating.generate(workers, _plain(policy), _rival(opponent), episodes, seed, progress)
     if output:
-        count = generating.count_decisions(examples)
-        write_examples(Path(output), examples, problem.origin(Path(output), examples=count))
+        problem.save_examples(examples, Path(output))
     _warn(explain_examples(problem, examples))
     return examples
 
@@ -189,13 +183,15 @@ def induce_ace(
     jobs: int = 1,
 ) -> tuple[str, dict[str, Any]]:
     """Learn from ACE's NAME.kb, with NAME.s and NAME.bg beside it. Returns the tree as text, and the summary."""
+    from rrl.ace.task import Task
+
     _counts(jobs=jobs)
     _counts(2, folds=folds)
     values = {key: str(value) for key, value in (settings or {}).items()}
-    tree, summary, namer = inducing.induce_file(
-        Path(file), None, values, output=_path(output), test=_path(test), folds=folds, seed=seed, jobs=jobs, warn=_warn
-    )
-    return tree_text(tree, namer), summary
+    task = Task(Path(file), None, values, _warn)
+    tree, summary = task.induce(_path(output), _path(test), folds, seed, jobs, silent)
+    _warn(summary.get("warning"))
+    return tree_text(tree, task.namer), summary
 
 
 def train(
@@ -239,7 +235,9 @@ def evaluate(
     _counts(episodes=episodes, jobs=jobs)
     starts = problem.world.read_states(Path(states)) if states else ()
     with open_workers(problem, jobs, cluster, _warn) as workers:
-        return evaluating.evaluate(workers, _plain(policy), _rival(opponent), episodes, starts, seed, progress)
+        summary = evaluating.evaluate(workers, _plain(policy), _rival(opponent), episodes, starts, seed, progress)
+    _warn(summary.get("warning"))
+    return summary
 
 
 def play(

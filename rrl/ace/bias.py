@@ -9,7 +9,6 @@ from rrl.ace.modes import DIFFERS_FROM, ModeReader, Types
 from rrl.ace.settings import Settings
 from rrl.errors import InputError, place
 from rrl.logic.bias import Bias, Lookahead, Mode, Variable
-from rrl.logic.refinements import _match
 from rrl.logic.terms import (
     LOOK_UP,
     Conjunction,
@@ -17,6 +16,7 @@ from rrl.logic.terms import (
     Term,
     Var,
     conjuncts,
+    match,
     name_of,
     signature,
     spell,
@@ -37,7 +37,7 @@ class BiasReader:
         modes = [mode for line, (term,) in self._settings.all("rmode") for mode in self._modes(term, line)]
         if not modes:
             raise self._settings.error("there are no tests to try; add some, such as rmode(colour(+-X,#[red,blue])).")
-        return Bias({}, tuple(modes), *self._root(), tuple(self._lookaheads(modes)))
+        return Bias({}, tuple(modes), *self._root(), tuple(self._lookaheads(modes)), path=self._settings.path)
 
     @contextmanager
     def _at(self, line: int | None) -> Iterator[None]:
@@ -64,7 +64,7 @@ class BiasReader:
             if not all(map(name_of, goals)):
                 raise InputError("expected tests, as in root((kind(K,C), part(K,P)))")
             own = next((goal for goal in goals if signature(goal) == signature(target.goal)), target.goal)
-            values = _match(target.goal, own) or {}
+            values = match(target.goal, own) or {}
             keys = [values[key] for key in target.keys]
             goals = [goal for goal in goals if goal is not own]
             typing = self._types.typings([own, *goals])[0]
@@ -89,7 +89,7 @@ class BiasReader:
                 )
                 for pattern, first in longest
                 for after, second in steps
-                if (values := _match(after, first.literals[-1])) is not None
+                if (values := match(after, first.literals[-1])) is not None
                 for more in [_renamed(second, f" {level}", values)]
             ]
             found += longest

@@ -1,7 +1,6 @@
 """The constants that `#` stands for: those seen in the examples, a generator's, and discretised thresholds."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
@@ -12,6 +11,7 @@ from rrl.config.induction import InductionSettings
 from rrl.errors import InputError
 from rrl.logic.terms import LOOK_UP, Items, Term, Var, arguments_of, conjoin, conjuncts, signature, spell, variables
 from rrl.trees.discretise import Sample, entropy_cuts, equal_frequency_cuts, numbers_in
+from rrl.trees.probe import commonest
 from rrl.trees.tallies import Targets
 
 
@@ -26,8 +26,7 @@ class Constants:
         self._training = rows, targets
 
     def seen(self, variable: Var, goal: Term) -> tuple[Term, ...]:
-        counts = Counter((type(term), term) for term in self._answers(variable, goal)[1])
-        return tuple(sorted((term for (_, term), _ in counts.most_common(self._induction.max_constants)), key=spell))
+        return commonest(self._answers(variable, goal)[1], self._induction.max_constants)
 
     def generated(self, generator: Term) -> tuple[list[Var], list[Sequence[Term]]]:
         """The variables of `Examples*Each*Template: Goal`, and their values."""

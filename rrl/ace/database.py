@@ -19,7 +19,7 @@ from rrl.logic.language import Language
 from rrl.logic.terms import Items, Term, Var, arguments_of, is_number, signature, spell
 from rrl.native.examples import Examples
 from rrl.prolog.knowledge import Knowledge
-from rrl.trees.growth import Growth
+from rrl.trees.probe import Probe
 from rrl.trees.rows import all_rows
 
 KEY = "example"  # the name of the fact that holds an example's key
@@ -49,7 +49,7 @@ class Database:
         if training and self._keys.keys().isdisjoint(training._keys):
             ask(self.knowledge, "borrow", training.knowledge.module)
         self.predicates = Predicates(self.knowledge, in_models)
-        self._language = Language(self.knowledge, Bias({}, ()), settings.path)
+        self._language = Language(self.knowledge, Bias({}, (), path=settings.path))
         self.rows = all_rows(self.examples)
         with self.blame():
             self.labels = self._first_labels(self._model_labels() if labels is None else labels)
@@ -137,7 +137,7 @@ class Database:
     def solutions(self, answer: Term, goal: Term, rows: Sequence[int]) -> tuple[Sequence[int], list[Term]]:
         """The answers of a goal on these examples, each with its index among them."""
         test = (self.predicates.query(answer, goal), Var(0))
-        return Growth(self._language, self.examples, array("i", rows)).collect(test, Var(0))
+        return Probe(self._language, self.examples, array("i", rows)).collect(test, Var(0))
 
     def language(self, bias: Bias | None = None) -> Language:
         """Languages share their compiled tests and tables."""

@@ -12,12 +12,24 @@
 
 :- meta_predicate within_example(+, 0).
 
+%!  in_example(?Fact, +Example) is nondet.
+%
+%   True if Example has Fact.
+
 in_example(Fact, Example) :-
     member(Fact, Example).
+
+%!  in_current_example(?Fact) is nondet.
+%
+%   True if the example of the enclosing within_example/2 has Fact.
 
 in_current_example(Fact) :-
     b_getval(rrl_ace_example, Example),
     member(Fact, Example).
+
+%!  within_example(+Example, :Goal) is nondet.
+%
+%   Calls Goal with Example as the current one.
 
 within_example(Example, Goal) :-
     b_setval(rrl_ace_example, Example),

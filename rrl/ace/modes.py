@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Collection, Iterator, Sequence
 
 from rrl.ace.constants import Constants
-from rrl.ace.predicates import is_negation
 from rrl.ace.settings import Settings
 from rrl.errors import InputError
 from rrl.logic.bias import Argument, Constant, Mode, Variable
@@ -19,6 +18,7 @@ from rrl.logic.terms import (
     conjuncts,
     is_comparison,
     is_ground,
+    is_negation,
     is_number,
     name_of,
     occurrences,
@@ -26,6 +26,7 @@ from rrl.logic.terms import (
     spell,
     substitute,
     variables,
+    without_negations,
 )
 
 DIFFERS_FROM = 2  # the most variables in use, besides its own arguments, that a `\X` is told apart from
@@ -51,7 +52,7 @@ class Types:
     def typings(self, goals: Sequence[Term]) -> list[Typing]:
         """Each way to type the goals' variables. One that is left out fits any type."""
         found: list[Typing] = [{}]
-        for goal in positive(goals):
+        for goal in without_negations(goals):
             options = self._options.get(signature(goal))
             if options:
                 extended = (_typed(typing, goal, option) for typing in found for option in options)
@@ -67,11 +68,6 @@ def _typed(typing: Typing, goal: Term, kinds: Sequence[str | None]) -> Typing | 
         if type(argument) is Var and kind and typing.setdefault(argument, kind) != kind:
             return None
     return typing
-
-
-def positive(goals: Sequence[Term]) -> Iterator[Term]:
-    for goal in goals:
-        yield from positive(conjuncts(goal[1])) if is_negation(goal) else [goal]
 
 
 class ModeReader:
@@ -164,7 +160,7 @@ def _source(goals: Collection[Term], placeholder: Var) -> tuple[Var, Term]:
         placeholder,
         *(other for goal in goals if is_comparison(goal) and placeholder in goal for other in goal[1:]),
     ):
-        for goal in positive(list(goals)):
+        for goal in without_negations(goals):
             if type(variable) is Var and not is_comparison(goal) and variable in occurrences(goal):
                 return variable, goal
     raise InputError("no test here gives values for #; list them, as in #[1,2,3]")

@@ -19,6 +19,7 @@ from rrl.logic.terms import (
     conjoin,
     conjuncts,
     is_comparison,
+    is_negation,
     name_of,
     signature,
 )
@@ -41,10 +42,6 @@ _CALL_NOTHING |= {("member", 2), ("memberchk", 2), (LOOK_UP, 2)}
 
 def ask(knowledge: Knowledge, name: str, *arguments: object) -> Any:
     return engine.call("rrl_ace", name, knowledge.module, *arguments)
-
-
-def is_negation(goal: Term) -> bool:
-    return signature(goal) in ((NOT, 1), ("not", 1))
 
 
 def as_written(literal: Literal) -> Term:

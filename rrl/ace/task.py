@@ -23,6 +23,7 @@ from rrl.logic.tree import Tree
 from rrl.trees.batch import Grower, tallied
 from rrl.trees.predictor import Predictor
 from rrl.trees.rows import Column
+from rrl.worlds.problem import refuse_replacing
 
 
 class Task:
@@ -79,6 +80,9 @@ class Task:
     ) -> Induced:
         """The tree has the user's goals as its tests."""
         data, leaves = self._data, 1
+        if output:
+            refuse_replacing(output, [data.path, test], "these examples")
+            refuse_replacing(output, [self._settings.path, *data.knowledge.files()], "this file of the problem")
 
         def on_split() -> None:
             nonlocal leaves

@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 
 from rrl.authoring.findings import Finding, Findings
-from rrl.authoring.probe import Probe
 from rrl.authoring.sources import Place, Signature, Sources
 from rrl.errors import InputError, suggestion
 from rrl.logic.bias import Mode, Threshold, Variable
@@ -21,6 +20,7 @@ from rrl.logic.terms import (
     conjoin,
     flat,
     is_number,
+    match,
     occurrences,
     show,
     signature,
@@ -31,6 +31,7 @@ from rrl.logic.terms import (
 from rrl.native.examples import Examples
 from rrl.report.tree_text import tests_text
 from rrl.trees.growth import Growth
+from rrl.trees.probe import Probe
 from rrl.trees.rows import all_rows, ones
 from rrl.worlds.problem import Problem
 
@@ -56,21 +57,21 @@ class BiasCheck:
         ]
         if not all(rooted) or not self._root_holds(len(rows)):
             return
-        growth = Growth(self._language, examples, rows)
-        constants = growth.constants(self._settings.max_constants)
+        constants = self._probe.constants(self._settings.max_constants)
         self._refinements = Refinements(bias, self._settings.lookahead, constants)
         constant = self._never_varying([mode for mode in bias.modes if mode in defined])
         self._list_candidates()
         if self._findings.ok:
+            growth = Growth(self._language, examples, rows)
             growth.allow(self._settings.lookahead, constants)
             growth.set_statistics([ones(len(rows)), array("d", bytes(8 * len(rows)))])
             growth.panels(growth.root())
         self._list_prolog()
         for mode in constant:
-            self._report_constant(mode, growth)
+            self._report_constant(mode)
 
     def _place(self, mode: Mode) -> Place:
-        return self._language.bias_path, mode.line
+        return self._bias.path, mode.line
 
     def _error(self, place: Place, message: str) -> None:
         self._findings.errors.append(Finding.at(*place, message))
@@ -171,9 +172,10 @@ class BiasCheck:
         if not self._probe.holds_on(way.literals):
             return False
         self._held.add(mode)
-        varies = False
+        varies, given = False, match(mode.literals, own)
+        assert given is not None
         for placeholder, argument in mode.arguments:
-            term = _counterpart(placeholder, mode.literals, own)
+            term = given[placeholder]
             is_new = type(term) is Var and term.name >= len(path.types)
             if is_new and (isinstance(argument, Threshold) or way.types[term.name] != HIDDEN):
                 values = self._probe.values(way.literals, term)
@@ -181,20 +183,20 @@ class BiasCheck:
                 varies |= len(set(values)) > 1
         return varies or bool(self._probe.holds_on((*path.literals, (NOT, conjoin(own)))))
 
-    def _report_constant(self, mode: Mode, growth: Growth) -> None:
+    def _report_constant(self, mode: Mode) -> None:
         name = "{}/{}".format(*signature(next(tests_in(mode.literals[0]), mode.literals[0])))
-        if clash := mode not in self._held and self._clash(mode, growth):
+        if clash := mode not in self._held and self._clash(mode):
             self._error(self._place(mode), f"type clash in {name}: {clash}")
         else:
             fault = "it always gave the same answer" if mode in self._held else "it never held"
             message = f"the test {name} never varies: {fault} in these episodes; correct it, or remove it"
             self._findings.warnings.append(Finding.at(*self._place(mode), message))
 
-    def _clash(self, mode: Mode, growth: Growth) -> str | None:
+    def _clash(self, mode: Mode) -> str | None:
         for placeholder, argument in mode.arguments:
             if isinstance(argument, Variable) and argument.old:
                 with suppress(InputError):  # the test needs this argument to be given
-                    values = set(map(spell, growth.sample(mode, placeholder)[1]))
+                    values = set(map(spell, self._probe.sample(mode, placeholder)[1]))
                     owners = [kind for kind, known in self._values.items() if known & values]
                     if owners and not any(self._bias.fits(kind, argument.type) for kind in owners):
                         example = min(values & self._values[owners[0]])
@@ -220,17 +222,6 @@ class BiasCheck:
 
 def _adds_variable(path: Candidate, way: Candidate) -> bool:
     return any(kind != HIDDEN for kind in way.types[len(path.types) :])
-
-
-def _counterpart(placeholder: Var, pattern: Term, term: Term) -> Term:
-    """What stands in the term where the pattern has the placeholder."""
-    if isinstance(pattern, tuple):
-        return next(
-            _counterpart(placeholder, inner, part)
-            for inner, part in zip(pattern, term, strict=True)
-            if placeholder in occurrences(inner)
-        )
-    return term
 
 
 def _signatures(examples: Examples) -> set[Signature]:

@@ -4,7 +4,6 @@ from array import array
 from collections.abc import Sequence
 from contextlib import closing
 
-from rrl.authoring.probe import Probe
 from rrl.errors import InputError
 from rrl.learning.matches import Match, Opinion
 from rrl.logic.naming import Namer
@@ -12,6 +11,7 @@ from rrl.logic.terms import Term, spell, variables
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.report.tree_text import rule_text, tests_text, value_text
+from rrl.trees.probe import Probe
 from rrl.worlds.problem import Problem
 from rrl.worlds.world import Decision
 

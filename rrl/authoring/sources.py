@@ -21,10 +21,12 @@ class Sources:
         self._settings = problem.config.problem
         self._places: dict[Signature, Place] = {}
         self._mentioned: set[Signature] = set()
+        self._called: set[str | None] = set()
         for path in language.knowledge.files():
             with suppress(InputError):  # a module file may have operators of its own
                 for line, clause in read_clauses(read_text(path), path, language.knowledge.module):
-                    head = clause[1] if signature(clause) == (":-", 2) else clause
+                    head, body = clause[1:] if signature(clause) == (":-", 2) else (clause, "true")
+                    self._called.update(name for name, _ in _signatures_in(body) if name != name_of(head))
                     self._places.setdefault(signature(head), (path, line))
                     self._mentioned.update(_signatures_in(clause))
 
@@ -40,12 +42,17 @@ class Sources:
     def of_predicate(self, name: str | None, arity: int) -> Place:
         return self._places.get((name, arity), (self._language.knowledge.path, None))
 
+    def uncalled(self) -> list[Signature]:
+        """The predicates that no other one calls, and that are not tests of the bias."""
+        used = self._called | set(map(name_of, self._language.bias.tests()))
+        return [(name, arity) for name, arity in self._places if name not in used]
+
     def tests(self) -> set[Signature]:
         """The predicates, as a bias would write them: without the example."""
         return {(name, arity - 1) for name, arity in self._places if arity}
 
     def of_bias_test(self, test: Literal, section: str) -> Place:
-        path, inside = self._language.bias_path, False
+        path, inside = self._language.bias.path, False
         word = re.escape(_unwrapped(str(name_of(test))))
         for line, text in entries(read_text(path)) if path else ():
             if inside and re.search(rf"(?<![A-Za-z0-9]){word}\b", text):

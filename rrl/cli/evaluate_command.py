@@ -59,4 +59,6 @@ def command(
     starts = problem.world.read_states(states) if states else ()
     with console.workers_for(problem, jobs, cluster) as workers, console.progress_bar("evaluate") as progress:
         summary = evaluate(workers, policy, opponent, episodes, starts, seed, progress)
+    if "warning" in summary:
+        console.warn(summary["warning"])
     console.print_result(as_json, summary, evaluation_text(summary))

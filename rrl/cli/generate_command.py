@@ -36,14 +36,13 @@ def command(
 ) -> None:
     """Play episodes, and write their decisions as examples."""
     from rrl.learning.diagnosis import explain_examples
-    from rrl.learning.generate import count_decisions, generate
-    from rrl.logic.example_file import write_examples
+    from rrl.learning.generate import generate
 
     problem = console.load_problem(config, overrides, None if policy == "random" else policy)
+    problem.protect(output)  # before the work
     with console.workers_for(problem, jobs, cluster) as workers, console.progress_bar("generate") as progress:
         outcomes, examples = generate(workers, policy, opponent, episodes, seed, progress)
-    count, steps = count_decisions(examples), sum(outcome.steps for outcome in outcomes)
-    write_examples(output, examples, problem.origin(output, examples=count))
+    count, steps = problem.save_examples(examples, output), sum(outcome.steps for outcome in outcomes)
     if why := explain_examples(problem, examples):
         console.warn(why)
     summary = {"episodes": len(outcomes), "decisions": steps, "examples": count, "output": str(output)}

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from rrl.cli import console, options
+from rrl.errors import InputError
 
 
 @click.command("induce")
@@ -36,28 +37,47 @@ def command(
 
     EXAMPLES is a file from rrl generate, or ACE's NAME.kb with NAME.s and NAME.bg beside it.
     """
-    from rrl.learning.induce import induce_file
+    from rrl.learning.induce import chosen_method, induce, load_examples, refuse_unread
     from rrl.learning.workers import available_cores
+    from rrl.logic.naming import Namer
     from rrl.report.tree_text import tree_text
+    from rrl.worlds.problem import refuse_replacing
 
+    refuse_replacing(output, [file, test], "these examples")
+    jobs = jobs or available_cores()
     with console.progress_bar("induce") as progress:
-        tree, summary, namer = induce_file(
-            file,
-            config,
-            overrides,
-            algorithm=algorithm,
-            target=target,
-            output=output,
-            test=test,
-            folds=folds,
-            seed=seed,
-            jobs=jobs or available_cores(),
-            progress=progress,
-            warn=console.warn,
-            load_problem=console.load_problem,
-        )
+        if _is_ace(file, config):
+            from rrl.ace.task import Task
+
+            _refuse_methods(algorithm, target)
+            task = Task(file, None if config is None else Path(config), overrides, console.warn)
+            (tree, summary), namer = task.induce(output, test, folds, seed, jobs, progress), task.namer
+        else:
+            problem = console.load_problem(config, overrides, file)
+            method, namer = chosen_method(problem, algorithm, target), Namer(problem.language.bias)
+            refuse_unread(problem, overrides, *method)
+            examples = load_examples(problem, file, *method, console.warn)
+            unseen = load_examples(problem, test, *method, console.warn) if test else None
+            tree, summary = induce(problem, examples, *method, jobs, progress, test=unseen, folds=folds, seed=seed)
+            problem.save_policy(tree, output)
+    if "warning" in summary:
+        console.warn(summary["warning"])
     text = f"{tree_text(tree, namer)}\n\n{_figures(summary, output)}"
     console.print_result(as_json, {**summary, "output": str(output)}, text)
+
+
+def _is_ace(file: Path, config: str | None) -> bool:
+    from rrl.config.origin import read_origin
+
+    if config is not None:
+        return Path(config).suffix.lower() == ".s"
+    return file.suffix.lower() == ".kb" and read_origin(file) is None
+
+
+def _refuse_methods(algorithm: str | None, target: str | None) -> None:
+    for flag, value in (("--target", target), ("--algorithm", None if algorithm == "batch" else algorithm)):
+        if value:
+            raise InputError(f"{flag} {value} does not apply to ACE files, whose .s file says what to learn")
 
 
 def _figures(summary: Mapping[str, Any], output: Path) -> str:

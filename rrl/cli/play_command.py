@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -42,7 +41,7 @@ def command(
     POLICY is a file (default policy.pl), random, or a name that the problem defines. With --human it is your opponent,
     or in a game for one your adviser.
     """
-    from rrl.cli.screen import Screen
+    from rrl.cli.screen import open_screen
     from rrl.learning.matches import Match, Recording
 
     if (plan and not task) or (task and (human or record or opponent)):
@@ -54,12 +53,12 @@ def command(
         policy, opponent = None, opponent or policy
     player = problem.player(policy or ("random" if human else "policy.pl"))
     recording = Recording(problem, record) if record else None
-    screen = Screen(problem, speed, animate=sys.stdout.isatty() and not human)
+    screen = open_screen(problem, speed, human)
     try:
         for number in range(episodes):
             match = Match(problem, player, problem.opponent(opponent), seed, number, recording is not None)
             try:
-                if not screen.run(match, human):
+                if not screen.run(match):
                     break
             finally:
                 if recording:
@@ -72,6 +71,7 @@ def command(
 
 def _solve(problem: "Problem", policy: str, task: Path, plan: Path | None, seed: int) -> None:
     from rrl.planning.solving import Tasks
+    from rrl.worlds.problem import refuse_replacing
 
     tasks = Tasks(problem, [task])
     with console.workers_for(tasks.problem, 1) as workers:
@@ -79,5 +79,7 @@ def _solve(problem: "Problem", policy: str, task: Path, plan: Path | None, seed:
     if attempt.plan is None:
         raise RrlError(f"{task}: {attempt.verdict}; train longer, or add a test that tells the actions apart")
     if plan:
+        problem.protect(plan)
+        refuse_replacing(plan, [task], "the task")
         write_whole(plan, attempt.plan.text)
     click.echo(f"{attempt.verdict}, in {plan}\n" if plan else attempt.plan.text, nl=False)

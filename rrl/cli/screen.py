@@ -33,20 +33,12 @@ _ENDINGS = {
 }
 
 
-class Screen:
-    def __init__(self, problem: Problem, speed: float | None, animate: bool) -> None:
-        self._problem, self._speed, self._animate = problem, speed, animate
-        self._display: _Display | None = None
-
-    def run(self, match: Match, human: bool) -> bool:
-        """Play to the end. False if the person quit."""
-        if self._display is None:
-            animated = sys.stdin.isatty() and sys.stdout.isatty() if human else self._animate
-            self._display = (_Animation if animated else _Transcript)(self._problem, self._speed, human)
-        return self._display.run(match)
+def open_screen(problem: Problem, speed: float | None, human: bool) -> "Screen":
+    animated = sys.stdout.isatty() and (sys.stdin.isatty() or not human)
+    return (_Animation if animated else _Transcript)(problem, speed, human)
 
 
-class _Display(ABC):
+class Screen(ABC):
     def __init__(self, problem: Problem, speed: float | None, human: bool) -> None:
         self.teams, self.speed, self.human = problem.world.has_teams, speed, human
         self._namer = Namer(problem.language.bias)
@@ -63,6 +55,7 @@ class _Display(ABC):
     def close(self, match: Match, verdict: str) -> None: ...
 
     def run(self, match: Match) -> bool:
+        """Play to the end. False if the person quit."""
         while decision := match.episode.decision:
             opinion = match.opinion()
             action: int | None = opinion.action
@@ -118,7 +111,7 @@ def _picture(match: Match) -> Text:
     return picture
 
 
-class _Transcript(_Display):
+class _Transcript(Screen):
     def ask(self, match: Match, decision: Decision, opinion: Opinion) -> int | None:
         click.echo(match.episode.render())
         return ask_by_line(f"{self.who(decision)}your action", decision.actions, opinion)
@@ -136,7 +129,7 @@ class _Transcript(_Display):
         click.echo(match.episode.render().rstrip("\n") + f"\n{verdict}\n")
 
 
-class _Animation(_Display):
+class _Animation(Screen):
     def __init__(self, problem: Problem, speed: float | None, human: bool) -> None:
         super().__init__(problem, speed, human)
         self._terminal, self._steering = Terminal(), Steering()

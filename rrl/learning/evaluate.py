@@ -35,22 +35,44 @@ def evaluate(
     batch = Batch(derive_seed(seed, "evaluate"), player, problem.opponent(opponent) or Player(), problem.seats(player))
     batch = batch._replace(starts=tuple(starts))
     if starts and teams:
-        # Each start is a batch, which plays it from all its seats.
-        seats = [problem.world.count_teams(start) for start in starts]
-        repeats = math.ceil((episodes or 1) / sum(seats))
-        batches = [
-            batch._replace(seed=derive_seed(batch.seed, index), episodes=count * repeats, starts=(start,))
-            for index, (start, count) in enumerate(zip(starts, seats, strict=True))
-        ]
+        outcomes = _from_every_seat(workers, batch, episodes, progress)
     else:
         default = problem.config.evaluation.episodes or (DEFAULT_GAMES if teams else DEFAULT_EPISODES)
         batches = split_episodes(batch, episodes or len(starts) or default, teams)
-    outcomes: list[Outcome] = []
-    total = sum(part.episodes or 0 for part in batches)
+        outcomes = [outcome for part in _play(workers, batches, progress) for outcome in part]
+    summary = summarise(outcomes[:episodes], teams)
+    if starts and (idle := sum(outcome.end == "goal" and not outcome.steps for outcome in outcomes[:episodes])):
+        summary["warning"] = (
+            f"{idle:,} of the {summary['episodes']:,} episodes start at the goal, so they say nothing of the policy; "
+            "check the names of the facts, and that each line holds a whole state"
+        )
+    return summary
+
+
+def _from_every_seat(workers: Workers, batch: Batch, episodes: int | None, progress: Progress) -> list[Outcome]:
+    """Each start from all its seats, and then each again, so that cutting the list short favours no start."""
+    seats = [workers.problem.world.count_teams(start) for start in batch.starts]
+    repeats = math.ceil((episodes or 1) / sum(seats))
+    batches = [
+        batch._replace(seed=derive_seed(batch.seed, index), episodes=count * repeats, starts=(start,))
+        for index, (start, count) in enumerate(zip(batch.starts, seats, strict=True))
+    ]
+    played = _play(workers, batches, progress)
+    return [
+        outcome
+        for repeat in range(repeats)
+        for count, own in zip(seats, played, strict=True)
+        for outcome in own[repeat * count : (repeat + 1) * count]
+    ]
+
+
+def _play(workers: Workers, batches: Sequence[Batch], progress: Progress) -> list[list[Outcome]]:
+    parts, done, total = [], 0, sum(batch.episodes or 0 for batch in batches)
     for played in workers.play(batches):
-        outcomes += played.outcomes
-        progress(len(outcomes), total, "episodes")
-    return summarise(outcomes[:episodes], teams)
+        parts.append(played.outcomes)
+        done += len(played.outcomes)
+        progress(done, total, "episodes")
+    return parts
 
 
 def summarise(outcomes: Sequence[Outcome], teams: bool) -> dict[str, Any]:

@@ -56,8 +56,3 @@ def _priors(problem: Problem, player: Player, examples: Examples) -> "array[floa
             rows = array("i", range(starts[decision], starts[decision + 1]))
             priors[decision] = max(problem.predictor.values(player.trees, examples, rows))
     return priors
-
-
-def count_decisions(examples: Examples) -> int:
-    """The examples, without the states that were only observed."""
-    return len(examples) - examples.observations

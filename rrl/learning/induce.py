@@ -1,9 +1,8 @@
 """Learns one tree from a fixed set of examples."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from rrl.config.origin import read_origin
 from rrl.errors import InputError
@@ -11,7 +10,6 @@ from rrl.learning.fitting import Induced, keys_read, leaf_counter, summarised, w
 from rrl.learning.held_out import Score, cross_validate, deal, score, training_score
 from rrl.learning.progress import Progress, silent
 from rrl.logic.example_file import read_examples
-from rrl.logic.naming import Namer
 from rrl.logic.terms import Term
 from rrl.logic.tree import P_LABELS, Tree
 from rrl.native.examples import Examples
@@ -26,61 +24,6 @@ _ACTION_KEYS = frozenset({"qlearning.drop_actions", "qlearning.scale_actions", "
 _KINDS = {"q": ("regression",), "p": ("regression", "classification"), "policy": ("gradient",)}
 
 
-class Report(NamedTuple):
-    tree: Tree
-    summary: dict[str, Any]
-    namer: Namer  # for showing the tree
-
-
-def induce_file(
-    file: Path,
-    config: str | None = None,
-    overrides: Mapping[str, str] | None = None,
-    *,
-    algorithm: str | None = None,
-    target: str | None = None,
-    output: Path | None = None,
-    test: Path | None = None,
-    folds: int | None = None,
-    seed: int = 0,
-    jobs: int = 1,
-    progress: Progress = silent,
-    warn: Callable[[str], None] = lambda message: None,
-    load_problem: Callable[[str | None, Mapping[str, str], Path], Problem] = Problem.load,
-) -> Report:
-    """All that `rrl induce` does, for an example file or an ACE knowledge base."""
-    overrides = overrides or {}
-    if output and output.exists() and any(path and path.exists() and output.samefile(path) for path in (file, test)):
-        raise InputError("the policy would replace these examples; give -o another file", output)
-    if _is_ace(file, config):
-        from rrl.ace.task import Task
-
-        for flag, value in (("--target", target), ("--algorithm", None if algorithm == "batch" else algorithm)):
-            if value:
-                raise InputError(f"{flag} {value} does not apply to ACE files, whose .s file says what to learn")
-        task = Task(file, None if config is None else Path(config), overrides, warn)
-        report = Report(*task.induce(output, test, folds, seed, jobs, progress), task.namer)
-    else:
-        problem = load_problem(config, overrides, file)
-        method = chosen_method(problem, algorithm, target)
-        problem.config.refuse_unread(overrides, reads(problem, *method), _describe(problem, *method))
-        examples = load_examples(problem, file, *method, warn)
-        unseen = load_examples(problem, test, *method, warn) if test else None
-        induced = induce(problem, examples, *method, jobs, progress, test=unseen, folds=folds, seed=seed)
-        if output:
-            problem.save_policy(induced.tree, output)
-        report = Report(*induced, Namer(problem.language.bias))
-    if "warning" in report.summary:
-        warn(report.summary["warning"])
-    return report
-
-
-def _is_ace(file: Path, config: str | None) -> bool:
-    if config is not None:
-        return Path(config).suffix.lower() == ".s"
-    return file.suffix.lower() == ".kb" and read_origin(file) is None
-
-
 def chosen_method(problem: Problem, algorithm: str | None, target: str | None) -> tuple[str, str]:
     """The algorithm and the target: as given, or else as the config says."""
     settings = problem.config.induction
@@ -90,6 +33,10 @@ def chosen_method(problem: Problem, algorithm: str | None, target: str | None) -
     if (algorithm, target) == ("tg", "policy"):
         raise InputError("--algorithm tg serves the targets q and p, not policy")
     return algorithm, target
+
+
+def refuse_unread(problem: Problem, keys: Collection[str], algorithm: str, target: str) -> None:
+    problem.config.refuse_unread(keys, reads(problem, algorithm, target), _describe(problem, algorithm, target))
 
 
 def reads(problem: Problem, algorithm: str, target: str) -> frozenset[str]:
@@ -228,10 +175,10 @@ class _PolicyFit(_QFit):
     def _grow(self) -> Tree:
         from rrl.learning.targets import gradient_rows
 
-        self.rows, self.targets, curvatures = gradient_rows(self.examples)
+        self.rows, self.targets, self._odds = gradient_rows(self.examples)
         if not len(self.rows):
             raise InputError("no example has more than one legal action, so there is no policy to learn")
-        return self.grower.gradient(self.examples, self.rows, self.targets, curvatures, POLICY_LEAVES, step=2.0)
+        return self.grower.gradient(self.examples, self.rows, self.targets, self._odds, POLICY_LEAVES, step=2.0)
 
     def on(self, examples: Examples) -> Score:
         """How far each row's Newton step is from its leaf's, weighted by its curvature."""
@@ -249,5 +196,10 @@ class _PolicyFit(_QFit):
         return self.on(self.examples)
 
     def warning(self) -> str | None:
+        if self._odds.min() == 1:
+            return (
+                "the tree is one leaf: every action was chosen for certain, as by a person or a greedy policy, so "
+                "--target policy has no other to compare it with. Use --target q, or examples that explore"
+            )
         unpruned = replace(self.grower, settings=replace(self.grower.settings, pruning="none"))
         return why_poor(unpruned, self.examples, self.rows, self.targets, self.tree)

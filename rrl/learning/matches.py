@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from rrl.config.origin import read_origin
 from rrl.errors import InputError
-from rrl.learning.generate import count_decisions
 from rrl.learning.seeds import derive_seed
-from rrl.logic.example_file import read_examples, write_examples
-from rrl.logic.terms import Term
+from rrl.logic.example_file import read_examples
+from rrl.logic.terms import Term, spell
 from rrl.logic.tree import Tree
 from rrl.native.backup import back_up
 from rrl.native.examples import Examples
@@ -64,7 +63,7 @@ class Match:
     def opinion(self) -> Opinion:
         decision = self.episode.decision
         assert decision
-        seated = self._seats.get(("agent", str(decision.agent))) or self._seats.get(("team", str(decision.team)))
+        seated = self._seats.get(("agent", _name(decision.agent))) or self._seats.get(("team", _name(decision.team)))
         return opinion_of(
             self._problem, seated or self._players[decision.own], decision, derive_seed(self._seed, decision.step)
         )
@@ -76,6 +75,11 @@ class Match:
 
     def close(self) -> None:
         self.episode.close()
+
+
+def _name(term: Term) -> str:
+    """An agent or a team as a config's section writes it."""
+    return term if isinstance(term, str) else spell(term)
 
 
 class Recording:
@@ -100,6 +104,4 @@ class Recording:
         everything = Examples()
         everything.extend(self._earlier)
         everything.extend(self._new)
-        count = count_decisions(everything)
-        write_examples(self._path, everything, self._problem.origin(self._path, examples=count))
-        return count
+        return self._problem.save_examples(everything, self._path)

@@ -1,6 +1,7 @@
 """The bias: which tests a tree may use."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from rrl.logic.terms import Conjunction, Literal, Term, Var, is_action, tests_in
@@ -64,6 +65,7 @@ class Bias(NamedTuple):
     lookaheads: tuple[Lookahead, ...] = ()
     critic: tuple[str, ...] = ()  # tests of one number
     root_labels: tuple[Var, ...] = ()  # how the file writes the root's variables
+    path: Path | None = None  # of the file that messages should name
 
     def fits(self, actual: str | None, wanted: str | None) -> bool:
         while actual and actual != wanted and actual in self.types and self.types[actual].parent:

@@ -18,6 +18,7 @@ from rrl.logic.terms import (
     conjuncts,
     flat,
     is_ground,
+    is_negation,
     is_number,
     name_of,
     show,
@@ -63,6 +64,7 @@ def read_bias(path: Path) -> Bias:
         tuple(entry.lookahead(term) for entry, term in parse("lookahead")),
         tuple(entry.number_test(term) for entry, term in parse("critic")),
         tuple(numbers),
+        path,
     )
 
 
@@ -140,10 +142,10 @@ class _Entry:
             raise self.error(f"{show(term)} is not a test; a test's name starts with a small letter")
         if name in (";", "->", "!", ":-", ":"):
             raise self.error(f"`{name}` cannot stand in a test; write a rule for it in the knowledge base")
-        if name in ("not", NOT) and arity == 1:
-            self.negated = True
+        if is_negation(term):
+            outside, self.negated = self.negated, True
             inner = conjoin(map(self.literal, conjuncts(term[1])))
-            self.negated = False
+            self.negated = outside
             return (NOT, inner)
         if name in GAPS and arity == 1:
             return (name, self.number_test(term[1]), self.argument(term[1][1]))

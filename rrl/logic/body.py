@@ -1,12 +1,10 @@
-"""Compiles the goals of one clause or query to operations, tracking which variables are bound."""
+"""Compiles the goals of one clause or query to operations: control, look-ups in the example, and calls."""
 
-import itertools
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from enum import IntEnum
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
+from rrl.logic.frame import Frame, Need, NotNative, Step, fresh_variable, link
 from rrl.logic.rules import Closure, call_of
 from rrl.logic.terms import (
     ARITHMETIC_COMPARISONS,
@@ -16,8 +14,6 @@ from rrl.logic.terms import (
     Var,
     arguments_of,
     conjuncts,
-    is_ground,
-    is_number,
     name_of,
     occurrences,
     rewrite,
@@ -32,91 +28,13 @@ from rrl.native.program import Code, Operator
 if TYPE_CHECKING:
     from rrl.logic.compiler import Compiler
 
-Step: TypeAlias = Callable[[int], int]  # emits operations that continue at the given one, and returns the first
-
-FUNCTIONS = {
-    ("+", 2): Operator.ADD,
-    ("-", 2): Operator.SUBTRACT,
-    ("*", 2): Operator.MULTIPLY,
-    ("/", 2): Operator.DIVIDE,
-    ("//", 2): Operator.QUOTIENT,
-    ("mod", 2): Operator.MODULO,
-    ("min", 2): Operator.MINIMUM,
-    ("max", 2): Operator.MAXIMUM,
-    ("abs", 1): Operator.ABSOLUTE,
-    ("-", 1): Operator.MULTIPLY,
-}
-_ORDERS = {"<": Operator.LESS, "=<": Operator.AT_MOST, "=:=": Operator.EQUAL, "=\\=": Operator.UNEQUAL}
 _FOLDS = {"sum": Operator.ADD, "max": Operator.MAXIMUM, "min": Operator.MINIMUM}
-_fresh = itertools.count()
 
 
-class NotNative(Exception):
-    """The engine cannot be sure to answer this as Prolog would."""
-
-
-class Need(IntEnum):
-    """How much of Prolog's sequence of solutions the caller can notice."""
-
-    SET = 0
-    ORDER = 1
-    REPEATS = 2
-
-
-def fresh_variable() -> Var:
-    return Var(f"_G{next(_fresh)}")
-
-
-def link(steps: Sequence[Step], end: int) -> int:
-    for step in reversed(steps):
-        end = step(end)
-    return end
-
-
-class Body:
+class Body(Frame):
     def __init__(self, compiler: "Compiler", slots: dict[Var, int], example: Var | None, size: int = 0) -> None:
-        self.compiler, self.rules, self.program = compiler, compiler.rules, compiler.program
-        self.slots, self.example = slots, example
-        self.size = max(size, len(slots))
-        self.bound = set(slots)
-        self.doubtful: set[Var] = set()  # bound on only some of the ways here
-        self.legal: set[Var] = set()  # those that stand for the list of legal actions
-        self.unused: set[Var] = set()  # those that occur once, and so need no slot
-
-    def slot(self, variable: Var) -> Var:
-        if variable not in self.slots:
-            self.slots[variable] = self.size
-            self.size += 1
-        return Var(self.slots[variable])
-
-    def bind(self, variable: Var) -> Var:
-        self.bound.add(variable)
-        return self.slot(variable)
-
-    def is_known(self, term: Term) -> bool:
-        """Whether the term is a constant or a bound variable."""
-        if type(term) is not Var:
-            return is_ground(term)
-        if term == self.example or term in self.doubtful or term in self.legal:
-            raise NotNative
-        return term in self.bound
-
-    def operand(self, term: Term) -> Term:
-        if not self.is_known(term):
-            raise NotNative
-        return self.slot(term) if type(term) is Var else term
-
-    def step(self, code: Code, **fields: Any) -> Step:
-        return lambda following: self.program.add(code, following, **fields)
-
-    @contextmanager
-    def aside(self) -> Iterator[None]:
-        """What is bound inside is undone after."""
-        before = set(self.bound), set(self.doubtful), set(self.legal)
-        try:
-            yield
-        finally:
-            self.bound, self.doubtful, self.legal = before
+        super().__init__(compiler.program, slots, example, size)
+        self.compiler, self.rules = compiler, compiler.rules
 
     def goal(self, goal: Term, need: Need) -> list[Step]:
         name, arity = signature(goal)
@@ -167,6 +85,7 @@ class Body:
             case ("\\=" | "\\==" as name, left, right):
                 return self.goal((NOT, (name[1:], left, right)), need)
             case ("is", result, expression):
+                # The max of a lone variable with itself checks that it holds a number.
                 steps, value = self.evaluate(("max", expression, expression) if type(expression) is Var else expression)
                 return steps + self.unify(result, value)
             case ("between", low, high, number):
@@ -211,37 +130,6 @@ class Body:
         succeed = self.compiler.succeed
         return [lambda after: self.program.add(Code.BRANCH, link(yes, after), link(no, after), link(asked, succeed))]
 
-    def unify(self, left: Term, right: Term) -> list[Step]:
-        if not self.is_known(left):
-            left, right = right, left
-        if not self.is_known(left):
-            if isinstance(left, tuple) and signature(left) == signature(right):
-                return [step for pair in zip(left[1:], right[1:], strict=True) for step in self.unify(*pair)]
-            raise NotNative
-        known = self.operand(left)
-        if self.is_known(right):
-            return [self.step(Code.SAME, operands=[known, self.operand(right)])]
-        if type(right) is Var:
-            return [self.step(Code.SET, target=self.bind(right).name, operands=[known])]
-        if not isinstance(right, tuple) or right[0] == "[|]":
-            raise NotNative
-        return self.scan(Code.UNPACK, right[1:], Need.REPEATS, target=len(right) - 1, operands=[known, right[0]])
-
-    def scan(self, code: Code, patterns: Sequence[Term], need: Need, **fields: Any) -> list[Step]:
-        """Match tuples against patterns."""
-        if len(patterns) > MOST_ARGUMENTS:
-            raise NotNative
-        checks = [(at, self.operand(pattern)) for at, pattern in enumerate(patterns) if self.is_known(pattern)]
-        outputs, later = [], []
-        for at, pattern in enumerate(patterns):
-            if any(at == checked for checked, _ in checks) or (type(pattern) is Var and pattern in self.unused):
-                continue
-            holder = pattern if type(pattern) is Var and pattern not in self.bound else fresh_variable()
-            outputs.append((at, self.bind(holder)))
-            later += [(holder, pattern)] * (holder is not pattern)
-        first = self.step(code, checks=checks, outputs=outputs, once=not outputs and need < Need.REPEATS, **fields)
-        return [first, *(step for pair in later for step in self.unify(*pair))]
-
     def member(self, pattern: Term, collection: Term, need: Need) -> list[Step]:
         if type(collection) is Var and collection in self.legal:
             return self.scan(Code.LEGAL, [pattern], need)
@@ -260,33 +148,6 @@ class Body:
             return []
         return self.scan(Code.FACTS, arguments_of(pattern), need, target=relation(name, arity))
 
-    def evaluate(self, expression: Term) -> tuple[list[Step], Term]:
-        if is_number(expression) or type(expression) is Var:
-            self.operand(expression)
-            return [], expression
-        if signature(expression) not in FUNCTIONS:
-            raise NotNative
-        steps, left = self.evaluate(expression[1])
-        more, right = self.evaluate(expression[2] if len(expression) > 2 else -1)
-        operands, result = [self.operand(left), self.operand(right)], fresh_variable()
-        operator = FUNCTIONS[expression[0], len(expression) - 1]
-        compute = self.step(Code.COMPUTE, other=operator, target=self.bind(result).name, operands=operands)
-        return [*steps, *more, compute], result
-
-    def comparison(self, name: str, left: Term, right: Term) -> list[Step]:
-        if name not in _ORDERS:
-            return self.comparison("<" if name == ">" else "=<", right, left)
-        (steps, left), (more, right) = self.evaluate(left), self.evaluate(right)
-        operands = [self.operand(left), self.operand(right)]
-        return [*steps, *more, self.step(Code.COMPARE, other=_ORDERS[name], operands=operands)]
-
-    def between(self, low: Term, high: Term, number: Term) -> list[Step]:
-        operands, counter = [self.operand(low), self.operand(high)], fresh_variable()
-        return [
-            self.step(Code.BETWEEN, target=self.bind(counter).name, operands=operands),
-            *self.unify(counter, number),
-        ]
-
     def aggregate(self, fold: str, expression: Term, inner: Term, result: Term) -> list[Step]:
         total = fresh_variable()
         slot = self.bind(total)
@@ -296,9 +157,10 @@ class Body:
             solutions = self.goal(inner, Need.REPEATS if fold == "sum" else Need.SET)
             computing, value = self.evaluate(expression)
             add = self.step(Code.FOLD, other=_FOLDS[fold], target=slot.name, operands=[self.operand(value)])
+        folding = [*solutions, *computing, add]
         return [
             self.step(Code.SET, target=slot.name, operands=[0 if fold == "sum" else None]),
-            lambda after: self.program.add(Code.EXHAUST, after, target=link([*solutions, *computing, add], 0)),
+            lambda after: self.program.add(Code.EXHAUST, after, target=link(folding, self.compiler.fail)),
             self.unless([self.step(Code.SAME, operands=[slot, None])])
             if fails
             else self.step(Code.COMPARE, other=Operator.EQUAL, operands=[slot, slot]),  # unsure if there is none
@@ -329,11 +191,12 @@ class Body:
             if (predicate.tabled or need == Need.SET or (all(known) and need == Need.ORDER)) and any(known):
                 return self.search(closure, arguments[0], arguments[1], backward=not known[0], need=need)
             if predicate.tabled and need < Need.REPEATS:
+                # With neither end known, search from the source of each edge.
                 start = {closure.source: arguments[0], closure.target: fresh_variable()}
                 edge = substitute(closure.edge, {**start, closure.example or fresh_variable(): self.example})
                 self.unused -= set(occurrences(arguments[0]))
                 sources = self.goal(edge, need)
-                self.operand(arguments[0])
+                self.operand(arguments[0])  # raises if the edge left it unbound
                 return sources + self.call(call, need)
         modes = "".join("e" if part == self.example else "i" if self.is_known(part) else "o" for part in arguments)
         outputs = [part for part, mode in zip(arguments, modes, strict=True) if mode == "o"]
@@ -355,14 +218,15 @@ class Body:
         for formal, actual in zip(head, arguments, strict=True):
             if type(formal) is Var and formal not in values:
                 values[formal] = actual
-                if counts[formal] != 2:
+                if counts[formal] != 2:  # once in the head and once in the body would keep it a singleton
                     self.unused -= set(occurrences(actual))
             else:
                 equations.append((formal, actual))
                 self.unused -= set(occurrences(actual))
         for local in counts.keys() - values.keys():
             values[local] = fresh_variable()
-            self.unused |= {values[local]} if counts[local] == 1 else set()
+            if counts[local] == 1:
+                self.unused.add(values[local])
         steps = [step for formal, actual in equations for step in self.unify(substitute(formal, values), actual)]
         return steps + self.goal(rewrite(body, values.__getitem__), need)
 

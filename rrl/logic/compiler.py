@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
+from pathlib import Path
 
 from rrl.errors import InputError
-from rrl.logic.body import Body, Need, NotNative, Step, link
+from rrl.logic.body import Body
+from rrl.logic.frame import Need, NotNative, Step, link
 from rrl.logic.rules import Clause, Closure, Rules, goal_of
 from rrl.logic.terms import (
     NOT,
@@ -31,16 +33,17 @@ MOST_CALLERS = 100  # predicates being compiled at once; one further down stays 
 
 
 class Compiler:
-    def __init__(self, vocabulary: Vocabulary, native: bool = True) -> None:
-        self.vocabulary, self.native = vocabulary, native
+    def __init__(self, vocabulary: Vocabulary, bias_path: Path | None, native: bool) -> None:
+        self.vocabulary, self.native, self._bias_path = vocabulary, native, bias_path
         self.rules = Rules(vocabulary.knowledge)
         self.program = Program()
         self.fail, self.succeed = self.program.add(Code.FAIL), self.program.add(Code.SUCCEED)
-        self._questions = Questions(vocabulary.knowledge)
-        self.machine = Machine(self.program, self._questions.oracle)
+        self._questions = Questions(vocabulary.knowledge, bias_path)
+        self.machine = Machine(self.program, self._questions)
         self.goals: dict[int, Term] = {}  # what each procedure answers
         self._callers = 0
         self._procedures: dict[tuple[str, str, Need], int] = {}
+        self._entries: dict[object, int] = {}
         self.table, self.closure, self.extreme = cache(self._table), cache(self._closure), cache(self._extreme)
         self.reads, self.is_pure = cache(self._reads), cache(self._is_pure)
 
@@ -64,7 +67,8 @@ class Compiler:
         inputs = [variable for variable in variables(literal) if variable in body.bound]
         outputs = [variable for variable in variables(literal) if variable not in body.bound]
         if len(inputs) + len(outputs) > MOST_ARGUMENTS:
-            raise InputError(f"the test {name_of(literal)} has more than {MOST_ARGUMENTS} variables; split it up")
+            message = f"the test {name_of(literal)} has more than {MOST_ARGUMENTS} variables; split it up"
+            raise InputError(message, self._bias_path)
         if self.native or is_comparison(literal) or self.rules.of(goal) is None:
             before = set(body.bound)
             try:
@@ -103,6 +107,14 @@ class Compiler:
         entry = link(steps, end([body.slot(variable) for variable in kept]))
         self.program.reserve_frame(body.size)
         return entry
+
+    def entry(self, query: Conjunction, fixed: tuple[int, ...], kept: tuple[Var, ...], end: Code) -> int:
+        """The program that solves a query whose fixed variables are in their own slots, and runs `end` on the kept."""
+        key = repr(query), fixed, kept, end  # Python takes 1 and 1.0 as equal, and Prolog does not
+        if key not in self._entries:
+            slots = {Var(number): number for number in fixed}
+            self._entries[key] = self.query(query, slots, kept, lambda found: self.program.add(end, operands=found))
+        return self._entries[key]
 
     def _table(self, name: str, arity: int) -> int:
         predicate = self.rules.predicate(name, arity)

@@ -16,6 +16,7 @@ from rrl.prolog.reading import read_clause_at
 _BYTES_AT_ONCE = 1 << 22
 _SAMPLE_BYTES = 1 << 17  # from which the room for the rest is estimated
 _MODELS_AT_ONCE = 4096
+_CUT_SHORT = "the file ends inside this model, so it may be truncated; generate it again, or delete this model"
 _LACKS = {
     "qvalue": "this model has no qvalue; add one, such as qvalue(0.9).",
     "legal": "this model has no legal/1, which this target needs; use rrl generate, or --target q",
@@ -63,9 +64,6 @@ def read_examples(path: Path, module: str, needs: Collection[str], keep_legal: b
         if after := getattr(reader, f"without_{need}"):
             raise error_at(after - 1, _LACKS[need])
     return reader.examples
-
-
-_CUT_SHORT = "the file ends inside this model, so it may be truncated; generate it again, or delete this model"
 
 
 def _read_all(reader: Reader, text: mmap.mmap, path: Path, module: str) -> None:

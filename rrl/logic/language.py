@@ -1,10 +1,9 @@
 """A problem's tests, ready to run: its knowledge base, its bias and the compiler between them."""
 
-from pathlib import Path
-
 from rrl.errors import place
 from rrl.logic.bias import Bias
 from rrl.logic.compiler import Compiler
+from rrl.logic.sweeps import Sweeper
 from rrl.logic.terms import Var, arguments_of, name_of, tests_in
 from rrl.logic.vocabulary import EXAMPLE, Vocabulary
 from rrl.native.examples import Examples
@@ -13,12 +12,13 @@ from rrl.prolog.knowledge import Knowledge
 
 
 class Language:
-    def __init__(self, knowledge: Knowledge, bias: Bias, bias_path: Path | None = None, native: bool = True) -> None:
-        self.knowledge, self.bias, self.bias_path = knowledge, bias, bias_path
+    def __init__(self, knowledge: Knowledge, bias: Bias, native: bool = True) -> None:
+        self.knowledge, self.bias = knowledge, bias
         self.vocabulary = Vocabulary(knowledge)
         for test in bias.tests():
             self.vocabulary.declare(test)
-        self.compiler = Compiler(self.vocabulary, native)
+        self.compiler = Compiler(self.vocabulary, bias.path, native)
+        self.sweeper = Sweeper(self.compiler)
 
     def supply_wrappers(self) -> None:
         """The report's reward rules call `action(A,E)` and `goal(G,E)` without defining them."""
@@ -37,14 +37,14 @@ class Language:
                 name, arity = str(name_of(test)), len(arguments_of(test))
                 if self.vocabulary.is_looked_up(test) and not has_fact(examples, name, arity):
                     found[name, arity] = (
-                        f"{place(self.bias_path, mode.line)}{name}/{arity} never holds: no example has such a fact, "
+                        f"{place(self.bias.path, mode.line)}{name}/{arity} never holds: no example has such a fact, "
                         f"and {name}/{arity + 1}, with the example last, is not defined; check its name and arguments"
                     )
         return list(found.values())
 
     def warnings(self) -> list[str]:
         return [
-            f"{place(self.bias_path, mode.line)}{name_of(next(tests_in(mode.literals[0]), mode.literals[0]))} can "
+            f"{place(self.bias.path, mode.line)}{name_of(next(tests_in(mode.literals[0]), mode.literals[0]))} can "
             "never be used: it needs a variable that no test introduces; mark that argument +-, or bind one in the root"
             for mode in self.bias.unusable()
         ]

@@ -6,16 +6,15 @@ from collections import Counter
 from rrl.logic.bias import Bias
 from rrl.logic.terms import (
     GAPS,
-    NOT,
     Conjunction,
     Literal,
     Var,
     arguments_of,
-    conjuncts,
     name_of,
     signature,
     substitute,
     variables,
+    without_negations,
 )
 
 
@@ -32,7 +31,7 @@ class Namer:
                 self._learn(mode.literals, {placeholder: kind.type for placeholder, kind in mode.arguments})
 
     def _learn(self, literals: Conjunction, types: dict[Var, str | None]) -> None:
-        for literal in _positive(literals):
+        for literal in without_negations(literals):
             for position, argument in enumerate(arguments_of(literal)):
                 if type(argument) is not Var:
                     continue
@@ -53,7 +52,7 @@ class Namer:
         """A name for each variable of a rule. Rules that start alike get the same names for that part."""
         names: dict[Var, Var] = {}
         counts: Counter[str] = Counter()
-        for literal in _positive(body):
+        for literal in without_negations(body):
             for position, argument in enumerate(arguments_of(literal)):
                 for variable in variables(argument):
                     stem = self._stem(literal, position)
@@ -63,11 +62,3 @@ class Namer:
                         if name not in names.values():
                             names[variable] = name
         return names
-
-
-def _positive(literals: Conjunction) -> list[Literal]:
-    return [
-        inner
-        for literal in literals
-        for inner in (_positive(tuple(conjuncts(literal[1]))) if signature(literal) == (NOT, 1) else [literal])
-    ]

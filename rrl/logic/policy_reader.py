@@ -5,8 +5,8 @@ from pathlib import Path
 
 from rrl.errors import InputError, suggestion
 from rrl.files import read_text
-from rrl.logic.body import FUNCTIONS
 from rrl.logic.decision_list import Rule, tree_of
+from rrl.logic.frame import FUNCTIONS
 from rrl.logic.language import Language
 from rrl.logic.terms import (
     ARITHMETIC_COMPARISONS,
@@ -22,6 +22,7 @@ from rrl.logic.terms import (
     conjuncts,
     flat,
     is_comparison,
+    is_negation,
     is_number,
     name_of,
     occurrences,
@@ -75,8 +76,8 @@ class _RuleReader:
         return Rule(value, rest[0] if rest and isinstance(rest[0], int) else 0, tuple(map(self.literal, goals)))
 
     def literal(self, goal: Term) -> Literal:
-        name, arity = signature(goal)
-        if name in (NOT, "not") and arity == 1:
+        name = name_of(goal)
+        if is_negation(goal):
             outside = dict(self.numbers)
             inner = conjoin(map(self.literal, conjuncts(goal[1])))
             self.numbers = outside  # what it binds is undone

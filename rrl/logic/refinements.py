@@ -18,6 +18,7 @@ from rrl.logic.terms import (
     Term,
     Var,
     is_comparison,
+    match,
     occurrences,
     signature,
     substitute,
@@ -71,8 +72,9 @@ class Refinements:
         for given in subsets:
             types = tuple(scope[number] for number in given)
             total += len(self.family(types))
-            _within_limit(max(total, len(subsets) // _TRIES))
-            found += [(given, types)] * bool(self.family(types))
+            self._must_be_few(max(total, len(subsets) // _TRIES))
+            if self.family(types):
+                found.append((given, types))
             later = [number for number in visible if number > max(given, default=-1)] if len(given) < most else []
             subsets += [(*given, number) for number in later if self._may_take((*types, scope[number]))]
         return found
@@ -104,18 +106,21 @@ class Refinements:
         }
 
     def _most_given(self) -> int:
+        """The most variables in use that one candidate takes."""
+
         def old(mode: Mode | None) -> int:
             modes = [mode] if mode else self.bias.modes
             return max(sum(isinstance(kind, Variable) and kind.old for _, kind in one.arguments) for one in modes)
 
         ahead = [old(ahead.then) for ahead in self.bias.lookaheads if self.lookahead != "none"]
-        return max(1, old(None) + max(ahead, default=0), min(2 * old(None), MOST_LINKED) * (self.lookahead == "auto"))
+        linked = min(2 * old(None), MOST_LINKED) if self.lookahead == "auto" else 0
+        return max(1, old(None) + max(ahead, default=0), linked)
 
     def _family(self, given: Types) -> tuple[Candidate, ...]:
         found: dict[Hashable, Candidate] = {}
         wanted = {Var(number) for number in range(len(given))}
         for count, candidate in enumerate(self._candidates(Candidate((), given))):
-            _within_limit(max(count // _TRIES, len(found)))
+            self._must_be_few(max(count // _TRIES, len(found)))
             if wanted <= {*occurrences(candidate.literals), candidate.number}:
                 found.setdefault(
                     (frozenset(candidate.literals), candidate.number), self._weighed(candidate, len(given))
@@ -144,7 +149,7 @@ class Refinements:
     def _ahead(self, first: Candidate, mode: Mode, given: int) -> Iterator[Candidate]:
         linked = self.lookahead == "auto" and not mode.is_action() and given <= MOST_LINKED
         for pattern, then in self.bias.lookaheads:
-            values = _match(pattern, first.literals[-1])
+            values = match(pattern, first.literals[-1])
             if values is not None and then is not None:
                 for second in self.extend(first, then, None, values):
                     yield from self._thresholded(second, then)
@@ -166,7 +171,7 @@ class Refinements:
     ) -> Iterator[Candidate]:
         """Each way to add the mode's literals. Its thresholds are left open, on hidden variables."""
         options = [self._options(mode, placeholder, kind, base.types) for placeholder, kind in mode.arguments]
-        _within_limit(math.prod(map(len, options)) // _TRIES)
+        self._must_be_few(math.prod(map(len, options)) // _TRIES)
         for choice in itertools.product(*options):
             values, types = dict(preset or {}), list(base.types)
             for (placeholder, kind), value in zip(mode.arguments, choice, strict=True):
@@ -186,14 +191,14 @@ class Refinements:
         if isinstance(kind, Threshold):
             return [None]
         fitting = [Var(n) for n, actual in enumerate(scope) if actual != HIDDEN and self.bias.fits(actual, kind.type)]
-        return fitting * kind.old + [None] * kind.new
+        return [*(fitting if kind.old else ()), *([None] if kind.new else ())]
 
     def _thresholded(self, candidate: Candidate, mode: Mode) -> Iterator[Candidate]:
         thresholds = [(placeholder, kind) for placeholder, kind in mode.arguments if isinstance(kind, Threshold)]
         if not thresholds:
             yield candidate
         for placeholder, kind in thresholds:
-            values = _match(mode.literals, candidate.literals[-len(mode.literals) :])
+            values = match(mode.literals, candidate.literals[-len(mode.literals) :])
             assert values
             listed = self.values.get(site(mode, placeholder), self.bias.types[kind.type].thresholds)
             yield from _compared(candidate, values[placeholder], listed)
@@ -202,6 +207,14 @@ class Refinements:
         kind = self.bias.types.get(candidate.types[number] or "")
         if kind and kind.numeric:
             yield from _compared(candidate, Var(number), self.values.get(candidate.types[number], kind.thresholds))
+
+    def _must_be_few(self, count: int) -> None:
+        if count > MOST_CANDIDATES:
+            raise InputError(
+                f"the bias gives a node more than {MOST_CANDIDATES:,} candidate tests; "
+                "use more types, fewer +- arguments or constants, or induction.lookahead = declared",
+                self.bias.path,
+            )
 
 
 def _compared(candidate: Candidate, number: Var, thresholds: Sequence[float] | None) -> Iterator[Candidate]:
@@ -213,21 +226,3 @@ def _compared(candidate: Candidate, number: Var, thresholds: Sequence[float] | N
 
 def _is_idle(literal: Literal) -> bool:
     return is_comparison(literal) and literal[1] == literal[2]
-
-
-def _match(pattern: Term, term: Term, values: dict[Var, Term] | None = None) -> dict[Var, Term] | None:
-    """The values of the pattern's variables that make it the term."""
-    values = {} if values is None else values
-    if type(pattern) is Var:
-        return values if values.setdefault(pattern, term) == term else None
-    if isinstance(pattern, tuple) and isinstance(term, tuple) and signature(pattern)[1] == signature(term)[1]:
-        return values if all(_match(*pair, values) is not None for pair in zip(pattern, term, strict=True)) else None
-    return values if pattern == term else None
-
-
-def _within_limit(count: int) -> None:
-    if count > MOST_CANDIDATES:
-        raise InputError(
-            f"the bias gives a node more than {MOST_CANDIDATES:,} candidate tests; "
-            "use more types, fewer +- arguments or constants, or induction.lookahead = declared"
-        )

@@ -76,6 +76,7 @@ class Rules:
         return Predicate(clauses, tabled=definition[1] == "true")
 
     def is_member(self, goal: Term, names: tuple[str, ...] = ("member", "memberchk")) -> bool:
+        """Whether the goal is a look-up, or calls the library's own predicate of one of these names."""
         name, arity = signature(goal)
         return arity == 2 and name in (*names, LOOK_UP) and self.of(goal) is None
 

@@ -77,6 +77,16 @@ def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
     return rewrite(term, lambda variable: values.get(variable, variable))
 
 
+def match(pattern: Term, term: Term, values: dict[Var, Term] | None = None) -> dict[Var, Term] | None:
+    """The values of the pattern's variables that make it the term."""
+    values = {} if values is None else values
+    if type(pattern) is Var:
+        return values if values.setdefault(pattern, term) == term else None
+    if isinstance(pattern, tuple) and isinstance(term, tuple) and len(pattern) == len(term):
+        return values if all(match(*pair, values) is not None for pair in zip(pattern, term, strict=True)) else None
+    return values if pattern == term else None
+
+
 def conjuncts(body: Term) -> list[Term]:
     goals = []
     while signature(body) == (",", 2):
@@ -90,6 +100,16 @@ def conjoin(goals: Iterable[Term]) -> Term:
     for goal in reversed(others):
         body = (",", goal, body)
     return body
+
+
+def is_negation(goal: Term) -> bool:
+    return signature(goal) in ((NOT, 1), ("not", 1))
+
+
+def without_negations(goals: Iterable[Term]) -> Iterator[Term]:
+    """The goals, with each negation replaced by those inside it."""
+    for goal in goals:
+        yield from without_negations(conjuncts(goal[1])) if is_negation(goal) else [goal]
 
 
 def flat(literal: Literal) -> Literal:

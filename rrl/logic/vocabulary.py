@@ -64,9 +64,9 @@ class Vocabulary:
         self._looked_up[name, arity] = self._is_taken(name, arity + 1)
         if not self._looked_up[name, arity] and not self.knowledge.defines(name, arity + 1):
             arguments = [Var(f"X{number + 1}") for number in range(arity)]
-            self.supply((name, *arguments, EXAMPLE), self._default_body(name, arguments))
+            self._supply((name, *arguments, EXAMPLE), self._default_body(name, arguments))
 
-    def supply(self, head: Term, body: Term) -> None:
+    def _supply(self, head: Term, body: Term) -> None:
         self.supplied.append((head, body))
         self.knowledge.add_clause(head, body)
 

@@ -22,6 +22,10 @@ variables as '$VAR'(Name).
 % Standard output is for results, so what users' code prints goes to standard error.
 :- set_stream(user_error, alias(user_output)), set_output(user_error).
 
+%!  serve(+Goal, -Reply) is nondet.
+%
+%   Calls Goal with a last argument for its result. Reply is that result, or its error.
+
 serve(Goal, Reply) :-
     catch(( call(Goal, Result), Reply = ok(Result) ),
           Error,
@@ -108,6 +112,10 @@ cause(Error, Module, Cause) :-
     error_text(Module, Error, Text),
     string_concat("raised an error: ", Text, Cause).
 
+%!  error_text(+Module, +Error, -Text) is det.
+%
+%   True if Text is Prolog's message for Error, as message_text/3 gives it.
+
 error_text(Module, Error, Text) :-
     (   Error = error(Formal, context(_, Detail)),
         Formal = existence_error(procedure, _)
@@ -129,6 +137,8 @@ message_text(Module, Lines, Text) :-
     normalize_space(string(Text), Plain).
 
 %!  named_variables(+Term, -Copy) is det.
+%
+%   True if Copy is Term with '$VAR'(Number) for each variable.
 
 named_variables(Term, Copy) :-
     copy_term(Term, Copy),

@@ -68,7 +68,9 @@ must_exist(Module, Goal, Place) :-
 must_not_bind_by_delete(Module, Head, Body, Place) :-
     (   \+ defines(Module, delete, 3),
         binds_by_delete(Body, Head, true)
-    ->  reject(Place, "this clause needs delete/3 to bind a variable, which it does not; use selectchk(Fact, List, Rest)", [])
+    ->  reject(Place,
+               "this clause needs delete/3 to bind a variable, which it does not; use selectchk(Fact, List, Rest)",
+               [])
     ;   true
     ).
 

@@ -2,21 +2,30 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NoReturn
 
+from rrl.errors import InputError
 from rrl.native.oracle import PrologOracle
-from rrl.native.terms import Var
+from rrl.native.terms import Var, spell
 from rrl.prolog import engine
 from rrl.prolog.knowledge import Knowledge
 
 
-class Questions:
-    def __init__(self, knowledge: Knowledge) -> None:
+class Questions(PrologOracle):
+    def __init__(self, knowledge: Knowledge, bias_path: Path | None) -> None:
         engine.use_module(Path(__file__).with_name("tests.pl"))
-        self._module = knowledge.module
-        self.oracle = PrologOracle(knowledge.module, engine.complain)
+        super().__init__(knowledge.module, engine.complain)
+        self._module, self._bias_path = knowledge.module, bias_path
 
     def add(
         self, procedure: int, goal: object, inputs: Sequence[Var], example: Var, outputs: Sequence[Var], once: bool
     ) -> None:
         question = ("question", list(inputs), example, list(outputs), ("once" if once else "all", goal))
         engine.call("rrl_tests", "add_question", self._module, procedure, question)
+
+    def refuse_operand(self, term: object) -> NoReturn:
+        if isinstance(term, int | float):
+            message = f"a test cannot compute with {term}; look for a division by 0, or a number of over 14 digits"
+        else:
+            message = f"a test uses {spell(term)} as a number; check the types in the bias"
+        raise InputError(message, self._bias_path)

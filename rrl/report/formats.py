@@ -20,6 +20,8 @@ def show(subjects: Sequence[Subject], form: str | None = None, output: Path | No
         raise InputError(f"no format has this suffix; give --format, or use one of {', '.join(_SUFFIXES)}", output)
     text = _text(subjects, form or _SUFFIXES.get(output.suffix.lower() if output else "", "text"), output)
     if output:
+        for subject in subjects:
+            subject.problem.protect(output)
         write_whole(output, text)
     return text
 

@@ -4,7 +4,7 @@ from typing import Any
 
 
 def evaluation_text(summary: dict[str, Any]) -> str:
-    hidden = {"ends", "success_rate"} if "win_rate" in summary else {"ends"}
+    hidden = {"ends", "warning", "success_rate"} if "win_rate" in summary else {"ends", "warning"}
     lines = []
     for name, value in summary.items():
         if name in hidden or name.endswith("_ci"):

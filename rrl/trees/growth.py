@@ -3,22 +3,22 @@
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from rrl.errors import InputError
-from rrl.logic.bias import Constant, Mode
-from rrl.logic.compiler import Compiler
+from rrl.logic.bias import Mode
 from rrl.logic.context import linked
 from rrl.logic.language import Language
-from rrl.logic.refinements import HIDDEN, Candidate, Types, site
-from rrl.logic.terms import NOT, Conjunction, Literal, Term, Var, occurrences, show, spell, tests_in, variables
+from rrl.logic.refinements import HIDDEN, Candidate, Types
+from rrl.logic.terms import Conjunction, Term, Var, occurrences, show, spell, variables
 from rrl.native.block import Block
 from rrl.native.examples import Examples
 from rrl.native.program import Code
-from rrl.native.splitter import Splitter, Sums, best_flag, best_threshold
+from rrl.native.splitter import Sums, best_flag, best_threshold
 from rrl.trees.crew import crew_for
 from rrl.trees.packs import Instance, Pack, Packer, packer_for
+from rrl.trees.probe import Probe
 from rrl.trees.rows import Column, Rows
 
 Values = Mapping[Hashable, tuple[Term, ...]]
@@ -40,6 +40,15 @@ class Scope(NamedTuple):
     fixed: tuple[int, ...] = ()
     loose: Conjunction = ()  # its literals that have loose variables
     limited: tuple[int, ...] = ()  # its uses of the modes that may be used only so often
+
+    @property
+    def bindings(self) -> tuple[Types, tuple[int, ...], Conjunction]:
+        """All that the results of a node's candidates depend on."""
+        return self.types, self.fixed, self.loose
+
+    def spent(self, modes: Sequence[Mode]) -> frozenset[int]:
+        """The modes that the path has used as often as it may."""
+        return frozenset(mode for mode, count in Counter(self.limited).items() if count >= (modes[mode].most or 0))
 
 
 @dataclass
@@ -73,43 +82,16 @@ class Split(NamedTuple):
     choice: tuple[int, ...] = (0,)
 
 
-class Growth:
+class Growth(Probe):
     def __init__(self, language: Language, examples: Examples, rows: Rows, jobs: int = 1) -> None:
-        self.language, self.examples, self.rows = language, examples, rows
-        self._compiler, self._crew = language.compiler, crew_for(language.compiler, jobs)
-        self.splitter = Splitter(examples, rows)
+        super().__init__(language, examples, rows)
+        self._crew = crew_for(language.compiler, jobs)
         self._instances = cache(self._instances_of)
         self._packer: Packer
 
     def allow(self, lookahead: str, values: Values) -> None:
         """Set the candidate tests. This must come before a search."""
         self._packer = packer_for(self.language, lookahead, tuple(values.items()))
-
-    def constants(self, most: int) -> dict[Hashable, tuple[Term, ...]]:
-        """The commonest constants at each place where the bias leaves them to the examples."""
-        found = {}
-        for mode in self.language.bias.all_modes():
-            for placeholder, argument in mode.arguments:
-                if isinstance(argument, Constant) and argument.values is None:
-                    counts = Counter((type(term), term) for term in self.sample(mode, placeholder)[1])
-                    found[site(mode, placeholder)] = tuple(
-                        sorted((t for (_, t), _ in counts.most_common(most)), key=spell)
-                    )
-        return found
-
-    def sample(self, mode: Mode, placeholder: Var) -> tuple[Sequence[int], list[Term]]:
-        """The values that an argument takes when all the others are free, each with the index of its row."""
-        literal = next(literal for literal in mode.literals if placeholder in occurrences(literal))
-        test = next((test for test in tests_in(literal) if placeholder in occurrences(test)), literal)
-        try:
-            return self.collect(test if literal[0] == NOT else literal, placeholder)
-        except InputError as error:
-            message = f"cannot find the values for # here ({error.message}); list them, as in #[a,b]"
-            raise InputError(message, self.language.bias_path, mode.line) from None
-
-    def collect(self, literal: Literal, variable: Var) -> tuple[Sequence[int], list[Term]]:
-        entry = _program(self._compiler, (literal,), (), (variable,), Code.COLLECT)
-        return self.splitter.collect(self._compiler.machine, 0, len(self.rows), entry, [])
 
     def root(self) -> Branch:
         bias = self.language.bias
@@ -125,7 +107,7 @@ class Growth:
                 f"the root tests must hold on every example, but {', '.join(map(show, bias.root))} fails "
                 f"on {len(failed)} of them, such as {spell(shown)}; "
                 "move them to the tests, or add the missing facts",
-                self.language.bias_path,
+                self.language.bias.path,
             )
         return passed
 
@@ -141,22 +123,21 @@ class Growth:
     def panels(self, branch: Branch) -> Sequence[Panel]:
         """The results and sums of all the node's candidates."""
         if not branch.current:
-            instances = self._instances(branch.scope[:3])
+            instances = self._instances(*branch.scope.bindings)
             for panel in branch.panels:
                 panel.retired = frozenset(one for one in panel.pack.instances if one not in instances) | panel.retired
             branch.panels = [panel for panel in branch.panels if len(panel.retired) < len(panel.pack.instances)]
             known = {one for panel in branch.panels for one in panel.pack.instances if one not in panel.retired}
             if missing := tuple(one for one in instances if one not in known):
                 pack = self._packer.pack(missing, branch.scope.fixed)
-                block = self._fill(branch, pack.entry, pack.starts[0][-1], pack.starts[1][-1])
+                block = self._fill(branch, pack.entry, pack.flag_count, pack.number_count)
                 branch.panels, branch.level = [*branch.panels, Panel(pack, block)], branch.level + 1
             branch.current = True
         for panel in branch.panels:
             panel.sums = panel.sums or self._sums(branch, panel.block)
         return branch.panels
 
-    def _instances_of(self, scope: tuple[Types, tuple[int, ...], Conjunction]) -> dict[Instance, None]:
-        types, fixed, loose = scope
+    def _instances_of(self, types: Types, fixed: tuple[int, ...], loose: Conjunction) -> dict[Instance, None]:
         fixed_variables = set(map(Var, fixed))
 
         @cache
@@ -195,8 +176,7 @@ class Growth:
 
     def best(self, branch: Branch, criterion: Criterion, total: Sequence[float]) -> Split | None:
         rules, types = criterion._asdict(), branch.scope.types
-        modes, uses = self.language.bias.modes, Counter(branch.scope.limited)
-        spent = frozenset(mode for mode, count in uses.items() if count >= (modes[mode].most or 0))
+        spent = branch.scope.spent(self.language.bias.modes)
         best = None
         for panel in self.panels(branch):
             assert panel.sums
@@ -218,19 +198,18 @@ class Growth:
         scope, candidate = branch.scope, split.candidate
         context = linked(scope.loose, variables(candidate.literals), set(map(Var, scope.fixed)))
         query = context + candidate.literals
-        block = split.block or self._fill(branch, _program(self._compiler, query, scope.fixed, (), Code.FLAG), 1, 0)
+        block = split.block or self._fill(branch, self._compiler.entry(query, scope.fixed, (), Code.FLAG), 1, 0)
         middle = self.splitter.partition(branch.start, branch.stop, block, split.choice)
         yes = Branch(branch.start, middle, scope, branch.level)
         no = Branch(middle, branch.stop, scope, branch.level)
         if final:
             return yes, no
         yes.scope = self._extended(yes, candidate, context)
-        yes.current, no.current = branch.current and yes.scope[:3] == scope[:3], branch.current
+        yes.current, no.current = branch.current and yes.scope.bindings == scope.bindings, branch.current
         smaller, larger = (yes, no) if len(yes) <= len(no) else (no, yes)
-        smaller.panels, larger.panels = (
-            [Panel(one.pack, one.block, one.retired) for one in branch.panels],
-            branch.panels,
-        )
+        # The larger child takes over the node's sums, less those of the smaller.
+        smaller.panels = [Panel(one.pack, one.block, one.retired) for one in branch.panels]
+        larger.panels = branch.panels
         for own, inherited in zip(smaller.panels, larger.panels, strict=True):
             if inherited.sums:
                 own.sums = self._sums(smaller, own.block)
@@ -238,6 +217,7 @@ class Growth:
         return yes, no
 
     def _extended(self, yes: Branch, candidate: Candidate, context: Conjunction) -> Scope:
+        """The scope after a test. Variables that now have one binding in every row are stored, and become fixed."""
         scope, query = yes.scope, context + candidate.literals
         limited = (*scope.limited, *(mode for mode in candidate.modes if self.language.bias.modes[mode].most))
         open_ = [one for one in variables(query) if one.name not in scope.fixed and candidate.types[one.name] != HIDDEN]
@@ -245,7 +225,7 @@ class Growth:
             return scope._replace(types=candidate.types, limited=limited)
         numbers = [int(variable.name) for variable in open_]
         self.splitter.reserve_variables(numbers)
-        entry = _program(self._compiler, query, scope.fixed, tuple(open_), Code.WITNESS)
+        entry = self._compiler.entry(query, scope.fixed, tuple(open_), Code.WITNESS)
         loose = set[int]().union(
             *self._crew.share(
                 lambda machine, start, stop: self.splitter.bind(machine, start, stop, entry, scope.fixed, numbers),
@@ -263,12 +243,6 @@ class Growth:
         return Scope(
             candidate.types, fixed, linked(scope.loose + candidate.literals, visible, set(map(Var, fixed))), limited
         )
-
-
-@lru_cache(maxsize=1 << 14)
-def _program(compiler: Compiler, query: Conjunction, fixed: tuple[int, ...], kept: tuple[Var, ...], end: Code) -> int:
-    slots = {Var(number): number for number in fixed}
-    return compiler.query(query, slots, kept, lambda operands: compiler.program.add(end, operands=operands))
 
 
 def _threshold(inside: float, outside: float | None) -> float:

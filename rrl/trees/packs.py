@@ -6,13 +6,12 @@ from collections.abc import Collection, Hashable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from rrl.logic.body import Body, link
-from rrl.logic.compiler import Compiler
+from rrl.logic.body import Body
+from rrl.logic.frame import link
 from rrl.logic.language import Language
 from rrl.logic.refinements import Candidate, Refinements, Types
 from rrl.logic.terms import Conjunction, Term, Var, variables
 from rrl.native.program import Code
-from rrl.trees.sweeps import sweeper_for
 
 
 class Family(NamedTuple):
@@ -38,6 +37,7 @@ class Pack:
         for family in families:
             self.starts[0].append(self.starts[0][-1] + len(family.flags))
             self.starts[1].append(self.starts[1][-1] + len(family.numbers))
+        self.flag_count, self.number_count = self.starts[0][-1], self.starts[1][-1]
         self.weights = cache(self._weights)
 
     def _weights(self, retired: frozenset[Instance], spent: Collection[int]) -> tuple["array[float]", "array[float]"]:
@@ -61,8 +61,8 @@ class Pack:
 
 
 class Packer:
-    def __init__(self, compiler: Compiler, refinements: Refinements) -> None:
-        self._compiler, self.refinements = compiler, refinements
+    def __init__(self, language: Language, refinements: Refinements) -> None:
+        self._compiler, self._sweeper, self.refinements = language.compiler, language.sweeper, refinements
         self._family = cache(self._compile_family)
         self.pack = cache(self._pack)
 
@@ -97,9 +97,10 @@ class Packer:
     def _compile_family(self, types: Types) -> Family:
         candidates = self.refinements.family(types)
         flags, numbers = [one for one in candidates if not one.number], [one for one in candidates if one.number]
-        meetings = [(one, sweeper_for(self._compiler).meeting(one, len(types))) for one in flags]
+        meetings = [(one, self._sweeper.meeting(one, len(types))) for one in flags]
         swept = [meeting.word() for _, meeting in meetings if meeting]
-        flags = [one for one, meeting in sorted(meetings, key=lambda pair: pair[1] is None)]
+        # A sweep sets the first flags in a row, so its candidates go first.
+        flags = [one for one, meeting in meetings if meeting] + [one for one, meeting in meetings if not meeting]
         program, indexed = self._compiler.program, list(enumerate(flags))
         body = self._compiler.body({Var(number): number for number in range(len(types))})
         entry = self._branch(body, [*indexed[len(swept) :], *enumerate(numbers)], 0)
@@ -131,4 +132,4 @@ class Packer:
 @lru_cache(maxsize=8)
 def packer_for(language: Language, lookahead: str, values: tuple[tuple[Hashable, tuple[Term, ...]], ...]) -> Packer:
     """Kept, so that the trees of a training run compile each family once."""
-    return Packer(language.compiler, Refinements(language.bias, lookahead, dict(values)))
+    return Packer(language, Refinements(language.bias, lookahead, dict(values)))

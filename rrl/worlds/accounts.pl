@@ -17,6 +17,10 @@ or outside.
 
 :- dynamic traced/1, visits/2.
 
+%!  decide(+Game, +World, +Team, +Member, +Actions, +State, +Steps, -Action, -Recorded) is det.
+%
+%   True if Member's player takes Action. Recorded is 1 if that made an example, and else 0.
+
 decide(Game, World, Team, Member, Actions, State, Steps, Action, Recorded) :-
     Member = _-Agent,
     get_dict(players, Game, Players),
@@ -102,6 +106,10 @@ divide([share(_, Score, Share)|Shares], Total) :-
     ;   Share is float(Score / Total)
     ),
     divide(Shares, Total).
+
+%!  pay_step(+Game, +World, +State, +Member, +Team, +Actions-Action, +Next) is det.
+%
+%   Pays every team what the problem's own rewards give it for the step.
 
 pay_step(Game, World, State, Member, Team, Choice, Next) :-
     (   get_dict(own_rewards, Game, true)
@@ -200,7 +208,8 @@ results(teams(M, AgentFact, TeamFact), End, Game, State, Results) :-
     teams(World, State, Left),
     (   memberchk(End, [goal, stuck]),
         ( winner(World, State, Winner) ; Teams = [_, _|_], Left = [Winner] )
-    ->  Winners = [Winner]
+    ->  must_be_team(M, Winner, Teams, Left),
+        Winners = [Winner]
     ;   Winners = []
     ),
     findall(Team-Result,
@@ -213,6 +222,12 @@ results(teams(M, AgentFact, TeamFact), End, Game, State, Results) :-
               )
             ),
             Results).
+
+must_be_team(M, Winner, Teams, Left) :-
+    (   ( memberchk(Winner, Teams) ; memberchk(Winner, Left) )
+    ->  true
+    ;   reject(M:winner(_, _), "winner gives ~p, but the teams are ~p; name one, or fail for a draw", [Winner, Teams])
+    ).
 
 % A team's score already tells a learner who is winning, and with far less noise than the final reward.
 pay_end(Game, World, End, Team, Result, Steps) :-

@@ -2,7 +2,7 @@
 
 /** <module> A batch of episodes, run at once or paused at an outside player's decisions
 
-A Batch is a dict, made by prolog_world.py.
+A Batch is a dict, made by prolog_loop.py.
 */
 
 :- set_prolog_flag(optimise, true).

@@ -5,7 +5,7 @@
             is_goal/2,                  % +World, +State
             is_failure/4,               % +World, +State, +Agent, +Team
             winner/3,                   % +World, +State, -Team
-            step_reward/8,              % +World, +State, +Agent, +Team, +Actions-Action, +Next, +Paid, -Reward
+            step_reward/8,              % +World, +State, +Member, +Team, +Actions-Action, +Next, +Paid, -Reward
             limit_reward/4,             % +World, +State, +Team, -Reward
             score/4,                    % +World, +State, +Team, -Score
             distance/3,                 % +World, +State, -Steps
@@ -29,7 +29,12 @@ Position-Agent. Every call is guarded, and what it gives back is checked.
 :- set_prolog_flag(optimise, true).
 :- use_module('../prolog/engine').
 
-:- dynamic has/2, reserved/1.
+%!  has(+Module, ?Hook) is nondet.
+%
+%   True if the problem defines the optional predicate Hook. goal_fact(Goal) stands for the config's goal.
+
+:- dynamic has/2.
+:- dynamic reserved/1.                  % Fact: example files keep it for themselves
 
 add_hook(Module, Hook, true) :-
     assertz(has(Module, Hook)).
@@ -37,6 +42,10 @@ add_hook(Module, Hook, true) :-
 reserve(Predicates, true) :-
     retractall(reserved(_)),
     forall(( member(Name/Arity, Predicates), functor(Fact, Name, Arity) ), assertz(reserved(Fact))).
+
+%!  legal_actions(+World, +State, +Agent, +Team, -Actions) is det.
+%
+%   True if Actions is the ordered set of what pre gives.
 
 legal_actions(solo(M), State, _, _, Actions) :-
     solutions(M, Action, pre(State, Action), Actions).
@@ -54,6 +63,10 @@ solutions(M, Action, Goal, Actions) :-
         reject(M:Goal, "pre gives the action ~p, which has a variable; bind every argument", [Shown])
     ).
 
+%!  transition(+World, +State, +Agent, +Team, +Action, -Next) is det.
+%
+%   True if Next is the first state that delta gives.
+
 transition(solo(M), State, _, _, Action, Next) :-
     new_state(M:delta(State, Action, Next), State, Action, Next).
 transition(teams(M, _, _), State, Agent, Team, Action, Next) :-
@@ -67,7 +80,8 @@ new_state(Goal, State, Cause, Next) :-
         )
     ;   Goal = _:Head,
         functor(Head, Name, _),
-        reject(Goal, "~w fails for ~p in the state ~p; it must succeed for every case that can come up", [Name, Cause, State])
+        reject(Goal, "~w fails for ~p in the state ~p; it must succeed for every case that can come up",
+               [Name, Cause, State])
     ).
 
 must_be_state(Goal, Cause, State) :-
@@ -86,6 +100,10 @@ must_be_state(Goal, Cause, State) :-
         )
     ).
 
+%!  is_goal(+World, +State) is semidet.
+%
+%   True if goal/1 holds. Without one, State must have goal(Fact) facts, and each Fact too.
+
 is_goal(World, State) :-
     arg(1, World, M),
     (   has(M, goal)
@@ -94,6 +112,10 @@ is_goal(World, State) :-
     ;   memberchk(goal(_), State),
         \+ ( member(goal(Fact), State), \+ memberchk(Fact, State) )
     ).
+
+%!  is_failure(+World, +State, ?Agent, ?Team) is semidet.
+%
+%   True if the problem says that the agent has failed.
 
 is_failure(solo(M), State, _, _) :-
     optional(M, failure, failure(State)).
@@ -114,12 +136,20 @@ optional_number(M, Hook, Goal, Number) :-
         reject(M:Goal, "~w gives ~p; it must give a number", [Hook, Shown])
     ).
 
+%!  winner(+World, +State, -Team) is semidet.
+%
+%   True if the problem names Team as the winner.
+
 winner(teams(M, _, _), State, Team) :-
     optional(M, winner, winner(State, Team)),
     (   ground(Team)
     ->  true
     ;   reject(M:winner(_, _), "winner leaves the team unbound; name it, or fail for a draw", [])
     ).
+
+%!  step_reward(+World, +State, +Member, +Team, +Actions-Action, +Next, +Paid, -Reward) is semidet.
+%
+%   True if the team Paid gets Reward when Member of Team takes Action.
 
 step_reward(World, State, Member, Team, Actions-Action, Next, Paid, Reward) :-
     arg(1, World, M),
@@ -133,18 +163,34 @@ step_reward(World, State, Member, Team, Actions-Action, Next, Paid, Reward) :-
         optional_number(M, reward, reward(State, Agent, Team, Action, Next, Paid, Reward), Reward)
     ).
 
+%!  limit_reward(+World, +State, +Team, -Reward) is semidet.
+%
+%   True if Team gets Reward when the episode stops at its limit.
+
 limit_reward(solo(M), State, _, Reward) :-
     optional_number(M, at_limit, at_limit(State, Reward), Reward).
 limit_reward(teams(M, _, _), State, Team, Reward) :-
     optional_number(M, at_limit, at_limit(State, Team, Reward), Reward).
+
+%!  score(+World, +State, +Team, -Score) is semidet.
+%
+%   True if the problem gives Team this Score.
 
 score(solo(M), State, _, Score) :-
     optional_number(M, score, score(State, Score), Score).
 score(teams(M, _, _), State, Team, Score) :-
     optional_number(M, score, score(State, Team, Score), Score).
 
+%!  distance(+World, +State, -Steps) is semidet.
+%
+%   True if the problem says that a lone agent is Steps from the goal.
+
 distance(solo(M), State, Steps) :-
     optional_number(M, distance, distance(State, Steps), Steps).
+
+%!  begin_turn(+World, +State, +Team, -Next) is det.
+%
+%   True if Next is the state in which Team's turn starts.
 
 begin_turn(World, State, Team, Next) :-
     (   World = teams(M, _, _),
@@ -153,12 +199,20 @@ begin_turn(World, State, Team, Next) :-
     ;   Next = State
     ).
 
+%!  end_mode(+World, +State, +Mode, +Team, +NextTeam, -Next) is det.
+%
+%   True if Next is the state after Team ends Mode.
+
 end_mode(World, State, Mode, Team, NextTeam, Next) :-
     (   World = teams(M, _, _),
         has(M, endmode)
     ->  limited(M, new_state(M:endmode(State, Mode, Team, NextTeam, Next), State, Mode, Next))
     ;   Next = State
     ).
+
+%!  script_index(+World, +Name, +View, +Actions, -Index) is det.
+%
+%   True if the script Name picks the action at Index, counted from 0.
 
 script_index(World, Name, View, Actions, Index) :-
     arg(1, World, M),
@@ -168,10 +222,18 @@ script_index(World, Name, View, Actions, Index) :-
     ;   reject(M:script(_, _, _, _), "the script ~q picks none of the legal actions ~p", [Name, Actions])
     ).
 
+%!  initial_state(+World, -State) is det.
+%
+%   True if State is a start that the problem draws.
+
 initial_state(World, State) :-
     arg(1, World, M),
     limited(M, new_state(M:initial_state(State), [], 'a start', State)),
     must_be_start(World, State, M:initial_state(_)).
+
+%!  must_be_start(+World, +State, +Culprit) is det.
+%
+%   Rejects, at Culprit, a State that cannot start an episode.
 
 must_be_start(solo(_), State, Culprit) :-
     must_be_facts(State, Culprit).
@@ -181,7 +243,8 @@ must_be_start(teams(_, AgentFact, TeamFact), State, Culprit) :-
                named(AgentFact, View, _),
                named(TeamFact, View, _)
            ->  must_be_facts(View, Culprit)
-           ;   reject(Culprit, "each agent needs a list of facts with ~q(Id) and ~q(Team), unlike ~p", [AgentFact, TeamFact, View])
+           ;   reject(Culprit, "each agent needs a list of facts with ~q(Id) and ~q(Team), unlike ~p",
+                      [AgentFact, TeamFact, View])
            )),
     findall(Agent, ( member(View, State), named(AgentFact, View, Agent) ), Agents),
     (   State \== [],
@@ -202,10 +265,18 @@ named(Name, View, Value) :-
     memberchk(Fact, View),
     arg(1, Fact, Value).
 
+%!  teams(+World, +State, -Teams) is det.
+%
+%   True if Teams is the ordered set of those that have an agent.
+
 teams(solo(_), _, [agent]).
 teams(teams(_, _, TeamFact), State, Teams) :-
     findall(Team, ( member(View, State), named(TeamFact, View, Team) ), All),
     sort(All, Teams).
+
+%!  roster(+World, +State, +Team, -Members) is det.
+%
+%   True if Members are Team's agents, in the order of State.
 
 roster(solo(_), _, _, [1-agent]).
 roster(teams(_, AgentFact, TeamFact), State, Team, Members) :-
@@ -235,6 +306,8 @@ view(teams(_, AgentFact, _), State, Position-Agent, View) :-
     !.
 
 %!  render(+World, +State, -Text) is det.
+%
+%   True if Text is the problem's own picture of State, or else its facts.
 
 render(World, State, Text) :-
     arg(1, World, M),

@@ -1,7 +1,7 @@
 """A loaded problem: its config, its tests and its world."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,13 +13,16 @@ from rrl.extras import require_extra
 from rrl.files import read_text, write_whole
 from rrl.logic.bias import Bias
 from rrl.logic.bias_file import read_bias
+from rrl.logic.example_file import write_examples
 from rrl.logic.language import Language
 from rrl.logic.policy_reader import read_policy
 from rrl.logic.policy_writer import policy_text
+from rrl.logic.terms import Term, is_ground
 from rrl.logic.tree import Tree
+from rrl.native.examples import Examples
 from rrl.prolog.knowledge import Knowledge
+from rrl.prolog.reading import read_term
 from rrl.trees.predictor import Predictor
-from rrl.worlds.prolog_world import PrologWorld, ground_setting, has_teams
 from rrl.worlds.world import GREEDY, Exploration, Player, exploration_of
 
 if TYPE_CHECKING:
@@ -44,7 +47,7 @@ class Problem:
             self.knowledge.load_text(extra_clauses)
         if self.source is None:
             self._set_parameters()
-        self.language = Language(self.knowledge, self._bias(), settings.bias, settings.native_tests)
+        self.language = Language(self.knowledge, self._bias(), settings.native_tests)
         self.predictor = Predictor(self.language)
         self.warnings = [*self.knowledge.warnings, *self.language.warnings()]
 
@@ -90,7 +93,13 @@ class Problem:
         for key, (name, text) in given.items():
             if name.lower() not in known:
                 raise self.config.error(key, f"the problem has no such parameter{suggestion(name, known.values())}")
-            self.knowledge.set_parameter(known[name.lower()], ground_setting(self.config, key, text))
+            self.knowledge.set_parameter(known[name.lower()], self._ground_setting(key, text))
+
+    def _ground_setting(self, key: str, text: str) -> Term:
+        try:
+            return ground_term(text, "user")
+        except InputError as error:
+            raise self.config.error(key, error.message) from None
 
     @cached_property
     def world(self) -> "World":
@@ -98,11 +107,14 @@ class Problem:
             from rrl.worlds.gym_world import GymWorld
 
             return GymWorld(self.config, self.source, self.knowledge, self.predictor)
-        return PrologWorld(self.config, self.language, self.predictor)
+        from rrl.worlds.prolog_world import PrologWorld
+
+        goal = self._ground_setting("problem.goal", self.config.problem.goal) if self.config.problem.goal else None
+        return PrologWorld(self.config, self.language, self.predictor, self.has_teams, goal)
 
     @property
     def has_teams(self) -> bool:
-        return self.source is None and has_teams(self.language)
+        return self.source is None and self.knowledge.defines("pre", 4) and self.knowledge.defines("delta", 5)
 
     def files(self) -> list[Path]:
         """Every file that loading the problem reads, but for the config."""
@@ -122,7 +134,19 @@ class Problem:
     def origin(self, file: Path, **extra: object) -> str:
         return origin_line(self.config, self.digest, file, **extra)
 
+    def protect(self, output: Path) -> None:
+        """Refuse an output that is one of the problem's own files."""
+        refuse_replacing(output, [self.config.path, *self.files()], "this file of the problem")
+
+    def save_examples(self, examples: Examples, path: Path) -> int:
+        """Returns how many were written."""
+        self.protect(path)
+        count = len(examples) - examples.observations
+        write_examples(path, examples, self.origin(path, examples=count))
+        return count
+
     def save_policy(self, tree: Tree, path: Path) -> None:
+        self.protect(path)
         write_whole(path, self.origin(path, q_values=tree.estimates_q) + policy_text(tree, self.language))
 
     def player(self, policy: str | Path | Tree, exploration: Exploration = GREEDY) -> Player:
@@ -161,3 +185,15 @@ class Problem:
                 player = self.player(seat.policy) if seat.policy else default
                 seats.append((kind, name, player._replace(exploration=exploration_of(seat, "greedy"))))
         return tuple(seats)
+
+
+def ground_term(text: str, module: str) -> Term:
+    term = read_term(text.strip().removesuffix("."), None, None, module)
+    if not is_ground(term):
+        raise InputError(f"{text} has a variable; start names with a small letter, or quote them")
+    return term
+
+
+def refuse_replacing(output: Path, inputs: Iterable[Path | None], what: str) -> None:
+    if output.exists() and any(path and path.exists() and output.samefile(path) for path in inputs):
+        raise InputError(f"the output would replace {what}; give another file", output)

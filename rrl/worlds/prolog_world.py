@@ -1,45 +1,33 @@
-"""A world that a knowledge base defines. Its episodes run inside Prolog."""
+"""A world that a knowledge base defines: its predicates and its starts."""
 
-import itertools
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 from rrl.config.config import Config
-from rrl.errors import InputError, RrlError
+from rrl.errors import InputError
 from rrl.files import read_text
 from rrl.logic.language import Language
-from rrl.logic.terms import Term, Var, is_ground, signature
-from rrl.native import foreign
+from rrl.logic.terms import Term, is_ground, signature
 from rrl.native.reader import RESERVED
-from rrl.native.referee import Referee
-from rrl.native.terms import Refusal
 from rrl.prolog import engine
 from rrl.prolog.reading import entries, read_term
 from rrl.trees.predictor import Predictor
-from rrl.worlds.world import SOLO, Batch, Decision, Outcome, Played, Player, referee_for
+from rrl.worlds.prolog_loop import SEEDS, Loop, PrologEpisode, load_loop
+from rrl.worlds.world import Batch, Decision, Played
 
-_UNLIMITED = 2**46
 _SIZE_SAMPLE = 100
-# Decisions an episode when the config is silent: so many, and so many more for each fact of the start.
-_TRAINING_LIMIT, _TESTING_LIMIT, _TEAMS_LIMIT = (100, 4), (1000, 20), (1_000_000, 0)
-_SOLO_HOOKS = {"failure": 1, "reward": 4, "r": 2, "at_limit": 2, "score": 2, "distance": 2, "render": 1}
-_TEAM_HOOKS = {"failure": 3, "reward": 7, "r": 2, "at_limit": 3, "score": 3, "render": 1}
-_TEAM_HOOKS |= {"winner": 2, "begin_turn": 3, "endmode": 5}
-_episode_numbers = itertools.count()
-
-
-@cache
-def _load_loop() -> None:
-    foreign.register(engine.library())
-    engine.use_module(Path(__file__).with_name("batches.pl"))
+# The optional predicates, with their arities.
+SOLO_HOOKS = {"failure": 1, "reward": 4, "r": 2, "at_limit": 2, "score": 2, "distance": 2, "render": 1}
+TEAM_HOOKS = {"failure": 3, "reward": 7, "r": 2, "at_limit": 3, "score": 3, "render": 1}
+TEAM_HOOKS |= {"winner": 2, "begin_turn": 3, "endmode": 5}
+# Example files keep begin/1 and end/1 only for model(N), so a state may have others.
+_RESERVED_FACTS = [("/", name, arity) for name, arity in RESERVED if name not in ("begin", "end")]
 
 
 class PrologWorld:
-    def __init__(self, config: Config, language: Language, predictor: Predictor) -> None:
-        self.config, self.predictor, self._knowledge = config, predictor, language.knowledge
-        knowledge, teams = self._knowledge, config.teams
-        self.has_teams = has_teams(language)
+    def __init__(self, config: Config, language: Language, predictor: Predictor, has_teams: bool, goal: Term) -> None:
+        """`goal` is added to every start, unless it is None."""
+        self._config, self._knowledge, self.has_teams = config, language.knowledge, has_teams
+        knowledge, teams = language.knowledge, config.teams
         for name, arity in [("pre", 4), ("delta", 5)] if self.has_teams else [("pre", 2), ("delta", 3)]:
             if not knowledge.defines(name, arity):
                 needed = "pre(S,A) and delta(S,A,Next), or for teams pre/4 and delta/5"
@@ -47,46 +35,32 @@ class PrologWorld:
         if knowledge.defines("r", 2):
             language.supply_wrappers()
         knowledge.lint()
-        _load_loop()
-        self.term = ("teams", knowledge.module, teams.agent_fact, teams.team_fact)
-        self.term = self.term if self.has_teams else ("solo", knowledge.module)  # type: ignore[assignment]
-        self.hooks = self._declare_hooks(language)
-        self.has_goal, self.has_score = bool(self.hooks & {"goal", "goal_fact"}), "score" in self.hooks
-        self._modes = self._read_modes()
+        load_loop()
+        self._term: Term = (
+            ("teams", knowledge.module, teams.agent_fact, teams.team_fact) if has_teams else ("solo", knowledge.module)
+        )
+        hooks = self._declare_hooks(language, goal)
+        self.has_goal, self.has_score = "goal" in hooks or goal is not None, "score" in hooks
+        self._loop = Loop(config, self._term, predictor, own_rewards="reward" in hooks or "r" in hooks)
         self._sizes: list[int] = []
         if config.problem.initial_states:
             starts = self.read_states(config.problem.initial_states)
-            self._sizes = engine.call("rrl_starts", "add_starts", self.term, starts)
+            self._sizes = engine.call("rrl_starts", "add_starts", self._term, starts)
 
-    def _declare_hooks(self, language: Language) -> set[str]:
-        knowledge, tests = self._knowledge, {signature(test) for test in language.bias.tests()}
-        table = _TEAM_HOOKS if self.has_teams else _SOLO_HOOKS
-        # r(X,E) and the like may be one of the problem's own tests.
-        hooks: list[Term] = [name for name, arity in table.items() if knowledge.defines(name, arity)]
-        hooks = [name for name in hooks if name != "r" or ("r", 1) not in tests]
-        goal = language.compiler.rules.predicate("goal", 1)
-        heads = [clause.head[0] for clause in goal.clauses] if goal and goal.clauses else None
-        if goal and (heads is None or any(not isinstance(head, tuple) or head[0] == "[|]" for head in heads)):
+    def _declare_hooks(self, language: Language, goal: Term) -> list[Term]:
+        """Tell the loop which optional predicates the problem has."""
+        table = TEAM_HOOKS if self.has_teams else SOLO_HOOKS
+        hooks: list[Term] = [name for name, arity in table.items() if self._knowledge.defines(name, arity)]
+        if "r" in hooks and ("r", 1) in map(signature, language.bias.tests()):
+            hooks.remove("r")  # r(X,E) is one of the problem's own tests
+        if _has_end_test(language):
             hooks.append("goal")
-        if self.config.problem.goal:
-            hooks.append(("goal_fact", ground_setting(self.config, "problem.goal", self.config.problem.goal)))
+        if goal is not None:
+            hooks.append(("goal_fact", goal))
         for hook in hooks:
-            engine.call("rrl_interface", "add_hook", knowledge.module, hook)
-        engine.call("rrl_interface", "reserve", [("/", name, arity) for name, arity in RESERVED[2:]])
-        return {hook if isinstance(hook, str) else hook[0] for hook in hooks}
-
-    def _read_modes(self) -> list[Term]:
-        teams = self.config.teams
-        if not self.has_teams:
-            return [("mode", "main", _UNLIMITED, False)]  # one long turn is quicker than many rounds
-        # Named modes end when everybody passes, so they need no limit of their own.
-        sweeps = teams.sweeps or (100 if "teams.modes" in self.config.entries else 1,)
-        if len(sweeps) not in (1, len(teams.modes)):
-            raise self.config.error("teams.sweeps", f"give one number, or one for each of the {len(teams.modes)} modes")
-        for name in set(teams.play_out) - set(teams.modes):
-            raise self.config.error("teams.play_out", f"{name} is not in teams.modes")
-        limits = zip(teams.modes, itertools.cycle(sweeps))
-        return [("mode", name, limit, name in teams.play_out) for name, limit in limits]
+            engine.call("rrl_interface", "add_hook", self._knowledge.module, hook)
+        engine.call("rrl_interface", "reserve", _RESERVED_FACTS)
+        return hooks
 
     def read_states(self, path: Path) -> list[Term]:
         """The states of a file that has one a line."""
@@ -103,168 +77,38 @@ class PrologWorld:
             lines.append(("-", line, state))
         if not lines:
             raise InputError("there are no states in it; write one a line, as facts with commas between", path)
-        return list(engine.call("rrl_starts", "checked_starts", self.term, str(path), lines))
+        return list(engine.call("rrl_starts", "checked_starts", self._term, str(path), lines))
 
     def count_teams(self, start: Term) -> int:
-        return len(engine.call("rrl_interface", "teams", self.term, start))
+        return len(engine.call("rrl_interface", "teams", self._term, start))
 
     def start_sizes(self, seed: int) -> list[int]:
         self._must_have_starts()
-        return self._sizes or list(engine.call("rrl_starts", "sample_sizes", self.term, seed % 2**46, _SIZE_SAMPLE))
+        return self._sizes or list(engine.call("rrl_starts", "sample_sizes", self._term, seed % SEEDS, _SIZE_SAMPLE))
 
     def _must_have_starts(self) -> None:
         if not self._sizes and not self._knowledge.defines("initial_state", 1):
             message = "the problem has no start; define initial_state/1, or set problem.initial_states"
-            raise InputError(message, self.config.path)
-
-    def prepare(self, batch: Batch, paused: bool = False) -> tuple[Referee, list[Term]]:
-        """The referee for a batch, and the batch as the pairs of a Prolog dict."""
-        if not batch.starts:
-            self._must_have_starts()
-        config, recording = self.config, batch.record != "none"
-        players = [batch.player, batch.opponent or batch.player, *(player for _, _, player in batch.seats)]
-        records = [
-            recording,
-            recording and batch.opponent is None,
-            *[recording and kind == "agent" and config.teams.learner == name for kind, name, _ in batch.seats],
-        ]
-        terms = [("player", number, _kind(player), records[number]) for number, player in enumerate(players)]
-        notes = {
-            "trace": batch.trace,
-            ("patience", batch.patience): batch.patience,
-            "after_action": self.has_teams and config.learning.next_state == "action" and batch.record == "all",
-            "goal_examples": config.learning.goal_examples and batch.record == "all",
-        }
-        rounds = config.teams.train_rounds if batch.training else config.teams.test_rounds
-        most = batch.most_decisions or _UNLIMITED
-        pairs = {
-            "world": self.term,
-            "seed": batch.seed % 2**46,
-            "modes": self._modes,
-            "rounds": rounds if self.has_teams else _UNLIMITED,
-            "limit": ("limit", *self._limit(batch.training)),
-            "episodes": "none" if batch.episodes is None else batch.episodes,
-            "decisions": min(batch.decisions or _UNLIMITED, most),
-            "most_decisions": most,
-            "starts": list(batch.starts),
-            "max_size": batch.max_size or _UNLIMITED,
-            "first": config.teams.first,
-            "learner": config.teams.learner if batch.training else "all",
-            "player": terms[0],
-            "opponent": terms[1],
-            "seats": [("seat", kind, name, term) for (kind, name, _), term in zip(batch.seats, terms[2:], strict=True)],
-            "record": batch.record,
-            "notes": [note for note, wanted in notes.items() if wanted],
-            "own_rewards": bool(self.hooks & {"reward", "r"}),
-            "training": batch.training,
-            "paused": paused,
-            "whole_game": batch.whole_game,
-        }
-        referee = referee_for(self.predictor, players, batch.seed, config.learning.credit_decay)
-        return referee, [("-", key, value) for key, value in pairs.items()]
-
-    def _limit(self, training: bool) -> tuple[int, int]:
-        problem = self.config.problem
-        given = [limit for limit in (problem.max_steps, training and problem.train_max_steps) if limit]
-        if given:
-            return min(given), 0
-        return _TEAMS_LIMIT if self.has_teams else _TRAINING_LIMIT if training else _TESTING_LIMIT
-
-    def run(self, referee: Referee, name: str, *arguments: object) -> Any:
-        foreign.enter(referee)
-        try:
-            result = engine.call("rrl_batches", name, *arguments)
-        finally:
-            try:
-                foreign.leave()
-            except Refusal as error:
-                raise InputError(str(error), self._knowledge.path) from None
-        if result is None:
-            raise RrlError(
-                "an episode stopped for no known reason; check that delta and endmode keep every agent's facts"
-            )
-        return result
+            raise InputError(message, self._config.path)
 
     def play(self, batch: Batch) -> Played:
-        referee, pairs = self.prepare(batch)
-        return Played([_outcome(term) for term in self.run(referee, "play", pairs)], referee.examples)
+        if not batch.starts:
+            self._must_have_starts()
+        return self._loop.play(batch)
 
-    def reset(self, batch: Batch) -> "PrologEpisode":
-        return PrologEpisode(self, batch._replace(episodes=1))
+    def reset(self, batch: Batch) -> PrologEpisode:
+        if not batch.starts:
+            self._must_have_starts()
+        return PrologEpisode(self._loop, batch._replace(episodes=1))
 
     def advise(self, script: str, decision: Decision) -> int:
-        return int(engine.call("rrl_batches", "advise", self.term, script, decision.facts, decision.actions))
+        return int(engine.call("rrl_batches", "advise", self._term, script, decision.facts, decision.actions))
 
 
-class PrologEpisode:
-    def __init__(self, world: PrologWorld, batch: Batch) -> None:
-        self._world, self._number = world, next(_episode_numbers)
-        self.decision: Decision | None = None
-        self.outcome: Outcome | None = None
-        self._paid: dict[Term, float] | None = None
-        self.referee, pairs = world.prepare(batch, paused=True)
-        self._advance("begin", pairs)
-
-    def step(self, action: int) -> None:
-        if self.decision is None or not 0 <= action < len(self.decision.actions):
-            raise IndexError("that is not one of the legal actions")
-        self._advance("resume", action)
-
-    def _advance(self, name: str, argument: object) -> None:
-        self.decision = None
-        try:
-            event = self._world.run(self.referee, name, self._number, argument)
-            if event[0] == "paused":
-                _, (_, agent, team, *rest), self.seat, self.state = event
-                self.decision = Decision(agent, team, rest[0], rest[1], rest[2], team == self.seat)
-            else:
-                self.outcome = _outcome(event[1][0])
-                _, self.seat, self.state, paid = event[1][0][-1]
-                self._paid = {team: total for _, team, total in paid}
-        finally:
-            if self.decision is None:
-                self.close()
-
-    def paid(self) -> dict[Term, float]:
-        return self.referee.paid() if self._paid is None else self._paid
-
-    def views(self) -> dict[Term, tuple[Term, list[Term]]]:
-        if not self._world.has_teams:
-            return {SOLO: (SOLO, self.state)}
-        teams = self._world.config.teams
-
-        def named(view: list[Term], name: str) -> Term:
-            return next(fact[1] for fact in view if signature(fact) == (name, 1))
-
-        return {named(view, teams.agent_fact): (named(view, teams.team_fact), view) for view in self.state}
-
-    def render(self) -> str:
-        return str(engine.call("rrl_interface", "render", self._world.term, self.state))
-
-    def close(self) -> None:
-        engine.call("rrl_batches", "abandon", self._number)
-
-
-def has_teams(language: Language) -> bool:
-    return language.knowledge.defines("pre", 4) and language.knowledge.defines("delta", 5)
-
-
-def ground_setting(config: Config, key: str, text: str) -> Term:
-    try:
-        term = read_term(text.removesuffix("."), None, None, "user")
-    except InputError as error:
-        raise config.error(key, error.message) from None
-    if type(term) is Var or not is_ground(term):
-        raise config.error(key, f"{text} has a variable; start names with a small letter, or quote them")
-    return term
-
-
-def _kind(player: Player) -> Term:
-    return "outside" if player.outside else ("script", player.script) if player.script else "policy"
-
-
-def _outcome(term: Term) -> Outcome:
-    end, result, steps, total, score, share, size, distance, trace = (
-        None if part == "none" else part for part in term[1:-1]
-    )
-    return Outcome(end, result, steps, total, score, share, size, distance, trace)  # type: ignore[arg-type]
+def _has_end_test(language: Language) -> bool:
+    """Whether goal/1 takes a state. The report's tests, such as `goal(on(X,Y,E))`, have the same name and arity."""
+    goal = language.compiler.rules.predicate("goal", 1)
+    if goal is None:
+        return False
+    arguments = [clause.head[0] for clause in goal.clauses or ()]
+    return not arguments or any(not isinstance(one, tuple) or one[0] == "[|]" for one in arguments)

@@ -1,6 +1,5 @@
 :- module(rrl_starts,
-          [ draw_start/3,               % +World, +Batch, -State
-            with_goal/3,                % +World, +State, -Start
+          [ draw_start/3,               % +World, +MaxSize, -State
             state_size/3                % +World, +State, -Size
           ]).
 
@@ -15,6 +14,8 @@
            starts_within/3.             % Module, Size, Count: largest size first
 
 %!  checked_starts(+World, +File, +Lines, -States) is det.
+%
+%   True if States are the starts in Lines, which are Line-State pairs from File.
 
 checked_starts(World, File, Lines, States) :-
     findall(State,
@@ -73,6 +74,10 @@ add_goal(Goal, Facts, Whole) :-
     ->  Whole = Facts
     ;   append(Facts, [goal(Goal)], Whole)
     ).
+
+%!  state_size(+World, +State, -Size) is det.
+%
+%   True if State has Size facts, over all its agents.
 
 state_size(solo(_), State, Size) :-
     length(State, Size).

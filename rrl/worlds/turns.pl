@@ -13,6 +13,10 @@ over(End, State, Steps). Game is a dict of what is fixed for the episode.
 :- use_module(interface).
 :- use_module(accounts).
 
+%!  play_game(+Game, +Order, +Start, -Over) is semidet.
+%
+%   True if Over is the last Position of an episode in which the teams take turns in Order.
+
 play_game(Game, Order, Start, Over) :-
     get_dict(world, Game, World),
     arg(1, World, M),

@@ -64,7 +64,7 @@ class Batch(NamedTuple):
 class Outcome(NamedTuple):
     """How an episode went for the player."""
 
-    end: str  # goal, failure, stuck, limit, loop, terminated (by an environment), or budget if the batch's decisions ran out
+    end: str  # goal, failure, stuck, limit, loop, terminated (by an environment), or budget (the batch's ran out)
     result: str  # win, draw or loss; a lone agent wins by reaching the goal
     steps: int
     total_reward: float

@@ -8,8 +8,9 @@ import itertools
 from functools import cache
 from typing import NamedTuple
 
-from rrl.logic.body import Need, NotNative, link
 from rrl.logic.compiler import Compiler
+from rrl.logic.frame import Need, NotNative, link
+from rrl.logic.listable import is_listable
 from rrl.logic.refinements import Candidate
 from rrl.logic.rules import call_of
 from rrl.logic.terms import (
@@ -26,7 +27,6 @@ from rrl.logic.terms import (
 )
 from rrl.logic.vocabulary import EXAMPLE
 from rrl.native.program import Code
-from rrl.trees.listable import is_listable
 
 MOST_GIVEN = 15
 _ANY = MOST_GIVEN  # in place of a given variable: some object
@@ -45,7 +45,7 @@ class Meeting(NamedTuple):
     negated: bool
 
     def word(self) -> int:
-        """As the machine's SWEEP reads it."""
+        """As `meets` in cext/bitsets.pxd reads it."""
         halves = [one.view << 4 | one.given for one in (self.first, self.second)]
         return halves[0] | halves[1] << 24 | self.outside << 48 | self.negated << 49
 
@@ -57,7 +57,13 @@ class Sweeper:
         self._view, self._diagonal = cache(self._list), cache(self._list_diagonal)
         self._is_identity = cache(self._is_equality)
 
+    @property
+    def _views(self) -> int:
+        """How many there are: each object itself, and both directions of each listing."""
+        return 1 + 2 * len(self._listings)
+
     def meeting(self, candidate: Candidate, given: int) -> Meeting | None:
+        """The candidate as two sets that must meet, if it can be put so."""
         literals = candidate.literals
         if candidate.number or len(literals) > 2 or given > MOST_GIVEN or not self._compiler.native:
             return None
@@ -91,7 +97,8 @@ class Sweeper:
         view = self._view(shape)
         if view is not None and twice:
             return ObjectSet(self._diagonal(view), _ANY)
-        return None if view is None else ObjectSet(view + (len(found) == 2 and found[0] == pivot), other)
+        backward = len(found) == 2 and found[0] == pivot
+        return None if view is None else ObjectSet(view + 1 if backward else view, other)
 
     def _is_equality(self, literal: Literal) -> bool:
         predicate = self._rules.of(self._compiler.vocabulary.goal(literal))
@@ -111,7 +118,7 @@ class Sweeper:
         derived, by_row = not self._rules.is_inlinable(*signature(call_of(goal))), "action" in compiler.reads(literal)
         if by_row and not derived:  # too cheap to list everything again for each action
             return None
-        view = 1 + 2 * len(self._listings)
+        view = self._views
         closure = self._rules.closure(*signature(goal)) if list(goal[1:-1]) == found else None
         if closure and closure.example:
             goal = substitute(
@@ -131,23 +138,20 @@ class Sweeper:
         return self._add_listing(entry, derived, by_row)
 
     def _list_diagonal(self, source: int) -> int:
-        entry = self._compiler.program.add(Code.DIAGONAL, other=source, target=1 + 2 * len(self._listings))
+        entry = self._compiler.program.add(Code.DIAGONAL, other=source, target=self._views)
         return self._add_listing(entry, derived=True, by_row=False)
 
     def _add_listing(self, entry: int, derived: bool, by_row: bool) -> int:
-        program, whole = self._compiler.program, self._compiler.fail
+        program, whole, view = self._compiler.program, self._compiler.fail, self._views
         self._listings.append((derived, entry))
         # Plain facts come first: they show cheaply whether the state has too many objects.
         for _, listing in sorted(self._listings, reverse=True):
             whole = program.add(Code.EITHER, listing, whole)
-        program.set_listing(whole, 1 + 2 * len(self._listings), by_row)
-        return 2 * len(self._listings) - 1
+        program.set_listing(whole, self._views, by_row)
+        return view
 
 
 def _signed(literal: Literal) -> tuple[Literal, bool]:
     if signature(literal) == (NOT, 1):
         return literal[1], True
     return (("==", *literal[1:]), True) if signature(literal) == ("\\==", 2) else (literal, False)
-
-
-sweeper_for = cache(Sweeper)

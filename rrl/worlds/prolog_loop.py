@@ -1,0 +1,177 @@
+"""The Python side of batches.pl: a batch played in one call, or an episode paused at outside decisions."""
+
+import itertools
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from rrl.config.config import Config
+from rrl.errors import InputError, RrlError
+from rrl.logic.terms import Term, signature
+from rrl.native import foreign
+from rrl.native.referee import Referee
+from rrl.native.terms import Refusal
+from rrl.prolog import engine
+from rrl.trees.predictor import Predictor
+from rrl.worlds.world import SOLO, Batch, Decision, Outcome, Played, Player, referee_for
+
+SEEDS = _UNLIMITED = 2**46  # fits the engine's inline integers
+# Decisions an episode when the config is silent: so many, and so many more for each fact of the start.
+_TRAINING_LIMIT, _TESTING_LIMIT, _TEAMS_LIMIT = (100, 4), (1000, 20), (1_000_000, 0)
+_episode_numbers = itertools.count()
+
+
+@cache
+def load_loop() -> None:
+    foreign.register(engine.library())
+    engine.use_module(Path(__file__).with_name("batches.pl"))
+
+
+class Loop:
+    def __init__(self, config: Config, world: Term, predictor: Predictor, own_rewards: bool) -> None:
+        """`world` is the term that interface.pl describes."""
+        self.config, self.world, self.has_teams = config, world, world[0] == "teams"
+        self._predictor, self._own_rewards = predictor, own_rewards
+        self._modes = self._read_modes()
+
+    def _read_modes(self) -> list[Term]:
+        teams = self.config.teams
+        if not self.has_teams:
+            return [("mode", "main", _UNLIMITED, False)]  # one long turn is quicker than many rounds
+        # Named modes end when everybody passes, so they need no limit of their own.
+        sweeps = teams.sweeps or (100 if "teams.modes" in self.config.entries else 1,)
+        if len(sweeps) not in (1, len(teams.modes)):
+            raise self.config.error("teams.sweeps", f"give one number, or one for each of the {len(teams.modes)} modes")
+        for name in set(teams.play_out) - set(teams.modes):
+            raise self.config.error("teams.play_out", f"{name} is not in teams.modes")
+        limits = zip(teams.modes, itertools.cycle(sweeps))
+        return [("mode", name, limit, name in teams.play_out) for name, limit in limits]
+
+    def prepare(self, batch: Batch, paused: bool = False) -> tuple[Referee, list[Term]]:
+        """The referee for a batch, and the batch as the pairs of a Prolog dict."""
+        config, recording = self.config, batch.record != "none"
+        players = [batch.player, batch.opponent or batch.player, *(player for _, _, player in batch.seats)]
+        records = [
+            recording,
+            recording and batch.opponent is None,
+            *[recording and kind == "agent" and config.teams.learner == name for kind, name, _ in batch.seats],
+        ]
+        terms = [("player", number, _kind(player), records[number]) for number, player in enumerate(players)]
+        notes = {
+            "trace": batch.trace,
+            ("patience", batch.patience): batch.patience,
+            "after_action": self.has_teams and config.learning.next_state == "action" and batch.record == "all",
+            "goal_examples": config.learning.goal_examples and batch.record == "all",
+        }
+        rounds = config.teams.train_rounds if batch.training else config.teams.test_rounds
+        most = batch.most_decisions or _UNLIMITED
+        pairs = {
+            "world": self.world,
+            "seed": batch.seed % SEEDS,
+            "modes": self._modes,
+            "rounds": rounds if self.has_teams else _UNLIMITED,
+            "limit": ("limit", *self._limit(batch.training)),
+            "episodes": "none" if batch.episodes is None else batch.episodes,
+            "decisions": min(batch.decisions or _UNLIMITED, most),
+            "most_decisions": most,
+            "starts": list(batch.starts),
+            "max_size": batch.max_size or _UNLIMITED,
+            "first": config.teams.first,
+            "learner": config.teams.learner if batch.training else "all",
+            "player": terms[0],
+            "opponent": terms[1],
+            "seats": [("seat", kind, name, term) for (kind, name, _), term in zip(batch.seats, terms[2:], strict=True)],
+            "record": batch.record,
+            "notes": [note for note, wanted in notes.items() if wanted],
+            "own_rewards": self._own_rewards,
+            "training": batch.training,
+            "paused": paused,
+            "whole_game": batch.whole_game,
+        }
+        referee = referee_for(self._predictor, players, batch.seed, config.learning.credit_decay)
+        return referee, [("-", key, value) for key, value in pairs.items()]
+
+    def _limit(self, training: bool) -> tuple[int, int]:
+        problem = self.config.problem
+        given = [limit for limit in (problem.max_steps, training and problem.train_max_steps) if limit]
+        if given:
+            return min(given), 0
+        return _TEAMS_LIMIT if self.has_teams else _TRAINING_LIMIT if training else _TESTING_LIMIT
+
+    def run(self, referee: Referee, name: str, *arguments: object) -> Any:
+        foreign.enter(referee)
+        try:
+            result = engine.call("rrl_batches", name, *arguments)
+        finally:
+            try:
+                foreign.leave()
+            except Refusal as error:
+                raise InputError(str(error), self.config.problem.knowledge) from None
+        if result is None:
+            raise RrlError(
+                "an episode stopped for no known reason; check that delta and endmode keep every agent's facts"
+            )
+        return result
+
+    def play(self, batch: Batch) -> Played:
+        referee, pairs = self.prepare(batch)
+        return Played([_outcome(term) for term in self.run(referee, "play", pairs)], referee.examples)
+
+
+class PrologEpisode:
+    def __init__(self, loop: Loop, batch: Batch) -> None:
+        self._loop, self._number = loop, next(_episode_numbers)
+        self.decision: Decision | None = None
+        self.outcome: Outcome | None = None
+        self._paid: dict[Term, float] | None = None
+        self.referee, pairs = loop.prepare(batch, paused=True)
+        self._advance("begin", pairs)
+
+    def step(self, action: int) -> None:
+        if self.decision is None or not 0 <= action < len(self.decision.actions):
+            raise IndexError("that is not one of the legal actions")
+        self._advance("resume", action)
+
+    def _advance(self, name: str, argument: object) -> None:
+        self.decision = None
+        try:
+            event = self._loop.run(self.referee, name, self._number, argument)
+            if event[0] == "paused":
+                _, (_, agent, team, step, facts, actions), self.seat, self.state = event
+                self.decision = Decision(agent, team, step, facts, actions, own=team == self.seat)
+            else:
+                _, [outcome] = event
+                self.outcome = _outcome(outcome)
+                _, self.seat, self.state, paid = outcome[-1]
+                self._paid = {team: total for _, team, total in paid}
+        finally:
+            if self.decision is None:
+                self.close()
+
+    def paid(self) -> dict[Term, float]:
+        return self.referee.paid() if self._paid is None else self._paid
+
+    def views(self) -> dict[Term, tuple[Term, list[Term]]]:
+        if not self._loop.has_teams:
+            return {SOLO: (SOLO, self.state)}
+        teams = self._loop.config.teams
+
+        def named(view: list[Term], name: str) -> Term:
+            return next(fact[1] for fact in view if signature(fact) == (name, 1))
+
+        return {named(view, teams.agent_fact): (named(view, teams.team_fact), view) for view in self.state}
+
+    def render(self) -> str:
+        return str(engine.call("rrl_interface", "render", self._loop.world, self.state))
+
+    def close(self) -> None:
+        engine.call("rrl_batches", "abandon", self._number)
+
+
+def _kind(player: Player) -> Term:
+    return "outside" if player.outside else ("script", player.script) if player.script else "policy"
+
+
+def _outcome(term: Term) -> Outcome:
+    """The term has an Outcome's fields in order, and then what only a paused episode needs."""
+    return Outcome._make(None if part == "none" else part for part in term[1:-1])
