@@ -90,3 +90,27 @@ home_lead(Lead, E) :-
     member(armies(Armies), E),
     target_armies(Held, E),
     Lead is Armies - Held.
+
+%!  front_target_armies(?Armies, +Example) is semidet.
+%
+%   True if the action supplies an ally on the front that holds Armies.
+
+front_target_armies(Armies, E) :-
+    member(action(movearmy(Country)), E),
+    member(front(Country), E),
+    member(ally(Country, Armies), E).
+
+%!  lead_over_weakest(?Lead, +Example) is semidet.
+%!  lead_over_strongest(?Lead, +Example) is semidet.
+%
+%   True if the armies at home outnumber the weakest or strongest enemy's by Lead.
+
+lead_over_weakest(Lead, E) :-
+    member(armies(Armies), E),
+    weakest_enemy(Held, E),
+    Lead is Armies - Held.
+
+lead_over_strongest(Lead, E) :-
+    member(armies(Armies), E),
+    strongest_enemy(Held, E),
+    Lead is Armies - Held.

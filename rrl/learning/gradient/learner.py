@@ -34,6 +34,7 @@ class GradientState(State):
     admitted: int = curriculum.FIRST_STARTS
     critic: Floats | None = None
     episode_length: float = 0.0
+    dead_ends: bool = False  # some episode failed, or had no action left
     pool: Examples = field(default_factory=Examples)
     students: list[list[Tree]] = field(default_factory=list)
     entrants: list[race.Entrant] = field(default_factory=list)
@@ -128,6 +129,7 @@ class Gradient(Learner[GradientState]):
     def measure(self, outcomes: list[list[Outcome]]) -> Metrics:
         """The figures against the last opponent, self-play being the least telling."""
         everything = [outcome for group in outcomes for outcome in group]
+        self.state.dead_ends |= any(outcome.end in ("failure", "stuck") for outcome in everything)
         if everything:
             self.state.episode_length = sum(outcome.steps for outcome in everything) / len(everything)
         named = zip(self.rivals.values(), outcomes, strict=False)
@@ -184,10 +186,10 @@ class Gradient(Learner[GradientState]):
             for index, rival in enumerate(rivals)
         )
         outcomes = [[outcome for _ in rivals for outcome in next(results).outcomes] for _ in players]
-        field = [
-            entrant.after(own, self.problem.world.has_teams)
-            for entrant, own in zip(state.entrants, outcomes, strict=True)
-        ]
+        teams = self.problem.world.has_teams
+        # Where a mistake is final, shortcuts that are safe on small starts fail on large ones.
+        hurry = not teams and not state.dead_ends
+        field = [entrant.after(own, teams, hurry) for entrant, own in zip(state.entrants, outcomes, strict=True)]
         metrics = {entrant.tree: self.account(own) for entrant, own in zip(field, outcomes, strict=True)}
         state.entrants = race.survivors(field)
         lengths = [float(metrics[entrant.tree]["mean_steps"]) for entrant in state.entrants]

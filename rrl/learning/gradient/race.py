@@ -18,13 +18,14 @@ class Entrant(NamedTuple):
     fitness: float = 0.0  # summed, as are the steps
     steps: int = 0
 
-    def after(self, outcomes: Sequence[Outcome], teams: bool) -> "Entrant":
+    def after(self, outcomes: Sequence[Outcome], teams: bool, hurry: bool) -> "Entrant":
+        """With `hurry`, fewer steps count before fewer leaves."""
         whole = [outcome for outcome in outcomes if outcome.end != "budget"] or outcomes
         return Entrant(
             self.tree,
             self.episodes + len(whole),
             self.fitness + sum(_fitness(outcome, teams) for outcome in whole),
-            self.steps + sum(outcome.steps for outcome in whole if outcome.result == "win" and not teams),
+            self.steps + sum(outcome.steps for outcome in whole if outcome.result == "win" and hurry),
         )
 
     def rank(self) -> tuple[float, float, int]:
