@@ -10,7 +10,12 @@ from rrl.native.terms cimport NOTHING, from_python, to_python
 
 import array as arrays
 
+from rrl.native.terms import Refusal
+
 ENDED = TERMINAL
+# Each names adjacent fields of a struct, in their order.
+NOTE_REALS, NOTE_NUMBERS = ("qvalue", "reward", "gain", "credit"), ("chosen", "successor", "episode", "step")
+ODDS = ("probability", "score")
 
 cdef StateBuilder builder = StateBuilder()
 
@@ -144,24 +149,26 @@ cdef class Examples:
             return as_array("i", self.owners.data(), self.owners.size())
         if name == "row_start":
             return as_array("i", self.row_starts.data(), self.row_starts.size())
-        if name in ("probability", "score"):
+        if name in ODDS:
             self.pad_odds(self.notes.size())
-            field = name == "score"
+            field = ODDS.index(name)
             for i in range(self.odds.size()):
                 reals.push_back((<float*>&self.odds[i])[field])
-        elif name in ("chosen", "successor", "episode", "step"):
-            field = ("chosen", "successor", "episode", "step").index(name)
+        elif name in NOTE_NUMBERS:
+            field = NOTE_NUMBERS.index(name)
             for note in self.notes:
                 numbers.push_back((&note.chosen)[field])
             return as_array("i", numbers.data(), numbers.size())
-        else:
-            field = ("qvalue", "reward", "gain", "credit").index(name)
+        elif name in NOTE_REALS:
+            field = NOTE_REALS.index(name)
             for note in self.notes:
                 reals.push_back((&note.qvalue)[field])
+        else:
+            raise Refusal(f"there is no column {name}; choose from {', '.join(NOTE_REALS + NOTE_NUMBERS + ODDS)}")
         return as_array("d", reals.data(), reals.size())
 
     def set_column(self, str name, const double[::1] values):
-        cdef size_t field = ("qvalue", "reward", "gain", "credit").index(name)
+        cdef size_t field = NOTE_REALS.index(name)
         cdef size_t i
         if <size_t>values.shape[0] != self.notes.size():
             raise ValueError("one value is needed for each decision")

@@ -27,6 +27,7 @@ from rrl.learning.progress import Progress, silent
 from rrl.learning.run_folder import RunFolder
 from rrl.learning.workers import open_workers
 from rrl.logic.naming import Namer
+from rrl.logic.policy_reader import must_fit
 from rrl.logic.terms import Term, spell
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
@@ -35,7 +36,7 @@ from rrl.report.curves import curve_image
 from rrl.report.drawing import tree_svg
 from rrl.report.subject import Subject, load_subject
 from rrl.report.tree_text import rule_text, tree_text
-from rrl.worlds.problem import Problem, ground_term
+from rrl.worlds.problem import Problem, ground_term, refuse_replacing
 
 __all__ = ["Examples", "Findings", "InputError", "Problem", "RrlError"]
 
@@ -55,18 +56,20 @@ class Policy:
     tree: Tree
     summary: Mapping[str, Any] = field(default_factory=dict)  # as the command that learnt it prints with --json
 
-    def values(self, facts: Sequence[str], actions: Sequence[str]) -> list[float]:
-        """The value of each of the legal actions in a state. Facts and actions are Prolog text."""
+    def values(self, facts: Sequence[Term], actions: Sequence[Term]) -> list[float]:
+        """The value of each legal action in a state. Facts and actions are Prolog text, or tuples as Examples gives."""
+        if isinstance(facts, str) or isinstance(actions, str):
+            raise InputError('give the facts and the actions as lists, as in values(["on(a,b)"], ["wait"])')
         examples = Examples()
-        examples.add([self._term(text) for text in facts], [self._term(text) for text in actions])
+        examples.add(map(self._term, facts), map(self._term, actions))
         return list(self.problem.predictor.values([self.tree], examples, array("i", range(len(actions)))))
 
     def save(self, path: File) -> None:
         """Write it as a policy file."""
         self.problem.save_policy(self.tree, Path(path))
 
-    def _term(self, text: str) -> Term:
-        return ground_term(text, self.problem.knowledge.module)
+    def _term(self, given: Term) -> Term:
+        return ground_term(given, self.problem.knowledge.module) if isinstance(given, str) else given
 
     def __repr__(self) -> str:
         return tree_text(self.tree, Namer(self.problem.language.bias))
@@ -132,9 +135,12 @@ def generate(
     progress: Progress = silent,
 ) -> Examples:
     """Play episodes, and return their decisions with Q values. With `output`, write them too."""
+    _must_be_loaded(problem)
     _counts(episodes=episodes, jobs=jobs)
     with open_workers(problem, jobs, cluster, _warn) as workers:
-        _, examples = generating.generate(workers, _plain(policy), _rival(opponent), episodes, seed, progress)
+        _, examples = generating.generate(
+            workers, _plain(policy, problem), _rival(opponent, problem), episodes, seed, progress
+        )
     if output:
         problem.save_examples(examples, Path(output))
     _warn(explain_examples(problem, examples))
@@ -147,6 +153,7 @@ def induce(
     *,
     algorithm: Literal["batch", "tg"] | None = None,
     target: Literal["q", "p", "policy"] | None = None,
+    output: File | None = None,
     test: Examples | File | None = None,
     folds: int | None = None,
     seed: int = 0,
@@ -154,6 +161,7 @@ def induce(
     progress: Progress = silent,
 ) -> Policy:
     """Learn one tree from examples, or from a file of them. `test` and `folds` add held-out errors to its summary."""
+    _must_be_loaded(problem)
     _counts(jobs=jobs)
     _counts(2, folds=folds)
     _among("algorithm", algorithm, ["batch", "tg"])
@@ -164,10 +172,15 @@ def induce(
             return source
         return inducing.load_examples(problem, Path(source), algorithm, target, _warn)
 
+    if output:
+        files = (Path(source) for source in (examples, test) if isinstance(source, str | Path))
+        refuse_replacing(Path(output), files, "these examples")
     unseen = None if test is None else read(test)
     tree, summary = inducing.induce(
         problem, read(examples), algorithm, target, jobs, progress, test=unseen, folds=folds, seed=seed
     )
+    if output:
+        problem.save_policy(tree, Path(output))
     _warn(summary.get("warning"))
     return Policy(problem, tree, summary)
 
@@ -208,6 +221,7 @@ def train(
     progress: Progress = silent,
 ) -> Policy:
     """Learn a policy by playing, and keep the run in the folder `out`."""
+    _must_be_loaded(problem)
     _counts(steps=steps, jobs=jobs)
     _among("algorithm", algorithm, list(ALGORITHMS))
     folder, given = RunFolder(Path(out)), problem.config.overrides.keys()
@@ -232,10 +246,13 @@ def evaluate(
     progress: Progress = silent,
 ) -> dict[str, Any]:
     """Rates, means and their intervals, as `rrl evaluate --json` prints them."""
+    _must_be_loaded(problem)
     _counts(episodes=episodes, jobs=jobs)
     starts = problem.world.read_states(Path(states)) if states else ()
     with open_workers(problem, jobs, cluster, _warn) as workers:
-        summary = evaluating.evaluate(workers, _plain(policy), _rival(opponent), episodes, starts, seed, progress)
+        summary = evaluating.evaluate(
+            workers, _plain(policy, problem), _rival(opponent, problem), episodes, starts, seed, progress
+        )
     _warn(summary.get("warning"))
     return summary
 
@@ -244,7 +261,8 @@ def play(
     problem: Problem, policy: Who, *, opponent: Who | None = None, record: File | None = None, seed: int = 0
 ) -> Iterator[Step]:
     """The decisions of one episode, made as they are asked for. With `record`, a finished one joins that file."""
-    players = problem.player(_plain(policy)), problem.opponent(_rival(opponent))
+    _must_be_loaded(problem)
+    players = problem.player(_plain(policy, problem)), problem.opponent(_rival(opponent, problem))
     namer, recording = Namer(problem.language.bias), Recording(problem, Path(record)) if record else None
     with closing(Match(problem, *players, seed, record=bool(record))) as match:
         while decision := match.episode.decision:
@@ -262,9 +280,10 @@ def solve(problem: Problem, policy: Who, tasks: Sequence[File], *, seed: int = 0
     """A plan for each PDDL task of an imported problem, or None where the policy finds none."""
     from rrl.planning.solving import Tasks
 
+    _must_be_loaded(problem)
     loaded = Tasks(problem, [Path(task) for task in tasks])
     with open_workers(loaded.problem, jobs, None, _warn) as workers:
-        return [one.plan.text if one.plan else None for one in loaded.solve(workers, _plain(policy), seed)]
+        return [one.plan.text if one.plan else None for one in loaded.solve(workers, _plain(policy, problem), seed)]
 
 
 def show(
@@ -292,6 +311,7 @@ def _load(config: File | None, settings: Settings, file: File | None = None) -> 
     problem = Problem.load(config, settings, _path(file))
     for warning in problem.warnings:
         _warn(warning)
+    problem.warn = _warn
     return problem
 
 
@@ -299,12 +319,21 @@ def _path(file: File | None) -> Path | None:
     return Path(file) if file else None
 
 
-def _plain(policy: Who) -> str | Path | Tree:
-    return policy.tree if isinstance(policy, Policy) else policy
+def _must_be_loaded(problem: object) -> None:
+    if not isinstance(problem, Problem):
+        raise InputError(f"the first argument must be a Problem, not a {type(problem).__name__}; use rrl.load(config)")
 
 
-def _rival(policy: Who | None) -> str | Path | Tree | None:
-    return None if policy is None else _plain(policy)
+def _plain(policy: Who, problem: Problem) -> str | Path | Tree:
+    if not isinstance(policy, Policy):
+        return policy
+    if policy.problem is not problem:
+        must_fit(policy.tree, problem.language)
+    return policy.tree
+
+
+def _rival(policy: Who | None, problem: Problem) -> str | Path | Tree | None:
+    return None if policy is None else _plain(policy, problem)
 
 
 def _warn(message: str | None) -> None:

@@ -8,4 +8,4 @@ from rrl.errors import InputError
 def require_extra(extra: str, purpose: str) -> None:
     """For an extra that installs the package of the same name."""
     if find_spec(extra) is None:
-        raise InputError(f"{purpose} needs the extra `{extra}`; run: pip install 'relational-rl[{extra}]'")
+        raise InputError(f"{purpose} needs the extra `{extra}`; in rrl's checkout, run: pip install '.[{extra}]'")

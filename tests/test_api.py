@@ -40,6 +40,15 @@ def test_it_gives_what_the_commands_give(problem):
     assert "cv_rmse" in policy.summary
 
 
+def test_a_policy_values_the_facts_of_examples(problem):
+    examples = rrl.generate(problem, episodes=5)
+    policy = rrl.induce(problem, examples, output="mine.pl")
+    state = examples.facts(0), [examples.action(0)]
+    assert policy.values(*state) == rrl.load_policy("mine.pl").values(*state)
+    with pytest.raises(ValueError, match="no column foo"):
+        examples.column("foo")
+
+
 def test_a_played_episode_can_be_recorded(problem):
     steps = list(rrl.play(problem, "random", record="game.txt"))
     assert all(step.action in step.legal and step.rule is None for step in steps)
@@ -75,6 +84,9 @@ def test_ace_files_are_read():
         (lambda problem: rrl.load("block.cfg"), "did you mean blocks.cfg"),
         (lambda problem: rrl.train(problem, "run", algorithm="qrrl"), "did you mean q-rrl"),
         (lambda problem: rrl.evaluate(problem, "random", episodes=0), "episodes must be"),
+        (lambda problem: rrl.evaluate("blocks.cfg", "random"), "must be a Problem"),
+        (lambda problem: rrl.evaluate(problem, rrl.load_policy("reasonable", rrl.load("risk"))), "not one of the"),
+        (lambda problem: rrl.load_policy("reasonable", rrl.load("risk")).values(["at(x)"], "pass"), "as lists"),
         (lambda problem: rrl.load_policy("missing.pl"), "cannot read"),
         (lambda problem: rrl.load_policy("reasonable", rrl.load("risk")).values(["at(X)"], ["pass"]), "variable"),
     ],

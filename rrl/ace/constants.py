@@ -11,7 +11,7 @@ from rrl.config.induction import InductionSettings
 from rrl.errors import InputError
 from rrl.logic.terms import LOOK_UP, Items, Term, Var, arguments_of, conjoin, conjuncts, signature, spell, variables
 from rrl.trees.discretise import Sample, entropy_cuts, equal_frequency_cuts, numbers_in
-from rrl.trees.probe import commonest
+from rrl.trees.probe import commonest, no_values
 from rrl.trees.tallies import Targets
 
 
@@ -54,7 +54,7 @@ class Constants:
         try:
             return self._database.solutions(answer, goal, rows)
         except InputError as error:
-            raise InputError(f"cannot find the values for # here ({error.message}); list them, as in #[a,b]") from None
+            raise InputError(no_values(error)) from None
 
     def _with_thresholds(self, goal: Term) -> Term:
         match goal:

@@ -96,6 +96,8 @@ class BiasCheck:
                 continue
             if (name, arity) not in supplied and knowledge.defines(name, arity):
                 self._error(place, f"{name}/{arity} lacks the example; a test takes it last, as {name}/{arity + 1}")
+            elif (name, arity + 1) in supplied and (name, arity) in self._sources.tests():
+                self._error(place, f"{name}/{arity + 1} is in a module that does not export it; add it to the exports")
             elif not self._sources.may_occur(name, arity):
                 known = [f"{other}/{count}" for other, count in self._facts | self._sources.tests()]
                 remedy = suggestion(f"{name}/{arity}", known).partition("; choose")[0]

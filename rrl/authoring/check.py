@@ -1,7 +1,7 @@
 """Loads a problem, plays it a little, and tries its tests on what was seen."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from rrl.authoring.bias_check import BiasCheck
@@ -12,7 +12,6 @@ from rrl.learning.diagnosis import more_reward
 from rrl.learning.seeds import derive_seed
 from rrl.native.examples import Examples
 from rrl.worlds.problem import Problem
-from rrl.worlds.prolog_world import SOLO_HOOKS, TEAM_HOOKS
 from rrl.worlds.world import Batch, Outcome, Player
 
 _DECISIONS = 3000  # of random play; each named policy gets a fifth as many
@@ -30,7 +29,6 @@ def check(
         for text in problem.warnings:
             (findings.errors if text in unusable else findings.warnings).append(Finding.of_text(text))
         sources = Sources(problem)
-        findings.warnings += _ignored_hooks(problem, sources)
         examples = _play(problem, sources, findings, episodes, seed)
         BiasCheck(problem, sources, examples, findings).run(_sample(examples))
     except InputError as error:
@@ -38,15 +36,6 @@ def check(
     for found in (findings.errors, findings.warnings):
         found[:] = sorted(dict.fromkeys(found), key=lambda one: (one.file or "", one.line or 0))
     return findings
-
-
-def _ignored_hooks(problem: Problem, sources: Sources) -> Iterator[Finding]:
-    """Predicates that have the name of an optional one, but not its arguments."""
-    hooks = {"goal": 1, **(TEAM_HOOKS if problem.has_teams else SOLO_HOOKS)}
-    for name, arity in sources.uncalled():
-        if name in hooks and not problem.knowledge.defines(name, hooks[name]):
-            message = f"{name}/{arity} is never used: rrl calls {name}/{hooks[name]}; correct its arguments"
-            yield Finding.at(*sources.of_predicate(name, arity), message)
 
 
 def _play(problem: Problem, sources: Sources, findings: Findings, episodes: int | None, seed: int) -> Examples:

@@ -21,12 +21,10 @@ class Sources:
         self._settings = problem.config.problem
         self._places: dict[Signature, Place] = {}
         self._mentioned: set[Signature] = set()
-        self._called: set[str | None] = set()
         for path in language.knowledge.files():
             with suppress(InputError):  # a module file may have operators of its own
                 for line, clause in read_clauses(read_text(path), path, language.knowledge.module):
-                    head, body = clause[1:] if signature(clause) == (":-", 2) else (clause, "true")
-                    self._called.update(name for name, _ in _signatures_in(body) if name != name_of(head))
+                    head = clause[1] if signature(clause) == (":-", 2) else clause
                     self._places.setdefault(signature(head), (path, line))
                     self._mentioned.update(_signatures_in(clause))
 
@@ -41,11 +39,6 @@ class Sources:
 
     def of_predicate(self, name: str | None, arity: int) -> Place:
         return self._places.get((name, arity), (self._language.knowledge.path, None))
-
-    def uncalled(self) -> list[Signature]:
-        """The predicates that no other one calls, and that are not tests of the bias."""
-        used = self._called | set(map(name_of, self._language.bias.tests()))
-        return [(name, arity) for name, arity in self._places if name not in used]
 
     def tests(self) -> set[Signature]:
         """The predicates, as a bias would write them: without the example."""

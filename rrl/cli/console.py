@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,15 +29,16 @@ def warn(message: str) -> None:
 def load_problem(config: str | None, overrides: Mapping[str, str], file: str | Path | None = None) -> "Problem":
     """The problem of the config, or else of the example or policy file."""
     from rrl.errors import InputError
-    from rrl.worlds.problem import Problem
+    from rrl.worlds.problem import Problem, policy_file
 
-    if config is None and isinstance(file, str) and not Path(file).is_file():
+    if config is None and isinstance(file, str) and not policy_file(Path(file)).is_file():
         raise InputError(f"there is no policy file {file}; make one with rrl induce or rrl train, or give --config")
     problem = Problem.load(config, overrides, None if file is None else Path(file))
     changes = "".join(f" --set {key}={text}" for key, text in problem.config.overrides.items())
     say(f"problem: {problem.config.name}{changes}")
     for warning in problem.warnings:
         warn(warning)
+    problem.warn = cache(warn)  # so that each is said once
     return problem
 
 

@@ -32,8 +32,8 @@ def command(
 ) -> None:
     """Measure how well a policy plays.
 
-    POLICY is a file (default policy.pl), random, or a name that the problem defines. Other teams play at random
-    unless --opponent is given.
+    POLICY is a file (default policy.pl), a run folder, random, or a name that the problem defines. Other teams play
+    at random unless --opponent is given.
     """
     from rrl.learning.evaluate import evaluate
     from rrl.report.summary import evaluation_text

@@ -38,8 +38,8 @@ def command(
 ) -> None:
     """Watch a policy play, or play yourself.
 
-    POLICY is a file (default policy.pl), random, or a name that the problem defines. With --human it is your opponent,
-    or in a game for one your adviser.
+    POLICY is a file (default policy.pl), a run folder, random, or a name that the problem defines. With --human it is
+    your opponent, or in a game for one your adviser.
     """
     from rrl.cli.screen import open_screen
     from rrl.learning.matches import Match, Recording
@@ -66,7 +66,8 @@ def command(
                 match.close()
     finally:
         if recording:
-            console.say(f"{recording.save():,} examples in {record}")
+            count = recording.save()
+            console.say(f"{count:,} {'example' if count == 1 else 'examples'} in {record}")
 
 
 def _solve(problem: "Problem", policy: str, task: Path, plan: Path | None, seed: int) -> None:
@@ -80,6 +81,6 @@ def _solve(problem: "Problem", policy: str, task: Path, plan: Path | None, seed:
         raise RrlError(f"{task}: {attempt.verdict}; train longer, or add a test that tells the actions apart")
     if plan:
         problem.protect(plan)
-        refuse_replacing(plan, [task], "the task")
+        refuse_replacing(plan, [task, Path(policy)], "this input")
         write_whole(plan, attempt.plan.text)
     click.echo(f"{attempt.verdict}, in {plan}\n" if plan else attempt.plan.text, nl=False)

@@ -114,7 +114,10 @@ def _picture(match: Match) -> Text:
 class _Transcript(Screen):
     def ask(self, match: Match, decision: Decision, opinion: Opinion) -> int | None:
         click.echo(match.episode.render())
-        return ask_by_line(f"{self.who(decision)}your action", decision.actions, opinion)
+        action = ask_by_line(f"{self.who(decision)}your action", decision.actions, opinion)
+        if action is not None and not sys.stdin.isatty():  # nothing has echoed the line
+            click.echo(spell(decision.actions[action]))
+        return action
 
     def show(self, match: Match, decision: Decision, opinion: Opinion) -> int | None:
         if self.human:

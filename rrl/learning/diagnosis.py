@@ -8,11 +8,14 @@ from rrl.config.induction import InductionSettings
 from rrl.logic.language import Language
 from rrl.logic.terms import spell
 from rrl.logic.tree import Node, Tree
+from rrl.logic.vocabulary import SOLO_HOOKS, TEAM_HOOKS
 from rrl.native.examples import Examples
 from rrl.trees.batch import Grower
 from rrl.trees.predictor import Predictor
 from rrl.trees.rows import Column, Rows
 from rrl.worlds.problem import Problem
+
+FITS_POORLY = "the tree fits poorly"
 
 _POOR = 0.75  # a tree that leaves this share of the error has clearly not fitted
 _RARELY = 0.05  # of episodes
@@ -23,7 +26,19 @@ _CHECK_GOAL = "rrl check says whether the goal is ever reached"
 
 
 def more_reward(problem: Problem) -> str:
-    return _MORE_REWARD.format(limit="teams.train_rounds" if problem.world.has_teams else "problem.max_steps")
+    advice = _MORE_REWARD.format(limit="teams.train_rounds" if problem.has_teams else "problem.max_steps")
+    missing = _missing_ending(problem)
+    return f"{missing} is not defined; if it should be, check its name and arguments. {advice}" if missing else advice
+
+
+def _missing_ending(problem: Problem) -> str | None:
+    """The predicate that the default reward depends on, if the problem lacks it."""
+    defines, hooks = problem.knowledge.defines, TEAM_HOOKS if problem.has_teams else SOLO_HOOKS
+    if problem.source or any(defines(name, hooks[name]) for name in ("reward", "r")):
+        return None
+    if not problem.world.has_goal:
+        return "goal/1"
+    return "winner/2" if problem.has_teams and not defines("winner", 2) else None
 
 
 def no_reward(problem: Problem) -> str:
@@ -71,7 +86,7 @@ def explain_fit(
     own = [at for at, leaf in enumerate(Predictor(language).leaves(tree, examples, rows)) if leaf == worst]
     ends = [extreme(own, key=targets.__getitem__) for extreme in (min, max)]
     pair, values = array("i", [rows[at] for at in ends]), array("d", [targets[at] for at in ends])
-    verdict = "the tree is one leaf" if tree.leaves == 1 else "the tree fits poorly"
+    verdict = "the tree is one leaf" if tree.leaves == 1 else FITS_POORLY
     unlimited = Grower(language, InductionSettings(lookahead=settings.lookahead))
     if unlimited.regression(examples, pair, array("d", [0, 1])).leaves == 1:
         return f"{verdict}: {_alike(tree, examples, pair, values)}"

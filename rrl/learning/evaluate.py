@@ -85,7 +85,9 @@ def summarise(outcomes: Sequence[Outcome], teams: bool) -> dict[str, Any]:
     def mean(name: str, values: Sequence[float]) -> None:
         centre = statistics.fmean(values)
         spread = math.sqrt(math.fsum((value - centre) ** 2 for value in values) / max(len(values) - 1, 1) / len(values))
-        summary[name], summary[f"{name}_ci"] = centre, [centre - _Z * spread, centre + _Z * spread]
+        reach = [min(centre, *values), max(centre, *values)]  # the interval stays within what was seen
+        summary[name] = centre
+        summary[f"{name}_ci"] = [float(max(centre - _Z * spread, reach[0])), float(min(centre + _Z * spread, reach[1]))]
 
     results = Counter(outcome.result for outcome in outcomes)
     rate("success_rate", results["win"])

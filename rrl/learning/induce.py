@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rrl.config.origin import read_origin
 from rrl.errors import InputError
+from rrl.learning.diagnosis import FITS_POORLY
 from rrl.learning.fitting import Induced, keys_read, leaf_counter, summarised, why_poor
 from rrl.learning.held_out import Score, cross_validate, deal, score, training_score
 from rrl.learning.progress import Progress, silent
@@ -145,7 +146,10 @@ class _QFit:
 
     def warning(self) -> str | None:
         if self.algorithm != "tg":
-            return why_poor(self.grower, self.examples, self.rows, self.targets, self.tree)
+            why = why_poor(self.grower, self.examples, self.rows, self.targets, self.tree)
+            if why and why.startswith(FITS_POORLY) and not self.labels:
+                return f"{why}. A policy can be simpler than its Q values: try --target p, or rrl train"
+            return why
         if self.tree.leaves > 1:
             return None
         return (
@@ -199,7 +203,7 @@ class _PolicyFit(_QFit):
         if self._odds.min() == 1:
             return (
                 "the tree is one leaf: every action was chosen for certain, as by a person or a greedy policy, so "
-                "--target policy has no other to compare it with. Use --target q, or examples that explore"
+                "--target policy has no other to compare it with. Use --target q, or train with guidance.examples"
             )
         unpruned = replace(self.grower, settings=replace(self.grower.settings, pruning="none"))
         return why_poor(unpruned, self.examples, self.rows, self.targets, self.tree)

@@ -14,6 +14,7 @@ from typing import Any
 from rrl.errors import InputError
 from rrl.files import read_text, write_whole
 from rrl.learning.checkpoint import read_checkpoint
+from rrl.worlds.problem import POLICY_FILE
 
 FORMAT = 1
 _KEPT_CHECKPOINTS = 2
@@ -23,7 +24,7 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.record, self.config, self.metrics = path / "run.json", path / "config.cfg", path / "metrics.csv"
-        self.policy, self.curve, self._checkpoints = path / "policy.pl", path / "curve.png", path / "checkpoints"
+        self.policy, self.curve, self._checkpoints = path / POLICY_FILE, path / "curve.png", path / "checkpoints"
 
     @contextmanager
     def locked(self) -> Iterator[None]:

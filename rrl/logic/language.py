@@ -1,10 +1,10 @@
 """A problem's tests, ready to run: its knowledge base, its bias and the compiler between them."""
 
-from rrl.errors import place
+from rrl.errors import InputError, place
 from rrl.logic.bias import Bias
 from rrl.logic.compiler import Compiler
 from rrl.logic.sweeps import Sweeper
-from rrl.logic.terms import Var, arguments_of, name_of, tests_in
+from rrl.logic.terms import Literal, Var, arguments_of, name_of, tests_in
 from rrl.logic.vocabulary import EXAMPLE, Vocabulary
 from rrl.native.examples import Examples
 from rrl.native.reader import has_fact
@@ -19,6 +19,20 @@ class Language:
             self.vocabulary.declare(test)
         self.compiler = Compiler(self.vocabulary, bias.path, native)
         self.sweeper = Sweeper(self.compiler)
+        for line, literals in [(0, bias.root), *((mode.line, mode.literals) for mode in bias.all_modes())]:
+            for test in (test for literal in literals for test in tests_in(literal)):
+                self._must_take_example(test, line)
+
+    def _must_take_example(self, test: Literal, line: int) -> None:
+        """A table with one more argument than a state's fact would hide that fact, and never hold."""
+        name, arity = str(name_of(test)), len(arguments_of(test))
+        if self.vocabulary.is_defined(test) and self.knowledge.refuses_lists(name, arity + 1):
+            raise InputError(
+                f"the test {name}/{arity} calls {name}/{arity + 1} with the example last, but no clause of that takes "
+                "a list there; rename that predicate, or give it the example as a last argument",
+                self.bias.path,
+                line,
+            )
 
     def supply_wrappers(self) -> None:
         """The report's reward rules call `action(A,E)` and `goal(G,E)` without defining them."""

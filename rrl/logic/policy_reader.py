@@ -1,9 +1,10 @@
 """Reads a policy file as data. Its rules may call only the problem's tests, comparisons and negation."""
 
 import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from rrl.errors import InputError, suggestion
+from rrl.errors import InputError, place, suggestion
 from rrl.files import read_text
 from rrl.logic.decision_list import Rule, tree_of
 from rrl.logic.frame import FUNCTIONS
@@ -13,6 +14,7 @@ from rrl.logic.terms import (
     GAPS,
     LOOK_UP,
     NOT,
+    Conjunction,
     Literal,
     Term,
     Var,
@@ -21,6 +23,7 @@ from rrl.logic.terms import (
     conjoin,
     conjuncts,
     flat,
+    is_action,
     is_comparison,
     is_negation,
     is_number,
@@ -29,13 +32,14 @@ from rrl.logic.terms import (
     rewrite,
     show,
     signature,
+    tests_in,
 )
 from rrl.logic.tree import P_LABELS, Tree
 from rrl.prolog.reading import read_clauses
 
 
-def read_policy(path: Path, language: Language) -> Tree:
-    rules, heads = [], set()
+def read_policy(path: Path, language: Language, warn: Callable[[str], None] = lambda message: None) -> Tree:
+    rules, heads, actions = [], set(), tuple(filter(is_action, language.bias.tests()))
     for line, clause in read_clauses(read_text(path), path, language.knowledge.module):
         if signature(clause) in ((":-", 1), ("?-", 1)) and name_of(clause[1]) != "encoding":
             raise InputError("a policy is data, and its directives are never run; remove this one", path, line)
@@ -46,6 +50,8 @@ def read_policy(path: Path, language: Language) -> Tree:
                 rules.append(_RuleReader(language).rule(head, body))
             except InputError as error:
                 raise InputError(error.message, path, line) from None
+            for warning in _strange_actions(rules[-1].body, actions, language):
+                warn(place(path, line) + warning)
     if len(heads) != 1:
         raise InputError("a policy needs rules for one of q(Value, Count, E) and p(optimal, Count, E)", path)
     labels = {"q": (), "p": P_LABELS}.get(str(heads.pop()), tuple(dict.fromkeys(rule.value for rule in rules)))
@@ -59,7 +65,7 @@ def _is_rule(head: Term) -> bool:
 
 class _RuleReader:
     def __init__(self, language: Language) -> None:
-        self.language, self.vocabulary = language, language.vocabulary
+        self.language = language
         self.example: Var | None = None
         self.numbers: dict[Var, Var] = {}  # of the variables in use
         self.count = 0
@@ -89,9 +95,9 @@ class _RuleReader:
         else:
             goal = self.without_example(goal)
             if name_of(goal) in GAPS and len(goal) == 3 and type(goal[1]) is str:
-                self.check_test((goal[1], goal[2]))
+                _admit(self.language, (goal[1], goal[2]))
             elif signature(goal) != (LOOK_UP, 1) or name_of(goal[1]) is None:
-                self.check_test(goal)
+                _admit(self.language, goal)
         if self.example in set(occurrences(goal)):
             raise InputError(f"in {show(goal)}, the example may only be the last argument")
         return rewrite(goal, self.numbered)
@@ -119,15 +125,40 @@ class _RuleReader:
                 raise InputError(f"{show(part)} is not a number or plain arithmetic")
             waiting += arguments_of(part)
 
-    def check_test(self, test: Literal) -> None:
-        name, arity = str(name_of(test)), len(arguments_of(test))
-        if self.vocabulary.knows(test):
-            return
-        if self.vocabulary.is_defined(test):
-            # Outside the bias, a stranger's file must not reach a predicate that has effects.
-            if self.language.knowledge.is_harmless(name, arity + 1):
-                return self.vocabulary.declare(test)
-        elif name.startswith(("action_", "goal_")):
-            return self.vocabulary.declare(test)
-        known = {f"{name_of(other)}/{len(arguments_of(other))}" for other in self.language.bias.tests()}
-        raise InputError(f"{name}/{arity} is not one of the problem's tests{suggestion(f'{name}/{arity}', known)}")
+
+def must_fit(tree: Tree, language: Language) -> None:
+    """Refuse a tree from another problem whose tests this one lacks."""
+    for literal in (*tree.root, *(literal for node in tree.nodes for literal in node.test)):
+        for test in tests_in(literal):
+            _admit(language, test)
+
+
+def _admit(language: Language, test: Literal) -> None:
+    vocabulary, name, arity = language.vocabulary, str(name_of(test)), len(arguments_of(test))
+    if vocabulary.knows(test):
+        return
+    if vocabulary.is_defined(test):
+        # Outside the bias, a stranger's file must not reach a predicate that has effects.
+        if language.knowledge.is_harmless(name, arity + 1):
+            return vocabulary.declare(test)
+    elif name.startswith(("action_", "goal_")):
+        return vocabulary.declare(test)
+    known = map(_indicator, language.bias.tests())
+    raise InputError(f"{_indicator(test)} is not one of the problem's tests{suggestion(_indicator(test), known)}")
+
+
+def _strange_actions(body: Conjunction, listed: Conjunction, language: Language) -> Iterator[str]:
+    """A warning for each kind of action that is neither listed in the bias nor named in the knowledge base."""
+    for test in (test for literal in body for test in tests_in(literal) if is_action(test)):
+        name = str(name_of(test))
+        if (
+            listed
+            and name not in map(name_of, listed)
+            and not language.knowledge.mentions(name.removeprefix("action_"))
+        ):
+            remedy = suggestion(_indicator(test), map(_indicator, listed))
+            yield f"{_indicator(test)} may never hold: the problem names no such action{remedy}"
+
+
+def _indicator(test: Literal) -> str:
+    return f"{name_of(test)}/{len(arguments_of(test))}"

@@ -20,13 +20,18 @@ from rrl.prolog.knowledge import Knowledge, is_built_in
 
 EXAMPLE = Var("E")
 
+# The optional predicates, with their arities.
+SOLO_HOOKS = {"failure": 1, "reward": 4, "r": 2, "at_limit": 2, "score": 2, "distance": 2, "render": 1}
+TEAM_HOOKS = {"failure": 3, "reward": 7, "r": 2, "at_limit": 3, "score": 3, "render": 1}
+TEAM_HOOKS |= {"winner": 2, "begin_turn": 3, "endmode": 5}
+
 # No test may call these: a test of the same name and arity looks a fact up.
 INTERFACE = frozenset(
     {
-        *[("pre", 2), ("delta", 3), ("goal", 1), ("failure", 1), ("reward", 4), ("r", 2), ("at_limit", 2)],
-        *[("score", 2), ("distance", 2), ("initial_state", 1), ("render", 1), ("parameter", 2), ("script", 4)],
-        *[("pre", 4), ("delta", 5), ("winner", 2), ("failure", 3), ("reward", 7), ("at_limit", 3), ("score", 3)],
-        *[("begin_turn", 3), ("endmode", 5), ("named_policy", 2)],
+        *SOLO_HOOKS.items(),
+        *TEAM_HOOKS.items(),
+        *[("pre", 2), ("delta", 3), ("pre", 4), ("delta", 5), ("goal", 1), ("initial_state", 1)],
+        *[("parameter", 2), ("script", 4), ("named_policy", 2)],
         # A policy file defines these, or its helpers call them.
         *[("q", 3), ("p", 3), ("member", 2), ("memberchk", 2), ("selectchk", 3), ("aggregate_all", 3)],
     }

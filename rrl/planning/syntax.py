@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from rrl.errors import InputError
+from rrl.extras import require_extra
 from rrl.files import read_text
 
 if TYPE_CHECKING:
@@ -30,12 +31,10 @@ def unsupported(feature: str, path: Path, line: int | None) -> InputError:
 
 @cache
 def _parser() -> Lark:
-    try:
-        from lark import Lark
+    require_extra("pddl", "reading PDDL")
+    from lark import Lark
 
-        grammar = import_module("pddl.parser").GRAMMAR_FILE.read_text()
-    except ImportError:
-        raise InputError("reading PDDL needs the extra `pddl`; run: pip install 'relational-rl[pddl]'") from None
+    grammar = import_module("pddl.parser").GRAMMAR_FILE.read_text()
     return Lark(grammar, parser="lalr", start=["domain", "problem"], maybe_placeholders=False)
 
 

@@ -46,7 +46,8 @@ limited(Module, Goal) :-
     call_with_inference_limit(Goal, Limit, Result),
     !,
     (   Result == inference_limit_exceeded
-    ->  throw(blame(Module:true, inference_limit_exceeded))
+    ->  cause(Result, Module, Cause),
+        reject(none, "the problem's rules ~w", [Cause])
     ;   true
     ).
 

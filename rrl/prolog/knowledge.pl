@@ -139,6 +139,45 @@ defines(Module, Name, Arity) :-
 defined(Module, Name, Arity, true) :-
     defines(Module, Name, Arity).
 
+%!  near_misses(+Module, +Wanted, -Misses) is det.
+%
+%   True if Misses holds miss(Name, Other, File, Line) for each Name/Arity of Wanted that is defined only as Name/Other.
+
+near_misses(Module, Wanted, Misses) :-
+    findall(miss(Name, Other, File, Line),
+            ( member(Name/Arity, Wanted),
+              \+ defines(Module, Name, Arity),
+              defines(Module, Name, Other),
+              functor(Head, Name, Other),
+              predicate_property(Module:Head, file(File)),
+              predicate_property(Module:Head, line_count(Line))
+            ),
+            Misses).
+
+%!  mentions(+Module, +Name, -True) is semidet.
+%
+%   True if a term of this Name occurs in a clause that the user wrote for a predicate with another.
+
+mentions(Module, Name, true) :-
+    defines(Module, Other, Arity),
+    Other \== Name,
+    functor(Head, Other, Arity),
+    catch(clause(Module:Head, Body, Reference), error(_, _), fail),
+    clause_property(Reference, file(_)),
+    sub_term(Term, Head-Body),
+    callable(Term),
+    functor(Term, Name, _, _),
+    !.
+
+%!  refuses_lists(+Module, +Name, +Arity, -True) is semidet.
+%
+%   True if the predicate has clauses, and none takes a list as its last argument.
+
+refuses_lists(Module, Name, Arity, true) :-
+    functor(Head, Name, Arity),
+    \+ \+ catch(clause(Module:Head, _), error(_, _), fail),
+    \+ ( ( List = [] ; List = [_|_] ), arg(Arity, Head, List), clause(Module:Head, _) ).
+
 built_in(Name, Arity, true) :-
     current_predicate(system:Name/Arity).
 

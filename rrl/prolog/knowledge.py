@@ -1,6 +1,7 @@
 """A user's Prolog program, loaded into a module of its own."""
 
 import itertools
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +47,19 @@ class Knowledge:
 
     def defines(self, name: str, arity: int) -> bool:
         return self._call("defined", name, arity) is not None
+
+    def mentions(self, name: str) -> bool:
+        """Whether the name occurs in a clause of a predicate with another."""
+        return self._call("mentions", name) is not None
+
+    def near_misses(self, arities: Mapping[str, int]) -> list[tuple[str, int, Path, int]]:
+        """The predicates that have one of these names, where none has its arity: name, arity, file and line."""
+        found = self._call("near_misses", [("/", *wanted) for wanted in arities.items()])
+        return [(name, arity, Path(file), line) for _, name, arity, file, line in found]
+
+    def refuses_lists(self, name: str, arity: int) -> bool:
+        """Whether the predicate has clauses, and none takes a list as its last argument."""
+        return self._call("refuses_lists", name, arity) is not None
 
     def has_from_library(self, name: str, arity: int) -> bool:
         return self._call("in_library", name, arity) is not None

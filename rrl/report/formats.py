@@ -10,6 +10,7 @@ from rrl.report.drawing import tree_dot, tree_svg
 from rrl.report.page import page_html
 from rrl.report.subject import Subject
 from rrl.report.tree_text import tree_text
+from rrl.worlds.problem import refuse_replacing
 
 _SUFFIXES = {".txt": "text", ".pl": "prolog", ".dot": "dot", ".gv": "dot", ".svg": "svg", ".html": "html"}
 
@@ -18,10 +19,13 @@ def show(subjects: Sequence[Subject], form: str | None = None, output: Path | No
     """The text of the chosen format, or of the one that the output's suffix names. It is written to any output."""
     if form is None and output and output.suffix and output.suffix.lower() not in _SUFFIXES:
         raise InputError(f"no format has this suffix; give --format, or use one of {', '.join(_SUFFIXES)}", output)
-    text = _text(subjects, form or _SUFFIXES.get(output.suffix.lower() if output else "", "text"), output)
+    form = form or _SUFFIXES.get(output.suffix.lower() if output else "", "text")
+    text = _text(subjects, form, output)
     if output:
         for subject in subjects:
             subject.problem.protect(output)
+            if form != "prolog":  # a policy may be written anew in its own place
+                refuse_replacing(output, [Path(subject.name)], "this policy")
         write_whole(output, text)
     return text
 

@@ -53,8 +53,7 @@ class Probe:
         try:
             return self.collect(test if literal[0] == NOT else literal, placeholder)
         except InputError as error:
-            message = f"cannot find the values for # here ({error.message}); list them, as in #[a,b]"
-            raise InputError(message, self.language.bias.path, mode.line) from None
+            raise InputError(no_values(error), self.language.bias.path, mode.line) from None
 
     def constants(self, most: int) -> dict[Hashable, tuple[Term, ...]]:
         """The commonest constants at each place where the bias leaves them to the examples."""
@@ -64,6 +63,11 @@ class Probe:
             for placeholder, argument in mode.arguments
             if isinstance(argument, Constant) and argument.values is None
         }
+
+
+def no_values(error: InputError) -> str:
+    """The message for a # whose test cannot be listed. The error's own remedy does not apply to that."""
+    return f"cannot find the values for # here ({error.message.partition('; ')[0]}); list them, as in #[a,b]"
 
 
 def commonest(terms: Sequence[Term], most: int) -> tuple[Term, ...]:

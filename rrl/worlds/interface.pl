@@ -216,8 +216,9 @@ end_mode(World, State, Mode, Team, NextTeam, Next) :-
 
 script_index(World, Name, View, Actions, Index) :-
     arg(1, World, M),
-    (   guarded(M:script(Name, View, Actions, Action)),
-        nth0(Index, Actions, Action)
+    Script = M:script(Name, View, Actions, Action),
+    % The guard covers the check too, since a script may give illegal actions without end.
+    (   catch(( Script, nth0(Index, Actions, Action) ), Error, throw(blame(Script, Error)))
     ->  true
     ;   reject(M:script(_, _, _, _), "the script ~q picks none of the legal actions ~p", [Name, Actions])
     ).

@@ -1,14 +1,14 @@
 """A loaded problem: its config, its tests and its world."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rrl.config.config import Config, load_config
 from rrl.config.origin import origin_line, read_origin, recorded_config
-from rrl.errors import InputError, suggestion
+from rrl.errors import InputError, place, suggestion
 from rrl.extras import require_extra
 from rrl.files import read_text, write_whole
 from rrl.logic.bias import Bias
@@ -17,8 +17,9 @@ from rrl.logic.example_file import write_examples
 from rrl.logic.language import Language
 from rrl.logic.policy_reader import read_policy
 from rrl.logic.policy_writer import policy_text
-from rrl.logic.terms import Term, is_ground
+from rrl.logic.terms import Term, is_ground, name_of
 from rrl.logic.tree import Tree
+from rrl.logic.vocabulary import SOLO_HOOKS, TEAM_HOOKS
 from rrl.native.examples import Examples
 from rrl.prolog.knowledge import Knowledge
 from rrl.prolog.reading import read_term
@@ -28,6 +29,8 @@ from rrl.worlds.world import GREEDY, Exploration, Player, exploration_of
 if TYPE_CHECKING:
     from rrl.worlds.gym_source import GymSource
     from rrl.worlds.world import World
+
+POLICY_FILE = "policy.pl"  # in a run folder
 
 
 class Problem:
@@ -49,7 +52,8 @@ class Problem:
             self._set_parameters()
         self.language = Language(self.knowledge, self._bias(), settings.native_tests)
         self.predictor = Predictor(self.language)
-        self.warnings = [*self.knowledge.warnings, *self.language.warnings()]
+        self.warnings = [*self.knowledge.warnings, *self.language.warnings(), *self._ignored_hooks()]
+        self.warn: Callable[[str], None] = self.warnings.append  # for what turns up after loading
 
     @classmethod
     def load(
@@ -60,6 +64,7 @@ class Problem:
             return cls(load_config(config, overrides))
         if file is None:
             raise InputError("give --config, to say which problem")
+        file = policy_file(file)
         origin = read_origin(file)
         problem = cls(recorded_config(file, origin, overrides or {}))
         if origin and origin.digest != problem.digest:
@@ -82,6 +87,14 @@ class Problem:
 
         assert self.source
         return default_bias(self.source)
+
+    def _ignored_hooks(self) -> Iterator[str]:
+        """A warning for each unused predicate that has the name of an optional one, but not its arity."""
+        hooks = {"goal": 1, **(TEAM_HOOKS if self.has_teams else SOLO_HOOKS)}
+        for name, arity, file, line in self.knowledge.near_misses(hooks):
+            if name not in map(name_of, self.language.bias.tests()) and not self.knowledge.mentions(name):
+                message = f"{name}/{arity} is never used: rrl calls {name}/{hooks[name]}; correct its arguments"
+                yield place(file, line) + message
 
     def _set_parameters(self) -> None:
         given = {f"parameters.{name}": (name, text) for name, text in self.config.parameters.items()}
@@ -150,7 +163,7 @@ class Problem:
         write_whole(path, self.origin(path, q_values=tree.estimates_q) + policy_text(tree, self.language))
 
     def player(self, policy: str | Path | Tree, exploration: Exploration = GREEDY) -> Player:
-        """The player for a tree, a policy file, `random`, or a name that the problem defines."""
+        """The player for a tree, a policy file, a run folder, `random`, or a name that the problem defines."""
         if isinstance(policy, Tree):
             return Player((policy,), exploration)
         if policy == "random":
@@ -160,12 +173,12 @@ class Problem:
             file = named[policy]
             return Player(script=policy, exploration=exploration) if file is None else self.player(file, exploration)
         beside = [Path(policy), *([self.config.path.parent / policy] if self.config.path else [])]
-        path = next((path for path in beside if path.is_file()), None)
+        path = next((path for path in map(policy_file, beside) if path.is_file()), None)
         if path is None:
             known = ["random", *named]
             raise InputError(f"there is no policy file or named policy {policy}{suggestion(str(policy), known)}")
         origin = read_origin(path)
-        tree = read_policy(path, self.language)._replace(estimates_q=bool(origin and origin.q_values))
+        tree = read_policy(path, self.language, self.warn)._replace(estimates_q=bool(origin and origin.q_values))
         return Player((tree,), exploration)
 
     def opponent(self, policy: str | Path | Tree | None) -> Player | None:
@@ -185,6 +198,11 @@ class Problem:
                 player = self.player(seat.policy) if seat.policy else default
                 seats.append((kind, name, player._replace(exploration=exploration_of(seat, "greedy"))))
         return tuple(seats)
+
+
+def policy_file(path: Path) -> Path:
+    """A run folder stands for its policy."""
+    return path / POLICY_FILE if path.is_dir() else path
 
 
 def ground_term(text: str, module: str) -> Term:

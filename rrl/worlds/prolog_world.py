@@ -7,6 +7,7 @@ from rrl.errors import InputError
 from rrl.files import read_text
 from rrl.logic.language import Language
 from rrl.logic.terms import Term, is_ground, signature
+from rrl.logic.vocabulary import SOLO_HOOKS, TEAM_HOOKS
 from rrl.native.reader import RESERVED
 from rrl.prolog import engine
 from rrl.prolog.reading import entries, read_term
@@ -15,10 +16,6 @@ from rrl.worlds.prolog_loop import SEEDS, Loop, PrologEpisode, load_loop
 from rrl.worlds.world import Batch, Decision, Played
 
 _SIZE_SAMPLE = 100
-# The optional predicates, with their arities.
-SOLO_HOOKS = {"failure": 1, "reward": 4, "r": 2, "at_limit": 2, "score": 2, "distance": 2, "render": 1}
-TEAM_HOOKS = {"failure": 3, "reward": 7, "r": 2, "at_limit": 3, "score": 3, "render": 1}
-TEAM_HOOKS |= {"winner": 2, "begin_turn": 3, "endmode": 5}
 # Example files keep begin/1 and end/1 only for model(N), so a state may have others.
 _RESERVED_FACTS = [("/", name, arity) for name, arity in RESERVED if name not in ("begin", "end")]
 

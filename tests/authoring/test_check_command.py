@@ -75,6 +75,13 @@ def test_tests_that_never_vary_are_warnings(config, clauses, words):
     assert (findings.ok, found, words in message) == (True, place, True)
 
 
+def test_a_test_that_a_module_keeps_to_itself(config):
+    (config.parent / "odd.pl").write_text(":- module(odd, []).\nodd(Cell, _) :- Cell mod 2 =:= 1.\n")
+    place = add_test(config, "odd(+Cell)", ":- use_module(odd).")
+    found, message = only(check(config).errors)
+    assert (found, "does not export" in message) == (place, True)
+
+
 def test_a_test_that_raises(config):
     place = add_test(config, "odd(+Cell)", "odd(Cell, _) :- atom_length(_, Cell).")
     found, message = only(check(config).errors)

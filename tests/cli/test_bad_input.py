@@ -41,6 +41,7 @@ CASES = [
     (INDUCE, "world.bias", bias("-Room > 3"), 5, "cannot introduce a variable"),
     (INDUCE, "world.bias", bias("at(+Room) ; at(hall)"), 5, "write a rule"),
     (INDUCE, "world.bias", BIAS.removesuffix("end(root)\n"), 9, "never closed"),
+    (INDUCE, "world.bias", bias("next(+Room)"), 5, "no clause of that takes a list"),
     (GENERATE, "world.cfg", CONFIG + "max_step = 3\n", 6, "did you mean max_steps?"),
     (GENERATE, "world.cfg", CONFIG + "[lerning]\n", 6, "did you mean learning?"),
     (GENERATE, "world.cfg", CONFIG + "discount = 1\n", 6, "belongs in [learning]"),
@@ -115,3 +116,71 @@ def test_a_misspelt_test_gets_a_warning(tmp_path):
     assert status == 0
     assert errors.count("never holds") == 1
     assert "world.bias:5: onwrd/1 never holds" in errors
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        ("+Room > 3", "uses hall as a number"),
+        ("3 + (+Room) > 3", "uses hall as a number"),
+        ("1 / 0 > 3", "cannot compute with 0"),
+        (f"big({','.join(['+-Room'] * 30)})", "candidate tests"),
+    ],
+)
+def test_refusals_during_growth_name_the_bias(tmp_path, entry, cause):
+    write_files(tmp_path, {"world.bias": bias(entry)})
+    status, _, errors = rrl(*INDUCE)
+    assert status == 2
+    assert errors.splitlines()[-1].startswith("rrl: error: world.bias: ")
+    assert cause in errors.splitlines()[-1]
+
+
+@pytest.mark.parametrize("command", [GENERATE, INDUCE, ("show", "--config", "world.cfg", "--format", "prolog")])
+@pytest.mark.parametrize("name", FILES)
+def test_an_output_cannot_replace_the_problem(command, name):
+    before = Path(name).read_bytes()
+    status, _, errors = rrl(*command, "-o", name)
+    assert (status, "would replace" in errors, Path(name).read_bytes()) == (2, True, before)
+
+
+@pytest.mark.parametrize(
+    ("files", "options", "warning"),
+    [
+        ({"world.pl": KNOWLEDGE + "reward(_, _, -1).\n"}, (), "world.pl:10: reward/3 is never used"),
+        ({"policy.pl": "q(1) :- action(goo(_)).\n"}, (), "policy.pl:1: action_goo/1 may never hold"),
+        ({"other.states": "at(出口)\nat(hall)\n"}, ("--states", "other.states"), "2 of the 4 episodes start at"),
+    ],
+)
+def test_likely_mistakes_get_a_warning(tmp_path, files, options, warning):
+    assert "warning" not in rrl(*EVALUATE).stderr
+    write_files(tmp_path, files)
+    status, _, errors = rrl(*EVALUATE, *options)
+    assert (status, errors.count(warning)) == (0, 1)
+
+
+def test_a_helper_named_like_a_hook_gets_no_warning(tmp_path):
+    write_files(tmp_path, {"world.pl": KNOWLEDGE + "score(1).\nbest(X) :- score(X).\n"})
+    assert "warning" not in rrl(*EVALUATE).stderr
+
+
+def test_a_missing_goal_is_named_when_no_reward_is_seen(tmp_path):
+    write_files(tmp_path, {"world.pl": knowledge("goal(S)", "gaol(S)")})
+    assert "goal/1 is not defined" in rrl(*GENERATE).stderr
+
+
+def test_a_script_that_never_settles_is_blamed(tmp_path):
+    write_files(tmp_path, {"world.pl": KNOWLEDGE + "script(lost, _, _, go(N)) :- between(1, inf, N).\n"})
+    assert "world.pl:10: script/4 did not return" in rrl(*EVALUATE, "lost").stderr
+
+
+def test_a_run_folder_stands_for_its_policy():
+    Path("run").mkdir()
+    rrl(*INDUCE, "-o", "run/policy.pl")
+    options = ("--episodes", 4, "--jobs", 1)
+    assert rrl("evaluate", "run", *options).stdout == rrl("evaluate", "run/policy.pl", *options).stdout != ""
+
+
+def test_certain_choices_teach_no_policy(tmp_path):
+    certain = "legal([go(hall),go(a)]). rrl_probabilities([1,0]). rrl_credit({})."
+    write_files(tmp_path, {"examples.txt": model(certain.format(1)) + model(certain.format(-1))})
+    assert "chosen for certain" in rrl(*INDUCE, "--target", "policy").stderr

@@ -130,5 +130,5 @@ def test_three_teams_play_until_one_is_left():
 @pytest.mark.parametrize(("extra", "make"), [("gymnasium", gymnasium_env), ("pettingzoo", pettingzoo_env)])
 def test_a_missing_extra_is_named(monkeypatch, extra, make):
     monkeypatch.setitem(sys.modules, extra, None)
-    with pytest.raises(InputError, match=rf"pip install 'relational-rl\[{extra}\]'"):
+    with pytest.raises(InputError, match=rf"pip install '\.\[{extra}\]'"):
         make("blocks")

@@ -243,4 +243,4 @@ def test_a_missing_gymnasium_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "gymnasium", None)
     finished = rrl("evaluate", "random", "--config", "blackjack")
     assert finished.returncode == 2
-    assert "pip install 'relational-rl[gymnasium]'" in finished.stderr
+    assert "pip install '.[gymnasium]'" in finished.stderr

@@ -84,4 +84,4 @@ sys.modules["pddl"] = None
 from rrl.planning import translate_task
 translate_task(pathlib.Path(sys.argv[1]), pathlib.Path("unread.pddl"))"""
     done = subprocess.run([sys.executable, "-c", program, str(garden)], capture_output=True, text=True, check=False)
-    assert "relational-rl[pddl]" in done.stderr.splitlines()[-1]
+    assert "pip install '.[pddl]'" in done.stderr.splitlines()[-1]

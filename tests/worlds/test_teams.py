@@ -1,8 +1,10 @@
 import pytest
 from harness import CONFIG, write_files
 
+from rrl.errors import InputError
 from rrl.learning.evaluate import evaluate, wilson
 from rrl.learning.generate import generate
+from rrl.learning.matches import Match
 from rrl.learning.workers import Workers
 from rrl.worlds.problem import Problem
 from rrl.worlds.world import Batch, Player
@@ -49,7 +51,8 @@ def test_an_agent_that_cannot_pass_plays_out(tmp_path):
     knowledge = """initial_state([[a(x), t(red), debt(4)], [a(y), t(red)]]).
         pre([[_, _, debt(N)]|_], x, _, pay) :- N > 0.
         pre(_, y, _, pass).
-        delta([[A, T, debt(N)]|Rest], _, _, Action, [[A, T, debt(M)]|Rest]) :- ( Action == pay -> M is N - 1 ; M = N )."""
+        delta([[A, T, debt(N)]|Rest], _, _, Action, [[A, T, debt(M)]|Rest]) :-
+            ( Action == pay -> M is N - 1 ; M = N )."""
     settings = {"teams.modes": "only", "teams.sweeps": 1, "teams.play_out": "only", "teams.test_rounds": 1}
     assert stepped(load(tmp_path, knowledge, settings), lambda decision: decision.actions[0])[1] == "x y x x x"
 
@@ -75,6 +78,26 @@ def test_each_start_is_played_from_both_seats(tmp_path):
 def test_a_team_can_have_a_policy_of_its_own(tmp_path):
     summary = evaluate(Workers(load(tmp_path, FIRST_WINS, {"team.o.policy": "idle"})), "eager", "eager", episodes=60)
     assert summary["win_rate"] == 1
+
+
+def test_a_winner_must_be_a_team(tmp_path):
+    problem = load(tmp_path, FIRST_WINS.replace("won]|_], Team)", "won]|_], f(Team))"))
+    with pytest.raises(InputError, match="winner gives f"):
+        evaluate(Workers(problem), "eager", episodes=2)
+
+
+def test_listed_starts_count_alike_when_the_episodes_do_not_divide(tmp_path):
+    problem = load(tmp_path, "pre(_, _, _, go). delta(S, _, _, _, S). goal(_). score([[_, _, N]|_], _, X) :- N = n(X).")
+    starts = [[[("a", "x"), ("t", "x"), ("n", number)], [("a", "o"), ("t", "o")]] for number in (0, 0, 8)]
+    assert evaluate(Workers(problem), "random", episodes=8, starts=starts)["mean_score"] == 2
+
+
+def test_a_match_seats_a_team_with_a_compound_name(tmp_path):
+    knowledge = FIRST_WINS.replace("t(o)", "t(side(2))")
+    problem = load(tmp_path, knowledge, {"team.side(2).policy": "idle", "teams.first": "side(2)"})
+    match = Match(problem, problem.player("eager"), problem.player("eager"), 0)
+    assert match.episode.decision.actions[match.opinion().action] == "pass"
+    match.close()
 
 
 def test_a_team_with_no_agents_has_lost(tmp_path):
