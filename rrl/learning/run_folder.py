@@ -40,8 +40,9 @@ class RunFolder:
                 raise InputError(
                     "another run is using this folder; wait for it, or give another --out", self.path
                 ) from None
-            for draft in [*self.path.glob(".*.tmp"), *self._checkpoints.glob(".*.tmp")] * self.record.exists():
-                draft.unlink()  # left by a run that was killed
+            if self.record.exists():
+                for draft in [*self.path.glob(".*.tmp"), *self._checkpoints.glob(".*.tmp")]:
+                    draft.unlink()  # left by a run that was killed
             yield
         finally:
             os.close(descriptor)

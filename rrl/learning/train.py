@@ -45,6 +45,7 @@ def train(
     config.refuse_unread(insisted, learner_class(algorithm).READS, f"the algorithm {algorithm}")
     learner = learner_class(algorithm)(workers, seed, steps or earlier.get("steps"))
     record = _record(learner, algorithm)
+    workers.problem.protect(folder.policy)  # before --overwrite removes it
     with folder.locked():
         if earlier:
             _must_match(record, earlier, folder)

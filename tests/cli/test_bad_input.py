@@ -184,3 +184,9 @@ def test_certain_choices_teach_no_policy(tmp_path):
     certain = "legal([go(hall),go(a)]). rrl_probabilities([1,0]). rrl_credit({})."
     write_files(tmp_path, {"examples.txt": model(certain.format(1)) + model(certain.format(-1))})
     assert "chosen for certain" in rrl(*INDUCE, "--target", "policy").stderr
+
+
+def test_overwriting_a_run_spares_the_knowledge_base(tmp_path):
+    write_files(tmp_path, {"policy.pl": KNOWLEDGE, "world.cfg": CONFIG.replace("world.pl", "policy.pl")})
+    status, _, errors = rrl("train", "--config", "world.cfg", "--out", ".", "--overwrite", "--steps", 100, "--jobs", 1)
+    assert (status, "would replace" in errors, Path("policy.pl").read_text()) == (2, True, KNOWLEDGE)
