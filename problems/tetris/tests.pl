@@ -93,3 +93,12 @@ hole_depth(N, E) :-
 
 step_diversity(N, E) :-
     member(stack(_,_,_,_,_,_,_,_,_,N), E).
+
+%!  perimeter(-N, +E) is semidet.
+%
+%   True if the drop leaves N edges between filled and empty cells.
+
+perimeter(N, E) :-
+    member(action(drop(O,C)), E),
+    member(outcome(O,C,_,_,_,_,Across,Down,_,_), E),
+    N is Across + Down.
