@@ -1,7 +1,8 @@
 % A hand-written player that beats reasonable. An action is worth its first matching rule.
 
 % Go to war with everything against the weakest enemy: when ahead, or when full.
-q(1.0, 1, E) :- action_declarewar(_,_,E), all_in(E), weakest_enemy(Held,E), target_armies(Held,E), sent_lead(Lead,E), Lead > 0, !.
+q(1.0, 1, E) :- action_declarewar(_,_,E), all_in(E), weakest_enemy(Held,E), target_armies(Held,E),
+    sent_lead(Lead,E), Lead > 0, !.
 q(1.0, 1, E) :- action_declarewar(_,_,E), sent(14,E), weakest_enemy(Held,E), target_armies(Held,E), !.
 
 % A retreat costs an army, so keep it for hopeless wars.

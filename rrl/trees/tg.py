@@ -5,7 +5,6 @@ statistics too, and old examples fade, so a split that has gone bad can be undon
 """
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -178,8 +177,7 @@ class Tg:
     def _review(self, node: TgNode, layout: Pack, branch: Branch, depth: int) -> None:
         """Split a leaf if a test is significant. Do the same to an inner node if one is far better than its own."""
         count, squares = node.moments.count, node.moments.squares
-        modes, uses = self.grower.language.bias.modes, Counter(branch.scope.limited)
-        weights, _ = layout.weights(frozenset(), frozenset(one for one in uses if uses[one] >= (modes[one].most or 0)))
+        weights, _ = layout.weights(frozenset(), branch.scope.spent(self.grower.language.bias.modes))
         _, gain, index = best_flag(node.passed, weights, [count, node.moments.total], self._criterion)
         own = node.gain()
         varied = squares > max(count * self.grower.settings.min_variance, 1e-9 * node.moments.squared)
@@ -228,7 +226,7 @@ def _layout(panels: tuple[tuple[Pack, frozenset[Instance]], ...]) -> tuple[Pack,
             if instance not in retired:
                 places = 2 * (offset + start) + np.arange(2 * len(family.flags))
                 found[len(instance.given), instance.given] = instance, family, places
-        offset += pack.starts[0][-1]
+        offset += pack.flag_count
     ordered = [found[key] for key in sorted(found)]
     layout = Pack(0, [instance for instance, _, _ in ordered], [family for _, family, _ in ordered])
     return layout, np.concatenate([np.arange(0), *(places for _, _, places in ordered)])

@@ -1,14 +1,12 @@
 """The constants and thresholds of a stream's tests. They are set beforehand, so that every test is yes or no."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 
 from rrl.logic.bias import Threshold
 from rrl.logic.refinements import Candidate, Refinements, site
-from rrl.logic.terms import Conjunction, Term, Var, is_number
-from rrl.native.program import Code
+from rrl.logic.terms import Var, is_number, match
 from rrl.trees.growth import Growth, Values
-
-Sample = tuple[Sequence[int], list[Term]]  # values, each with the index of its row
+from rrl.trees.probe import Answers
 
 
 def extended_values(known: Values, growth: Growth, most_constants: int, most_thresholds: int) -> Values:
@@ -24,7 +22,7 @@ def extended_values(known: Values, growth: Growth, most_constants: int, most_thr
     }
 
 
-def sampled_numbers(growth: Growth) -> Iterator[tuple[Hashable, Sample]]:
+def sampled_numbers(growth: Growth) -> Iterator[tuple[Hashable, Answers]]:
     """Samples for the numbers whose thresholds the bias does not list, by site or by type."""
     bias = growth.language.bias
     unlisted = {name for name, kind in bias.types.items() if kind.numeric and kind.thresholds is None}
@@ -34,7 +32,7 @@ def sampled_numbers(growth: Growth) -> Iterator[tuple[Hashable, Sample]]:
     contexts = [Candidate(bias.root, bias.root_types)]
     for number, name in enumerate(bias.root_types):
         if name in unlisted:
-            yield name, _collect(growth, bias.root, Var(number))
+            yield name, growth.answers(bias.root, Var(number))
     # A test may need its inputs bound, so each is sampled after a shortest chain of tests that binds them.
     waiting = list(bias.all_modes())
     for context in contexts:
@@ -42,24 +40,12 @@ def sampled_numbers(growth: Growth) -> Iterator[tuple[Hashable, Sample]]:
             for use in list(refinements.extend(context, mode, None))[-1:]:
                 waiting.remove(mode)
                 contexts.append(use)
-                given = _arguments(mode.literals, use.literals[len(context.literals) :])
+                given = match(mode.literals, use.literals[len(context.literals) :])
+                assert given is not None
                 for placeholder, kind in mode.arguments:
                     if kind.type in unlisted and type(given[placeholder]) is Var:
                         place = site(mode, placeholder) if isinstance(kind, Threshold) else kind.type
-                        yield place, _collect(growth, use.literals, given[placeholder])
-
-
-def _arguments(pattern: Term, term: Term) -> dict[Var, Term]:
-    """What stands in a term where its pattern has placeholders."""
-    if isinstance(pattern, tuple | list):
-        return {key: value for pair in zip(pattern, term, strict=True) for key, value in _arguments(*pair).items()}
-    return {pattern: term} if type(pattern) is Var else {}
-
-
-def _collect(growth: Growth, query: Conjunction, variable: Var) -> Sample:
-    compiler = growth.language.compiler
-    entry = compiler.query(query, {}, [variable], lambda slots: compiler.program.add(Code.COLLECT, operands=slots))
-    return growth.splitter.collect(compiler.machine, 0, len(growth.rows), entry, [])
+                        yield place, growth.answers(use.literals, given[placeholder])
 
 
 def _quantiles(numbers: list[float], most: int) -> tuple[float, ...]:

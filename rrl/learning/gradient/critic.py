@@ -1,12 +1,15 @@
 """A linear estimate of the return from a state, which takes the luck of the position out of a decision's credit."""
 
+from itertools import filterfalse
+
 import numpy as np
 
+from rrl.errors import InputError
 from rrl.learning.targets import Floats
 from rrl.logic.language import Language
-from rrl.logic.terms import Var
+from rrl.logic.terms import Var, is_number, spell
 from rrl.native.examples import ENDED, Examples
-from rrl.trees.growth import Growth
+from rrl.trees.probe import Probe
 
 TRACE, RIDGE, MEMORY = 0.9, 1e-3, 0.7
 
@@ -14,11 +17,15 @@ TRACE, RIDGE, MEMORY = 0.9, 1e-3, 0.7
 class Critic:
     def __init__(self, language: Language, examples: Examples, discount: float) -> None:
         rows = np.asarray(examples.column("row_start"))[:-1]
-        growth = Growth(language, examples, rows)
+        probe = Probe(language, examples, rows)
         self.features = np.zeros((len(rows), len(language.bias.critic) + 1))
         self.features[:, -1] = 1
         for column, test in enumerate(language.bias.critic):
-            indices, values = growth.collect((test, Var(0)), Var(0))
+            indices, values = probe.collect((test, Var(0)), Var(0))
+            for wrong in filterfalse(is_number, values):
+                raise InputError(
+                    f"the critic's test {test} gives {spell(wrong)}; it must give a number", language.bias.path
+                )
             self.features[np.asarray(indices), column] = values
         self.made = np.asarray(examples.column("chosen")) >= 0
         self.successors, self.gains = examples.column("successor"), examples.column("gain")

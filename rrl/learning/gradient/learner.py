@@ -189,9 +189,9 @@ class Gradient(Learner[GradientState]):
         teams = self.problem.world.has_teams
         # Where a mistake is final, shortcuts that are safe on small starts fail on large ones.
         hurry = not teams and not state.dead_ends
-        field = [entrant.after(own, teams, hurry) for entrant, own in zip(state.entrants, outcomes, strict=True)]
-        metrics = {entrant.tree: self.account(own) for entrant, own in zip(field, outcomes, strict=True)}
-        state.entrants = race.survivors(field)
+        raced = [entrant.after(own, teams, hurry) for entrant, own in zip(state.entrants, outcomes, strict=True)]
+        metrics = {entrant.tree: self.account(own) for entrant, own in zip(raced, outcomes, strict=True)}
+        state.entrants = race.survivors(raced)
         lengths = [float(metrics[entrant.tree]["mean_steps"]) for entrant in state.entrants]
         state.episode_length = sum(lengths) / len(lengths)
         return {"phase": "race", **metrics[state.entrants[0].tree], "leaves": state.entrants[0].tree.leaves}
