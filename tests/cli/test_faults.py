@@ -103,7 +103,9 @@ def test_ctrl_c_at_the_prompt_keeps_the_recording(config):
     ) as command:
         command.stdin.write("1\n")
         command.stdin.flush()
-        assert any("step 1:" in line for line in iter(command.stdout.readline, ""))
+        shown = ""
+        while "step 2:" not in shown:  # the second prompt, so the first move has been made
+            shown += command.stdout.read(1) or pytest.fail(shown)
         command.send_signal(signal.SIGINT)
         assert command.wait() == 130
     assert "begin(model(1))" in Path("mine.txt").read_text()
