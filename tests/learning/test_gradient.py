@@ -8,11 +8,12 @@ from harness import rrl
 from rrl.learning.generate import generate
 from rrl.learning.gradient import curriculum, race
 from rrl.learning.gradient.critic import Critic
+from rrl.learning.gradient.trim import trimmed
 from rrl.learning.targets import Decisions, gradient_rows
 from rrl.learning.workers import Workers
 from rrl.logic.tree import Node, Tree
 from rrl.worlds.problem import Problem
-from rrl.worlds.world import Batch, Outcome
+from rrl.worlds.world import Batch, Outcome, Player
 
 GARDEN = Path(__file__).parents[2] / "problems" / "garden" / "tasks"
 
@@ -49,6 +50,20 @@ def test_a_policy_for_pddl_solves_a_larger_task_or_says_that_it_loops(tmp_path):
         "play", tmp_path / "walker.pl", "--config", "garden.cfg", "--task", task, "--plan", tmp_path / "no.plan"
     )
     assert (failed.returncode, "loops" in failed.stderr, (tmp_path / "no.plan").exists()) == (1, True, False)
+
+
+def test_trimming_keeps_only_the_tests_that_change_play(tmp_path):
+    (tmp_path / "whim.pl").write_text(
+        """q(2) :- action_move(X,floor), on(X,Y), onfloor(Y), !.
+        q(1) :- action_move(_,floor), !.
+        q(0)."""
+    )
+    problem = Problem.load("blocks-unstack.cfg")
+    [tree] = problem.player(tmp_path / "whim.pl").trees
+    small = trimmed(
+        tree, lambda one, episodes: problem.world.play(Batch(1, Player((one,)), episodes=episodes)).outcomes
+    )
+    assert (tree.leaves, [node.value for node in small.nodes if not node.test]) == (3, [1, 0])
 
 
 def test_the_gradients_of_a_decision_sum_to_zero():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rrl.learning.gradient import curriculum, race
+from rrl.learning.gradient import curriculum, race, trim
 from rrl.learning.gradient.critic import Critic
 from rrl.learning.gradient.distil import distil
 from rrl.learning.learner import Learner, Metrics, State
@@ -168,13 +168,33 @@ class Gradient(Learner[GradientState]):
     def patience(self) -> int | None:
         return PATIENCE if self.state.sizes else None
 
+    def finish(self) -> Metrics:
+        state = self.state
+
+        def play(tree: Tree, episodes: int) -> list[Outcome]:
+            left = self.steps - state.decisions
+            batch = self.batch(Player((tree,)), None, "trim")._replace(episodes=episodes, patience=self.patience())
+            outcomes = self.problem.world.play(batch._replace(most_decisions=left)).outcomes if left > 0 else []
+            self.account(outcomes)
+            return outcomes
+
+        affordable = self.steps - state.decisions > 3 * trim.CONFIRMING * state.episode_length
+        if affordable and not self.problem.world.has_teams and not state.dead_ends:
+            state.entrants = [race.Entrant(trim.trimmed(self.policy(), play))]
+        state.finished = True
+        return {"phase": "race", "leaves": self.policy().leaves}
+
     def run_heat(self) -> Metrics:
         state, rivals = self.state, self.named_rivals()
         left, count = self.steps - state.decisions, len(state.entrants) * len(rivals)
         fair = left // race.heats_left(len(state.entrants)) // count
         if len(state.entrants) == 1 or fair < 1:
-            state.finished = True
-            return {"phase": "race", "leaves": self.policy().leaves}
+            return self.finish()
+        teams = self.problem.world.has_teams
+        # Where a mistake is final, shortcuts that are safe on small starts fail on large ones.
+        hurry = not teams and not state.dead_ends
+        if hurry and race.is_dead_heat(state.entrants):
+            fair = max(fair // 2, 1)  # the rest is better spent on trimming the winner
         episodes = max(round(fair / max(state.episode_length, 1) / 2), 1) * 2
         most = min(3 * fair, left // count)
         players = [Player((entrant.tree,)) for entrant in state.entrants]
@@ -186,9 +206,6 @@ class Gradient(Learner[GradientState]):
             for index, rival in enumerate(rivals)
         )
         outcomes = [[outcome for _ in rivals for outcome in next(results).outcomes] for _ in players]
-        teams = self.problem.world.has_teams
-        # Where a mistake is final, shortcuts that are safe on small starts fail on large ones.
-        hurry = not teams and not state.dead_ends
         raced = [entrant.after(own, teams, hurry) for entrant, own in zip(state.entrants, outcomes, strict=True)]
         metrics = {entrant.tree: self.account(own) for entrant, own in zip(raced, outcomes, strict=True)}
         state.entrants = race.survivors(raced)

@@ -53,6 +53,11 @@ def heats_left(count: int) -> int:
     return max(math.ceil(math.log2(count)), 1)
 
 
+def is_dead_heat(field: Sequence[Entrant]) -> bool:
+    """Whether the two leaders of a sorted field have done exactly alike, for long enough to tell."""
+    return len(field) > 1 and field[0].episodes >= _TELLING_TIE and field[0].rank()[:2] == field[1].rank()[:2]
+
+
 def survivors(field: Sequence[Entrant]) -> list[Entrant]:
     ranked, places = sorted(field, key=Entrant.rank), math.ceil(len(field) / 2)
     last = ranked[places - 1]
