@@ -225,15 +225,9 @@ class Growth(Probe):
             return scope._replace(types=candidate.types, limited=limited)
         numbers = [int(variable.name) for variable in open_]
         self.splitter.reserve_variables(numbers)
-        entry = self._compiler.entry(query, scope.fixed, tuple(open_), Code.WITNESS)
-        loose = set[int]().union(
-            *self._crew.share(
-                lambda machine, start, stop: self.splitter.bind(machine, start, stop, entry, scope.fixed, numbers),
-                yes.start,
-                yes.stop,
-                _TESTS_A_PIECE // 4,
-            )
-        )
+        # Along a chain, the bindings of all the variables together would multiply.
+        groups = [(variable,) for variable in open_] if len(query) > 2 else [tuple(open_)]
+        loose = {number for group in groups for number in self._bind(yes, query, group)}
         # A rule with a cut or a negation may answer otherwise once an argument is given, so it keeps its mode.
         impure = [{one.name for one in occurrences(part)} for part in query if not self._compiler.is_pure(part)]
         while more := {number for own in impure if own & loose for number in own & set(numbers)} - loose:
@@ -243,6 +237,18 @@ class Growth(Probe):
         return Scope(
             candidate.types, fixed, linked(scope.loose + candidate.literals, visible, set(map(Var, fixed))), limited
         )
+
+    def _bind(self, branch: Branch, query: Conjunction, kept: tuple[Var, ...]) -> set[int]:
+        """Store the variables' bindings, and return those that have several."""
+        fixed, numbers = branch.scope.fixed, [int(variable.name) for variable in kept]
+        entry = self._compiler.entry(query, fixed, kept, Code.WITNESS)
+        pieces = self._crew.share(
+            lambda machine, start, stop: self.splitter.bind(machine, start, stop, entry, fixed, numbers),
+            branch.start,
+            branch.stop,
+            _TESTS_A_PIECE // 4,
+        )
+        return set[int]().union(*pieces)
 
 
 def _threshold(inside: float, outside: float | None) -> float:

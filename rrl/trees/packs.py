@@ -69,11 +69,13 @@ class Packer:
     def _pack(self, instances: tuple[Instance, ...], fixed: tuple[int, ...]) -> Pack:
         program = self._compiler.program
         pack = Pack(0, instances, [self._family(instance.types) for instance in instances])
-        groups: dict[Conjunction, list[int]] = {}
-        for index, instance in enumerate(instances):
-            groups.setdefault(instance.context, []).append(index)
+        # Instances share one solving of their context, unless its variables' bindings could multiply.
+        groups: dict[tuple[Conjunction, frozenset[int]], list[int]] = {}
+        for index, (given, _, context, _) in enumerate(instances):
+            loose = frozenset(given).difference(fixed) if len(context) > 2 else frozenset()
+            groups.setdefault((context, loose), []).append(index)
         entries = []
-        for context, members in groups.items():
+        for (context, _), members in groups.items():
             kept = variables([[Var(number) for number in instances[index].given] for index in members])
 
             def enter(slots: list[Var], members: list[int] = members, kept: list[Var] = kept) -> int:

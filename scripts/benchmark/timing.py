@@ -1,10 +1,7 @@
 """Times whole processes, and prints results side by side."""
 
-import os
 import subprocess
 import sys
-import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,20 +16,25 @@ class Run(NamedTuple):
     output: str
 
 
+# A child's peak memory starts at its parent's, so commands are started from this small process.
+_LAUNCHER = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(usage.ru_utime + usage.ru_stime, time.perf_counter() - started, usage.ru_maxrss / 1024, status, file=sys.stderr)
+"""
+
+
 def run(*command: object, repeats: int = 1, cwd: Path | None = None) -> Run:
     """The fastest of some runs."""
     runs = []
     for _ in range(repeats):
-        with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-            started = time.perf_counter()
-            process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors, cwd=cwd)
-            _, status, usage = os.wait4(process.pid, 0)
-            wall, process.returncode = time.perf_counter() - started, status
-            output.seek(0)
-            errors.seek(0)
-            if status:
-                sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.read()[-2000:]}")
-            runs.append(Run(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024, output.read()))
+        launch = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
+        done = subprocess.run(launch, capture_output=True, text=True, cwd=cwd, check=True)
+        cpu, wall, megabytes, status = map(float, done.stderr.split()[-4:])
+        if status:
+            sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr[-2000:]}")
+        runs.append(Run(cpu, wall, megabytes, done.stdout))
     return min(runs, key=lambda one: one.wall)
 
 

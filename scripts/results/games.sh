@@ -7,7 +7,8 @@ first_seed() { [[ $seed == "${seeds[0]}" ]]; }
 tetris() {
     train tetris --config tetris.cfg --steps 300000
     measure "Tetris 10x10" null
-    measure "Tetris 10x20, capped" null --config tetris-20.cfg --episodes 12
+    # The cap of 40,000 pieces is about 16,000 lines.
+    measure "Tetris 10x20, capped" null --config tetris-20.cfg --set problem.max_steps=40000 --episodes 10
     if first_seed; then measure_named dellacherie --config tetris.cfg --episodes 200; fi
 }
 
