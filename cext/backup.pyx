@@ -119,6 +119,8 @@ cdef vector[double] solve(vector[Transition]& transitions, vector[int]& state_of
     cdef vector[double] value = vector[double](states)
     cdef vector[int] first_pair = vector[int](states, -1), next_pair = vector[int](pairs)
     cdef vector[int] first_move = vector[int](pairs, -1), next_move = vector[int](transitions.size(), -1)
+    cdef vector[int] first_entry = vector[int](states, -1), next_entry = vector[int](transitions.size(), -1)
+    cdef vector[char] stale = vector[char](states, True)  # a successor's value has changed since its own was set
     cdef int pair, move, _sweep
     cdef double best, total
     cdef bint moved
@@ -130,12 +132,15 @@ cdef vector[double] solve(vector[Transition]& transitions, vector[int]& state_of
         visits[pair] += 1
         if transitions[i].state >= 0:
             next_move[i], first_move[pair] = first_move[pair], i
+            next_entry[i], first_entry[transitions[i].state] = first_entry[transitions[i].state], i
 
     # States are numbered as they were met, so going backwards carries a reward down a whole episode in one sweep.
     for _sweep in range(MOST_SWEEPS):
         moved = False
         for i in reversed(range(states)):
-            pair, best = first_pair[i], -INFINITY
+            if not stale[i]:
+                continue
+            stale[i], pair, best = False, first_pair[i], -INFINITY
             while pair >= 0:
                 move, total = first_move[pair], 0
                 while move >= 0:
@@ -144,9 +149,11 @@ cdef vector[double] solve(vector[Transition]& transitions, vector[int]& state_of
                 q[pair] = (rewards[pair] + discount * total) / visits[pair]
                 best = max(best, q[pair])
                 pair = next_pair[pair]
-            if first_pair[i] >= 0:
-                moved |= fabs(best - value[i]) > 1e-11 * fabs(best) + 1e-30
-                value[i] = best
+            if first_pair[i] >= 0 and fabs(best - value[i]) > 1e-12 * fabs(best) + 1e-30:
+                value[i], moved, move = best, True, first_entry[i]
+                while move >= 0:
+                    stale[state_of_pair[transitions[move].pair]] = True
+                    move = next_entry[move]
         if not moved:
             break
     return q

@@ -74,9 +74,9 @@ transition(teams(M, _, _), State, Agent, Team, Action, Next) :-
 
 new_state(Goal, State, Cause, Next) :-
     (   guarded(Goal)
-    ->  (   same_term(State, Next)
+    ->  (   ground_where_changed(State, Next)
         ->  true
-        ;   must_be_state(Goal, Cause, Next)
+        ;   reject_state(Goal, Cause, Next)
         )
     ;   Goal = _:Head,
         functor(Head, Name, _),
@@ -84,20 +84,33 @@ new_state(Goal, State, Cause, Next) :-
                [Name, Cause, State])
     ).
 
-must_be_state(Goal, Cause, State) :-
-    (   is_list(State),
-        ground(State)
+% A step of one agent leaves most views as they were, and those need no second look.
+ground_where_changed(State, Next) :-
+    (   same_term(State, Next)
     ->  true
-    ;   Goal = _:Head,
-        functor(Head, Name, _),
-        (   is_list(State),
-            ( member(View, State), is_list(View), member(Part, View) ; member(Part, State) ),
-            \+ ground(Part)
-        ->  named_variables(Part, Shown),
-            reject(Goal, "~w for ~p leaves a variable in the state, in ~p; bind it", [Name, Cause, Shown])
-        ;   named_variables(State, Shown),
-            reject(Goal, "~w for ~p gives ~p; a state must be a list, with no variable", [Name, Cause, Shown])
-        )
+    ;   State = [View|Views],
+        View = [_|_],
+        nonvar(Next),
+        Next = [NewView|NewViews]
+    ->  (   same_term(View, NewView)
+        ->  true
+        ;   ground(NewView)
+        ),
+        ground_where_changed(Views, NewViews)
+    ;   is_list(Next),
+        ground(Next)
+    ).
+
+reject_state(Goal, Cause, State) :-
+    Goal = _:Head,
+    functor(Head, Name, _),
+    (   is_list(State),
+        ( member(View, State), is_list(View), member(Part, View) ; member(Part, State) ),
+        \+ ground(Part)
+    ->  named_variables(Part, Shown),
+        reject(Goal, "~w for ~p leaves a variable in the state, in ~p; bind it", [Name, Cause, Shown])
+    ;   named_variables(State, Shown),
+        reject(Goal, "~w for ~p gives ~p; a state must be a list, with no variable", [Name, Cause, Shown])
     ).
 
 %!  is_goal(+World, +State) is semidet.
