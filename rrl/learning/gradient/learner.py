@@ -168,6 +168,10 @@ class Gradient(Learner[GradientState]):
     def patience(self) -> int | None:
         return PATIENCE if self.state.sizes else None
 
+    def steps_count(self) -> bool:
+        """Whether fewer steps are better. Where a mistake is final, shortcuts safe on small starts fail on large."""
+        return not self.problem.world.has_teams and not self.state.dead_ends
+
     def finish(self) -> Metrics:
         state = self.state
 
@@ -179,7 +183,7 @@ class Gradient(Learner[GradientState]):
             return outcomes
 
         affordable = self.steps - state.decisions > 3 * trim.CONFIRMING * state.episode_length
-        if affordable and not self.problem.world.has_teams and not state.dead_ends:
+        if affordable and self.steps_count():
             state.entrants = [race.Entrant(trim.trimmed(self.policy(), play))]
         state.finished = True
         return {"phase": "race", "leaves": self.policy().leaves}
@@ -190,9 +194,7 @@ class Gradient(Learner[GradientState]):
         fair = left // race.heats_left(len(state.entrants)) // count
         if len(state.entrants) == 1 or fair < 1:
             return self.finish()
-        teams = self.problem.world.has_teams
-        # Where a mistake is final, shortcuts that are safe on small starts fail on large ones.
-        hurry = not teams and not state.dead_ends
+        teams, hurry = self.problem.world.has_teams, self.steps_count()
         if hurry and race.is_dead_heat(state.entrants):
             fair = max(fair // 2, 1)  # the rest is better spent on trimming the winner
         episodes = max(round(fair / max(state.episode_length, 1) / 2), 1) * 2
