@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 from click import unstyle
 
@@ -40,8 +40,8 @@ from rrl.worlds.problem import Problem, ground_term, refuse_replacing
 
 __all__ = ["Examples", "Findings", "InputError", "Problem", "RrlError"]
 
-File: TypeAlias = str | Path
-Settings: TypeAlias = Mapping[str, object] | None  # as for --set: {"section.key": value}
+type File = str | Path
+type Settings = Mapping[str, object] | None  # as for --set: {"section.key": value}
 
 
 class RrlWarning(UserWarning):
@@ -78,7 +78,7 @@ class Policy:
         return tree_svg(self.tree, Namer(self.problem.language.bias))
 
 
-Who: TypeAlias = Policy | str | Path  # a policy, its file, "random", or a name that the problem defines
+type Who = Policy | str | Path  # a policy, its file, "random", or a name that the problem defines
 
 
 class Step(NamedTuple):

@@ -45,7 +45,7 @@ def read(text: bytes) -> Examples:
     try:
         while offset < len(text) and not reader.read(offset, len(text)):
             offset = text.find(b". ", reader.offset) + 1 or len(text)
-    except (Refusal, UnicodeDecodeError):
+    except Refusal, UnicodeDecodeError:
         pass
     return reader.examples
 

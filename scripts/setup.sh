@@ -3,19 +3,38 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 
 set_up() {
-    export PATH="$root/.venv/bin:$PATH:$root/.swipl/bin"
+    export PATH="$PATH:$root/.swipl/bin"
     # The caller's folder, input and output belong to the command.
     (
+        python=$(find_python) || stop "${PYTHON:-Python} is missing or older than 3.14; install Python 3.14 or later"
         cd "$root"
         has swipl || install_swipl
         is_built "${1:-}" || build "${1:-}"
     ) </dev/null >&2
+    PATH="$root/.venv/bin:$PATH"
 }
 
 has() { command -v "$1" >/dev/null; }
 say() { echo "set-up: $*"; }
 stop() { say "$*"; exit 1; }
 can_apt() { has apt-get && { [ "$EUID" = 0 ] || has sudo; }; }
+
+# The file of the interpreter behind a command, be that a link, a shim or a virtual environment. Fails before 3.14.
+interpreter() {
+    "$1" -I -c '
+import os, sys
+sys.exit(sys.version_info < (3, 14) or print(os.path.realpath(sys._base_executable)))' 2>/dev/null
+}
+
+# $PYTHON if it is set. Otherwise the version in .python-version, which has every extra, or else any later one.
+find_python() {
+    if [ -n "${PYTHON:-}" ]; then
+        interpreter "$PYTHON"
+    else
+        # Inside the checkout, pyenv offers only the version in .python-version.
+        (cd "$root" && interpreter "python$(cat .python-version)") || (cd / && { interpreter python3 || interpreter python3.15; })
+    fi
+}
 
 apt_install() {
     local as_root=(env DEBIAN_FRONTEND=noninteractive)
@@ -39,12 +58,12 @@ install_swipl() {
 }
 
 # The folder is part of it, because an editable install points there.
-checksum() { { echo "$root"; cat pyproject.toml CMakeLists.txt cext/*; } | cksum; }
+checksum() { { echo "$root" "$python"; cat pyproject.toml CMakeLists.txt cext/*; } | cksum; }
 
 is_built() { [ -x .venv/bin/rrl ] && [ "$(cat ".venv/built$1" 2>/dev/null)" = "$(checksum)" ]; }
 
 can_compile() {
-    has "${CXX:-c++}" && python3 -c '
+    has "${CXX:-c++}" && "$python" -c '
 import ensurepip, os, sysconfig
 os.stat(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null
 }
@@ -54,10 +73,9 @@ build() {
     sum=$(checksum)
     if ! can_compile && can_apt; then apt_install g++ python3-dev python3-venv; fi
     can_compile || stop "a C++ compiler and Python with its headers and venv are needed"
-    python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || stop "python3 must be 3.11 or later"
-    if ! .venv/bin/python -c 'import pip' 2>/dev/null; then
-        say "making a virtual environment, in .venv"
-        python3 -m venv .venv
+    if [ "$(interpreter .venv/bin/python)" != "$python" ] || ! .venv/bin/python -c 'import pip' 2>/dev/null; then
+        say "making a virtual environment, in .venv, with $python"
+        "$python" -m venv --clear .venv
     fi
     say "installing Python packages and compiling cext/ (a few minutes, the first time)"
     rm -f .venv/built*

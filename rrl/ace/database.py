@@ -35,7 +35,7 @@ class Database:
         settings: Settings,
         max_inferences: int,
         warn: Callable[[str], None],
-        training: "Database | None" = None,
+        training: Database | None = None,
     ) -> None:
         """A test file is given the `training` file, from which it may borrow facts."""
         self.path, self._settings, self._warn = path, settings, warn

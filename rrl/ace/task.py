@@ -64,7 +64,7 @@ class Task:
         numbers = {label: number for number, label in enumerate(self._classes)}
         return array("i", [numbers.get(label, -1) for label in labels]) if numbers else array("d", labels)
 
-    def _part(self, rows: Sequence[int]) -> tuple["array[int]", Column]:
+    def _part(self, rows: Sequence[int]) -> tuple[array[int], Column]:
         return array("i", rows), array(self._targets.typecode, [self._targets[row] for row in rows])
 
     def _read_bias(self, rows: Sequence[int]) -> Bias:

@@ -17,7 +17,7 @@ __all__ = ["Agent", "gymnasium_env", "load_agent", "pettingzoo_env"]
 Overrides = Mapping[str, object] | None
 
 
-def gymnasium_env(config: str | Path, overrides: Overrides = None, **options: Any) -> "ProblemEnv":
+def gymnasium_env(config: str | Path, overrides: Overrides = None, **options: Any) -> ProblemEnv:
     """A problem as a Gymnasium environment. `overrides` are as for --set, and `options` go to ProblemEnv."""
     require_extra("gymnasium", "a Gymnasium environment")
     from rrl.adapters.single_agent import ProblemEnv
@@ -25,7 +25,7 @@ def gymnasium_env(config: str | Path, overrides: Overrides = None, **options: An
     return ProblemEnv(Problem.load(config, overrides), **options)
 
 
-def pettingzoo_env(config: str | Path, overrides: Overrides = None, **options: Any) -> "TeamsEnv":
+def pettingzoo_env(config: str | Path, overrides: Overrides = None, **options: Any) -> TeamsEnv:
     """A problem as a PettingZoo AEC environment. `overrides` are as for --set, and `options` go to TeamsEnv."""
     require_extra("pettingzoo", "a PettingZoo environment")
     from rrl.adapters.multi_agent import TeamsEnv

@@ -19,17 +19,17 @@ class Finding:
         return f"{place(self.file, self.line)}{self.message}"
 
     @classmethod
-    def at(cls, path: str | PathLike[str] | None, line: int | None, message: str) -> "Finding":
+    def at(cls, path: str | PathLike[str] | None, line: int | None, message: str) -> Finding:
         """Prolog knows a file by its full path, and the config by a relative one; here each has one name."""
         file = str(Path(path).resolve()).removeprefix(f"{Path.cwd()}/") if path else None
         return cls(message, file, line or None)
 
     @classmethod
-    def of_error(cls, error: InputError) -> "Finding":
+    def of_error(cls, error: InputError) -> Finding:
         return cls.at(error.path, error.line, error.message)
 
     @classmethod
-    def of_text(cls, text: str) -> "Finding":
+    def of_text(cls, text: str) -> Finding:
         found = re.fullmatch(r"(.+?):(\d+): (.*)", text, re.DOTALL)
         return cls.at(found[1], int(found[2]), found[3]) if found else cls(text)
 

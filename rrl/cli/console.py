@@ -26,7 +26,7 @@ def warn(message: str) -> None:
     say(f"rrl: warning: {message}")
 
 
-def load_problem(config: str | None, overrides: Mapping[str, str], file: str | Path | None = None) -> "Problem":
+def load_problem(config: str | None, overrides: Mapping[str, str], file: str | Path | None = None) -> Problem:
     """The problem of the config, or else of the example or policy file."""
     from rrl.errors import InputError
     from rrl.worlds.problem import Problem, policy_file
@@ -42,7 +42,7 @@ def load_problem(config: str | None, overrides: Mapping[str, str], file: str | P
     return problem
 
 
-def workers_for(problem: "Problem", jobs: int | None, cluster: str | None = None) -> "Workers":
+def workers_for(problem: Problem, jobs: int | None, cluster: str | None = None) -> Workers:
     from rrl.learning.workers import open_workers
 
     if cluster is not None:
@@ -57,7 +57,7 @@ def print_result(as_json: bool, summary: Mapping[str, Any], text: str) -> None:
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator["Progress"]:
+def progress_bar(title: str) -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield lambda done, total, note: None
         return

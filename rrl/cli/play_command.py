@@ -70,7 +70,7 @@ def command(
             console.say(f"{count:,} {'example' if count == 1 else 'examples'} in {record}")
 
 
-def _solve(problem: "Problem", policy: str, task: Path, plan: Path | None, seed: int) -> None:
+def _solve(problem: Problem, policy: str, task: Path, plan: Path | None, seed: int) -> None:
     from rrl.planning.solving import Tasks
     from rrl.worlds.problem import refuse_replacing
 

@@ -33,7 +33,7 @@ _ENDINGS = {
 }
 
 
-def open_screen(problem: Problem, speed: float | None, human: bool) -> "Screen":
+def open_screen(problem: Problem, speed: float | None, human: bool) -> Screen:
     animated = sys.stdout.isatty() and (sys.stdin.isatty() or not human)
     return (_Animation if animated else _Transcript)(problem, speed, human)
 

@@ -48,7 +48,7 @@ class Config(Settings):
         entry = self.entries.get(key, Entry("", self.path))
         return InputError(f"{key}: {message}" if entry.path else f"--set {key}: {message}", entry.path, entry.line)
 
-    def with_values(self, overrides: Mapping[str, object]) -> "Config":
+    def with_values(self, overrides: Mapping[str, object]) -> Config:
         return make_config(self.path, {**self.entries, **_entries_of(overrides, self.path)})
 
     def refuse_unread(self, keys: Collection[str], reads: Collection[str], reader: str) -> None:

@@ -60,7 +60,7 @@ def read_origin(file: Path) -> Origin | None:
         kept = {key: text for key, text in values.items() if key not in _CODE}
         config, bundled, digest = str(record["config"]), bool(record["bundled"]), str(record["hash"])
         return Origin(config, bundled, kept, unrecorded, digest, count, bool(record.get("q_values")))
-    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError:
         raise InputError("this `% rrl` line is damaged; delete it, and give --config", file, number) from None
 
 

@@ -6,12 +6,10 @@ import re
 from collections.abc import Callable
 from dataclasses import field
 from pathlib import Path
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
-def setting(default: T, parse: Callable[[str], Any]) -> T:
+def setting[T](default: T, parse: Callable[[str], Any]) -> T:
     return field(default=default, metadata={"parse": parse})
 
 
@@ -60,5 +58,5 @@ def path(text: str) -> Path:
     return Path(os.path.expanduser(name(text)))
 
 
-def several(parse: Callable[[str], T]) -> Callable[[str], tuple[T, ...]]:
+def several[T](parse: Callable[[str], T]) -> Callable[[str], tuple[T, ...]]:
     return lambda text: tuple(parse(part.strip()) for part in text.split(",") if part.strip())

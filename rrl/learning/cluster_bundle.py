@@ -22,7 +22,7 @@ class Bundle(NamedTuple):
     version: str
 
     @classmethod
-    def of(cls, problem: "Problem") -> "Bundle":
+    def of(cls, problem: Problem) -> Bundle:
         files = {}
         for path in problem.files():
             with reading(path):

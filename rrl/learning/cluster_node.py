@@ -14,7 +14,7 @@ _IDLE_SECONDS = 60  # a client that was killed never says that it is done
 _TRIES = 3
 
 _lock = threading.Lock()
-_players: set["_Player"] = set()
+_players: set[_Player] = set()
 _ended: deque[str] = deque(maxlen=1000)  # runs, whose cancelled batches may still arrive
 
 

@@ -46,7 +46,7 @@ def generate(
     return Played(outcomes, examples)
 
 
-def _priors(problem: Problem, player: Player, examples: Examples) -> "array[float] | None":
+def _priors(problem: Problem, player: Player, examples: Examples) -> array[float] | None:
     """What a Q tree thinks of the states where episodes were cut off."""
     if not player.trees or not all(tree.estimates_q for tree in player.trees):
         return None

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 from rrl.learning.algorithms import ALGORITHMS
 from rrl.learning.seeds import derive_seed
@@ -26,10 +26,7 @@ class State:
     rewarded: bool = False  # some episode differed from another in reward or score
 
 
-S = TypeVar("S", bound=State)
-
-
-class Learner(ABC, Generic[S]):
+class Learner[S: State](ABC):
     READS: ClassVar[frozenset[str]]  # the sections and keys of the config that apply to it
     state: S
 

@@ -56,7 +56,7 @@ class RunFolder:
         try:
             record = dict(json.loads(read_text(self.record)))
             newer = record["format"] > FORMAT
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise InputError("this is not the record of a run", self.record) from None
         if newer:
             raise InputError(f"this run has format {record['format']}, from a newer rrl; upgrade rrl", self.record)

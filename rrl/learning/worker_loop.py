@@ -22,17 +22,17 @@ if TYPE_CHECKING:
 class Recipe(NamedTuple):
     """How to load a problem again in another process."""
 
-    config: "Config"
+    config: Config
     extra_clauses: str
     digest: str
     folder: Path  # relative paths start here
     scratch: Path | None = None  # removed if the parent dies
 
     @classmethod
-    def of(cls, problem: "Problem") -> "Recipe":
+    def of(cls, problem: Problem) -> Recipe:
         return cls(problem.config, problem.extra_clauses, problem.digest, Path.cwd())
 
-    def load(self) -> "Problem":
+    def load(self) -> Problem:
         from rrl.worlds.problem import Problem
 
         os.chdir(self.folder)
@@ -50,7 +50,7 @@ def serve() -> None:
     os.dup2(2, 1)
     try:
         recipe: Recipe = pickle.loads(pickle.load(requests))
-    except (EOFError, pickle.UnpicklingError):
+    except EOFError, pickle.UnpicklingError:
         sys.exit(1)
     batches: SimpleQueue[bytes] = SimpleQueue()
     listener = threading.Thread(target=_listen, args=(requests, batches, recipe.scratch), daemon=True)
@@ -66,7 +66,7 @@ def serve() -> None:
     listener.join()
 
 
-def _play(problem: "Problem", batch: bytes) -> bytes | str:
+def _play(problem: Problem, batch: bytes) -> bytes | str:
     try:
         return pickle.dumps(problem.world.play(pickle.loads(batch)), pickle.HIGHEST_PROTOCOL)
     except Exception as error:

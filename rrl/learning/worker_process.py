@@ -43,7 +43,7 @@ class WorkerProcess:
         try:
             send(self._process.stdin, request)
             reply: bytes | str = pickle.load(self._process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except OSError, EOFError, pickle.UnpicklingError:
             status = self._process.wait()
             raise WorkerDied(f"signal {-status}" if status < 0 else f"status {status}") from None
         if isinstance(reply, str):

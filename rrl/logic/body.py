@@ -32,7 +32,7 @@ _FOLDS = {"sum": Operator.ADD, "max": Operator.MAXIMUM, "min": Operator.MINIMUM}
 
 
 class Body(Frame):
-    def __init__(self, compiler: "Compiler", slots: dict[Var, int], example: Var | None, size: int = 0) -> None:
+    def __init__(self, compiler: Compiler, slots: dict[Var, int], example: Var | None, size: int = 0) -> None:
         super().__init__(compiler.program, slots, example, size)
         self.compiler, self.rules = compiler, compiler.rules
 

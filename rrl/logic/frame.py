@@ -4,13 +4,13 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
-from typing import Any, TypeAlias
+from typing import Any
 
 from rrl.logic.terms import Term, Var, is_ground, is_number, signature
 from rrl.native.joins import MOST_ARGUMENTS
 from rrl.native.program import Code, Operator, Program
 
-Step: TypeAlias = Callable[[int], int]  # emits operations that continue at the given one, and returns the first
+type Step = Callable[[int], int]  # emits operations that continue at the given one, and returns the first
 
 FUNCTIONS = {
     ("+", 2): Operator.ADD,

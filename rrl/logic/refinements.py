@@ -40,7 +40,7 @@ class Candidate(NamedTuple):
     number: Var | None = None  # the variable that still needs a threshold
     weight: float = 1.0
 
-    def placed(self, given: Sequence[int], scope: Types) -> "Candidate":
+    def placed(self, given: Sequence[int], scope: Types) -> Candidate:
         """The candidate on these variables of a node, with its own numbered after all of the node's."""
         numbers = [*given, *range(len(scope), len(scope) + len(self.types) - len(given))]
         values = {Var(index): Var(number) for index, number in enumerate(numbers)}

@@ -1,15 +1,15 @@
 """Terms in Python: an atom is a str, a compound is a tuple (name, *arguments), and a list is a list."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from rrl.native.terms import Items, Var, spell
 
 __all__ = ["Items", "Var", "spell"]
 
-Term: TypeAlias = Any
-Literal: TypeAlias = Any  # a test without its example, a comparison, or the negation of some
-Conjunction: TypeAlias = tuple[Literal, ...]
+type Term = Any
+type Literal = Any  # a test without its example, a comparison, or the negation of some
+type Conjunction = tuple[Literal, ...]
 
 NOT = "\\+"
 ARITHMETIC_COMPARISONS = ("<", "=<", ">", ">=", "=:=", "=\\=")

@@ -52,7 +52,7 @@ class Tree(NamedTuple):
             if not self.nodes[index].test:
                 yield index, tuple(literal for test in passed for literal in test)
 
-    def collapsed(self, inner: set[int]) -> "Tree":
+    def collapsed(self, inner: set[int]) -> Tree:
         """The tree with these nodes as leaves. The others keep their order."""
         kept = {0}
         for index, node in enumerate(self.nodes):
@@ -69,7 +69,7 @@ class Tree(NamedTuple):
             )
         )
 
-    def simplified(self) -> "Tree":
+    def simplified(self) -> Tree:
         """The tree without the tests whose branches all give the same value."""
         nodes, idle = list(self.nodes), set()
         for index in reversed(range(len(nodes))):

@@ -4,14 +4,12 @@ The package's own object model is not used: it drops the order and the line numb
 those with `- object` but no `:typing`, or with cost functions but no `:numeric-fluents`.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from rrl.errors import InputError
 from rrl.extras import require_extra
@@ -20,7 +18,7 @@ from rrl.files import read_text
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree
 
-Node: TypeAlias = "Tree[Token]"
+type Node = Tree[Token]
 
 COVERED = "STRIPS, types, constants, negative preconditions, equality and action costs"
 

@@ -67,7 +67,7 @@ def _is_first_phase(row: Mapping[str, str], rows: Rows) -> bool:
     return row.get("phase") == rows[0].get("phase")
 
 
-def _plot(axes: "Axes", rows: Rows, name: str, colour: str) -> None:
+def _plot(axes: Axes, rows: Rows, name: str, colour: str) -> None:
     for first in (True, False):
         own = [row for row in rows if row.get(name) and _is_first_phase(row, rows) == first]
         size = len(own) // (_MOST_POINTS + 1) + 1

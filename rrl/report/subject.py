@@ -59,6 +59,6 @@ def _checked(rows: Sequence[Mapping[str, str]], path: Path) -> Rows:
         try:
             if not all(math.isfinite(float(text)) for text in (row["decisions"], row["seconds"], *measures)):
                 raise ValueError
-        except (KeyError, TypeError, ValueError):
+        except KeyError, TypeError, ValueError:
             raise InputError("this row is damaged: it lacks a number; delete the row", path, line) from None
     return rows

@@ -141,7 +141,7 @@ class Grower:
         return builder.tree([round(min(max(value, -1.0), 1.0), 6) for value in steps])
 
 
-def tallied(targets: Column, labels: tuple[Term, ...]) -> "Targets":
+def tallied(targets: Column, labels: tuple[Term, ...]) -> Targets:
     from rrl.trees.tallies import Classes, Numbers
 
     return Classes(targets, len(labels)) if labels else Numbers(targets)

@@ -3,12 +3,9 @@
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
-from typing import TypeVar
 
 from rrl.logic.compiler import Compiler
 from rrl.native.joins import Machine, NeedsProlog
-
-T = TypeVar("T")
 
 _PIECES_A_THREAD = 4
 
@@ -23,7 +20,7 @@ class Crew:
             self._threads = ThreadPoolExecutor(jobs)
             self._idle = [Machine(compiler.program) for _ in range(jobs)]
 
-    def share(self, work: Callable[[Machine, int, int], T], start: int, stop: int, least: int) -> list[T]:
+    def share[T](self, work: Callable[[Machine, int, int], T], start: int, stop: int, least: int) -> list[T]:
         """Run the work on pieces of a range, each of at least `least` rows."""
         pieces = min(self._jobs * _PIECES_A_THREAD, (stop - start) // least)
         if self._jobs > 1 and pieces > 1 and not self._needs_prolog:
@@ -35,7 +32,7 @@ class Crew:
                 return [future.result() for future in futures]
         return [work(self._own, start, stop)]
 
-    def _run(self, work: Callable[[Machine, int, int], T], start: int, stop: int) -> T:
+    def _run[T](self, work: Callable[[Machine, int, int], T], start: int, stop: int) -> T:
         machine = self._idle.pop()
         try:
             return work(machine, start, stop)

@@ -18,7 +18,7 @@ class Family(NamedTuple):
     entry: int
     flags: Sequence[Candidate]  # the yes-or-no candidates
     numbers: Sequence[Candidate]  # those that need a threshold
-    weights: tuple["array[float]", "array[float]"]  # of both
+    weights: tuple[array[float], array[float]]  # of both
 
 
 class Instance(NamedTuple):
@@ -40,7 +40,7 @@ class Pack:
         self.flag_count, self.number_count = self.starts[0][-1], self.starts[1][-1]
         self.weights = cache(self._weights)
 
-    def _weights(self, retired: frozenset[Instance], spent: Collection[int]) -> tuple["array[float]", "array[float]"]:
+    def _weights(self, retired: frozenset[Instance], spent: Collection[int]) -> tuple[array[float], array[float]]:
         """Each flag's and number's weight: 0 if its instance is retired, or it uses a mode that is spent."""
         weights = array("d"), array("d")
         for instance, family in zip(self.instances, self.families, strict=True):

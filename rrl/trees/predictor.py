@@ -52,12 +52,12 @@ class Predictor:
     def roots(self, trees: Sequence[Tree]) -> list[int]:
         return [self._roots.get(tree) or self._add(tree) for tree in trees]
 
-    def values(self, trees: Sequence[Tree], examples: Examples, rows: Rows) -> "array[float]":
+    def values(self, trees: Sequence[Tree], examples: Examples, rows: Rows) -> array[float]:
         """The sum of the trees' values on each row."""
         self.make_room()
         return self.forest.predict(self.roots(trees), examples, rows, False)
 
-    def leaves(self, tree: Tree, examples: Examples, rows: Rows) -> "array[int]":
+    def leaves(self, tree: Tree, examples: Examples, rows: Rows) -> array[int]:
         """Each row's leaf, or a negative number where the root tests fail."""
         self.make_room()
         found = self.forest.predict(self.roots([tree]), examples, rows, True)

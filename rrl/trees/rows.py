@@ -2,19 +2,19 @@
 
 from array import array
 from itertools import compress
-from typing import Any, TypeAlias
+from typing import Any
 
 from rrl.native.examples import Examples
 
-Rows: TypeAlias = Any  # a buffer of C ints: an array or a NumPy array
-Column: TypeAlias = Any  # a buffer of doubles
+type Rows = Any  # a buffer of C ints: an array or a NumPy array
+type Column = Any  # a buffer of doubles
 
 
-def all_rows(examples: Examples) -> "array[int]":
+def all_rows(examples: Examples) -> array[int]:
     return array("i", range(examples.column("row_start")[-1]))
 
 
-def chosen_rows(examples: Examples) -> tuple["array[int]", "array[float]"]:
+def chosen_rows(examples: Examples) -> tuple[array[int], array[float]]:
     """The rows of the actions that were taken, and their Q values."""
     rows, values = examples.column("chosen"), examples.column("qvalue")
     if not examples.observations:
@@ -23,5 +23,5 @@ def chosen_rows(examples: Examples) -> tuple["array[int]", "array[float]"]:
     return array("i", compress(rows, made)), array("d", compress(values, made))
 
 
-def ones(count: int) -> "array[float]":
+def ones(count: int) -> array[float]:
     return array("d", [1.0]) * count

@@ -69,9 +69,9 @@ class TgNode:
     passed: NDArray[np.float64] | None = None  # for each candidate, the count and total of the examples that pass it
     test: Candidate | None = None
     place: int = 0  # of its own test among the candidates
-    children: tuple["TgNode", ...] = ()  # yes, no
+    children: tuple[TgNode, ...] = ()  # yes, no
 
-    def walk(self) -> Iterator["TgNode"]:
+    def walk(self) -> Iterator[TgNode]:
         """The subtree's nodes, level by level."""
         nodes = [self]
         for node in nodes:

@@ -49,7 +49,7 @@ class GymWorld:
                 break
         return Played(outcomes, referee.examples)
 
-    def reset(self, batch: Batch) -> "GymEpisode":
+    def reset(self, batch: Batch) -> GymEpisode:
         # An environment of its own, since other episodes may be played while it waits.
         has_text = "ansi" in self.source.environment.metadata.get("render_modes", ())
         environment = self.source.make(render_mode="ansi") if has_text else self.source.make()

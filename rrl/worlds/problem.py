@@ -58,7 +58,7 @@ class Problem:
     @classmethod
     def load(
         cls, config: str | Path | None, overrides: Mapping[str, object] | None = None, file: Path | None = None
-    ) -> "Problem":
+    ) -> Problem:
         """The problem of a config, or else the one that an example or policy file records."""
         if config is not None:
             return cls(load_config(config, overrides))
@@ -72,7 +72,7 @@ class Problem:
             problem.warnings.append(f"{file}: {code} or the bias has changed since this was made")
         return problem
 
-    def _open_environment(self) -> "GymSource":
+    def _open_environment(self) -> GymSource:
         require_extra("gymnasium", "problem.environment")
         from rrl.worlds.gym_source import GymSource
 
@@ -115,7 +115,7 @@ class Problem:
             raise self.config.error(key, error.message) from None
 
     @cached_property
-    def world(self) -> "World":
+    def world(self) -> World:
         if self.source:
             from rrl.worlds.gym_world import GymWorld
 

@@ -13,7 +13,8 @@ SCRIPTS = Path(__file__).parents[2] / "scripts"
 TOOLS = ("bash", "cat", "chmod", "cksum", "cp", "cut", "dirname", "env", "mkdir", "realpath", "rm", "tee")
 PYTHON = r"""
 case "$*" in
-"-m venv .venv") mkdir -p .venv/bin; cp "$0" .venv/bin/python ;;
+*_base_executable*) [ -n "$SELF" ] && echo "$SELF" ;;
+"-m venv --clear .venv") rm -rf .venv; mkdir -p .venv/bin; cp "$0" .venv/bin/python ;;
 *--editable*)
     echo "pip installs ${*: -1}"
     [ -z "${BROKEN:-}" ] || exit 1
@@ -30,15 +31,19 @@ class Machine:
         self.bin, self.checkout, self.elsewhere = folder / "bin", folder / "a checkout", folder.resolve()
         write_files(self.checkout, {"pyproject.toml": "", "CMakeLists.txt": "", "cext/terms.pyx": ""})
         shutil.copytree(SCRIPTS, self.checkout / "scripts")
+        shutil.copy(SCRIPTS.with_name(".python-version"), self.checkout)
         self.bin.mkdir()
         for tool in TOOLS:
             (self.bin / tool).symlink_to(shutil.which(tool))
-        self.give("python3", PYTHON)
+        self.give_python("python3")
         self.give("c++")
 
     def give(self, program, script=""):
         (self.bin / program).write_text(f"#!/usr/bin/env bash\n{script}\n")
         (self.bin / program).chmod(0o755)
+
+    def give_python(self, program, recent=True):
+        self.give(program, f"SELF='{self.bin / program if recent else ''}'{PYTHON}")
 
     def rrl(self, **environment):
         command = ("bash", "-c", 'echo typed | "$0" play "my policy"', self.checkout / "scripts/rrl")
@@ -65,6 +70,24 @@ def test_a_change_in_cext_is_built_until_a_build_succeeds(machine):
     assert machine.rrl(BROKEN="yes")[:2] == (1, "")
     assert "pip installs" in machine.rrl().stderr
     assert machine.rrl().stderr == ""
+
+
+def test_python_3_14_is_preferred_and_another_pythons_environment_is_made_again(machine):
+    machine.give("swipl")
+    assert f"with {machine.bin / 'python3'}\n" in machine.rrl().stderr
+    (machine.checkout / ".venv/stale").touch()
+    machine.give_python("python3.14")
+    assert f"with {machine.bin / 'python3.14'}\n" in machine.rrl().stderr
+    assert not (machine.checkout / ".venv/stale").exists()
+    assert machine.rrl().stderr == ""
+    assert f"with {machine.bin / 'python3'}\n" in machine.rrl(PYTHON="python3").stderr
+
+
+def test_an_old_python_is_refused_before_anything_is_installed(machine):
+    machine.give_python("python3", recent=False)
+    ended = machine.rrl()
+    assert ended.returncode == 1 and "install Python 3.14 or later" in ended.stderr
+    assert not (machine.checkout / ".venv").exists()
 
 
 def test_with_no_installer_set_up_says_where_to_get_swi_prolog(machine):

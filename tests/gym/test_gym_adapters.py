@@ -1,22 +1,19 @@
-"""rrl's problems as Gymnasium and PettingZoo environments, and its policies as agents."""
+"""rrl's problems as Gymnasium environments, and its policies as agents."""
 
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from harness import CONFIG, write_files
-from pettingzoo.test import api_test, seed_test
 
 from rrl.adapters import gymnasium_env, load_agent, pettingzoo_env
 from rrl.errors import InputError, RrlError
 
 pytestmark = [
-    pytest.mark.filterwarnings("ignore:We recommend agents to be named"),
     pytest.mark.filterwarnings("ignore:.*Not able to test alternative render modes"),
     pytest.mark.filterwarnings("ignore:the action space has no room"),  # the surveys here are short
-    pytest.mark.filterwarnings("ignore:Observation numpy array is all zeros"),  # of a team that is out
-    pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros"),  # once the game is over
 ]
 
 COUNTER = """
@@ -46,13 +43,6 @@ def test_check_env(config):
     observation, info = environment.reset(seed=0)
     assert observation.any()
     assert np.flatnonzero(environment.action_masks()).tolist() == sorted(dict(info["legal_actions"]))
-
-
-@pytest.mark.parametrize("config", ["tictactoe", "risk-africa", "blocks"])
-def test_pettingzoo_checks(config, capsys):
-    api_test(pettingzoo_env(config, survey=100), num_cycles=60)
-    seed_test(lambda: pettingzoo_env(config, survey=100), num_cycles=40)
-    assert "Passed API test" in capsys.readouterr().out
 
 
 def test_indices_and_features_keep_their_meaning(counter):
@@ -112,23 +102,17 @@ def test_an_agent_beats_a_random_opponent():
         agent(observation)
 
 
-def test_three_teams_play_until_one_is_left():
-    environment, agent = pettingzoo_env("risk-africa", survey=100), load_agent("strong", "risk-africa")
-    results = []
-    for seed in range(4):
-        environment.reset(seed=seed)
-        totals = dict.fromkeys(environment.agents, 0)
-        for team in environment.agent_iter():
-            observation, reward, terminated, truncated, info = environment.last()
-            totals[team] += reward
-            environment.step(None if terminated or truncated else agent(observation, info))
-        results += [sorted(totals.values())] * terminated
-    assert results
-    assert all(result == [-1, -1, 1] for result in results)
-
-
 @pytest.mark.parametrize(("extra", "make"), [("gymnasium", gymnasium_env), ("pettingzoo", pettingzoo_env)])
 def test_a_missing_extra_is_named(monkeypatch, extra, make):
     monkeypatch.setitem(sys.modules, extra, None)
     with pytest.raises(InputError, match=rf"pip install '\.\[{extra}\]'"):
         make("blocks")
+
+
+@pytest.mark.parametrize(("version", "says_so"), [((3, 14, 0), False), ((3, 15, 1), True)])
+def test_pettingzoo_says_that_it_needs_python_3_14(monkeypatch, version, says_so):
+    monkeypatch.setitem(sys.modules, "pettingzoo", None)
+    monkeypatch.setattr("rrl.extras.sys", SimpleNamespace(version_info=version))
+    with pytest.raises(InputError) as refusal:
+        pettingzoo_env("blocks")
+    assert ("needs Python 3.14, not 3.15" in str(refusal.value)) == says_so

@@ -112,7 +112,7 @@ def test_joins_agree_with_trying_every_binding(seed: int, imported: Import, swip
     for action in domain.actions:
         for objects in product(*(Evidence(domain, [task]).members(task, kind) for kind in action.parameters.values())):
             binding = dict(zip(action.parameters, objects, strict=True))
-            ground = ((name, tuple(map(binding.get, row, row)), sign) for (name, row), sign in action.precondition)
+            ground = ((name, tuple(binding.get(x, x) for x in row), sign) for (name, row), sign in action.precondition)
             if all(
                 (row[0] == row[1] if name == "=" else (name, row) in task.facts) == sign for name, row, sign in ground
             ):

@@ -3,7 +3,7 @@
 import math
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -35,10 +35,7 @@ class QState(State):
     tree: Tree = Tree((), (Node(0.0),), estimates_q=True)  # noqa: RUF009  (it is immutable)
 
 
-Q = TypeVar("Q", bound=QState)
-
-
-class QLearner(Learner[Q]):
+class QLearner[Q: QState](Learner[Q]):
     READS = (
         frozenset({"problem", "parameters", "teams", "exploration", "guidance"})
         | keys("learning", "discount", "next_state", "goal_examples")

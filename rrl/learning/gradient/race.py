@@ -18,7 +18,7 @@ class Entrant(NamedTuple):
     fitness: float = 0.0  # summed, as are the steps
     steps: int = 0
 
-    def after(self, outcomes: Sequence[Outcome], teams: bool, hurry: bool) -> "Entrant":
+    def after(self, outcomes: Sequence[Outcome], teams: bool, hurry: bool) -> Entrant:
         """With `hurry`, fewer steps count before fewer leaves."""
         whole = [outcome for outcome in outcomes if outcome.end != "budget"] or outcomes
         return Entrant(
