@@ -24,6 +24,7 @@ from rrl.logic.terms import (
     signature,
 )
 from rrl.prolog import engine
+from rrl.prolog.clauses import clauses_of
 from rrl.prolog.knowledge import Knowledge
 
 Signature = tuple[str, int]
@@ -85,7 +86,7 @@ class Predicates:
         return shared or []
 
     def _clauses(self, name: str, arity: int) -> list[tuple[Term, Term]] | None:
-        match self._knowledge.definition(name, arity):
+        match clauses_of(self._knowledge, name, arity):
             case ("table", rows):
                 return [(compound(name, *row), "true") for row in rows]
             case ("rules", "false", clauses):

@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from rrl.logic.terms import GAPS, LOOK_UP, NOT, Term, Var, arguments_of, conjuncts, name_of, signature, substitute
+from rrl.prolog.clauses import clauses_of
 from rrl.prolog.knowledge import Knowledge
 
 EVERYTHING = frozenset({"facts", "action", "legal"})
@@ -65,7 +66,7 @@ class Rules:
                 return outer and Predicate()
             matching = [clause for clause in outer.clauses if signature(clause.head[0]) == signature(written[1])]
             return Predicate(tuple(Clause(arguments_of(head[0]), body) for head, body in matching))
-        definition = self._knowledge.definition(name, arity)
+        definition = clauses_of(self._knowledge, name, arity)
         if definition is None:
             return None
         if definition == "opaque":

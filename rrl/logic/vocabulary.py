@@ -16,6 +16,7 @@ from rrl.logic.terms import (
     name_of,
     signature,
 )
+from rrl.prolog.clauses import clauses_of
 from rrl.prolog.knowledge import Knowledge, is_built_in
 
 EXAMPLE = Var("E")
@@ -87,7 +88,7 @@ class Vocabulary:
         if wrapper not in ("action", "goal") or not inner:
             return ("member", compound(name, *arguments), EXAMPLE)
         nested = (inner, *arguments, EXAMPLE)
-        definition = self.knowledge.definition(wrapper, 1)
+        definition = clauses_of(self.knowledge, wrapper, 1)
         clauses = definition[2] if signature(definition) == ("rules", 2) else []
         if any(signature(head[1]) == signature(nested) for _, head, _ in clauses):
             return (wrapper, nested)

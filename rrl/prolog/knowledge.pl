@@ -3,7 +3,7 @@
             fresh_variables/2           % +Ground, -Term
           ]).
 
-/** <module> Loading a knowledge base into a module of its own, and reading its clauses
+/** <module> Loading a knowledge base into a module of its own
 */
 
 :- use_module(engine).
@@ -187,34 +187,6 @@ in_library(Module, Name, Arity, true) :-
     ->  true
     ;   predicate_property(Module:Head, imported_from(_))
     ).
-
-%!  definition(+Module, +Name, +Arity, -Definition) is semidet.
-%
-%   True if the user's predicate is table(Rows) of ground facts, rules(Tabled, Clauses), or opaque.
-
-definition(Module, Name, Arity, Definition) :-
-    defines(Module, Name, Arity),
-    functor(Head, Name, Arity),
-    (   predicate_property(Module:Head, implementation_module(Module)),
-        \+ predicate_property(Module:Head, ssu),
-        catch(findall(Head-Body, clause(Module:Head, Body), Clauses), error(_, _), fail)
-    ->  (   ground(Clauses),
-            rows(Clauses, Rows)
-        ->  Definition = table(Rows)
-        ;   (   predicate_property(Module:Head, tabled)
-            ->  Tabled = true
-            ;   Tabled = false
-            ),
-            named_variables(Clauses, Named),
-            Definition = rules(Tabled, Named)
-        )
-    ;   Definition = opaque
-    ).
-
-rows([], []).
-rows([Head-true|Clauses], [Row|Rows]) :-
-    Head =.. [_|Row],
-    rows(Clauses, Rows).
 
 add_clause(Module, Ground, true) :-
     fresh_variables(Ground, Clause),

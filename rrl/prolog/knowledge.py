@@ -64,13 +64,6 @@ class Knowledge:
     def has_from_library(self, name: str, arity: int) -> bool:
         return self._call("in_library", name, arity) is not None
 
-    def definition(self, name: str, arity: int) -> Any:
-        """`table(Rows)`, `rules(Tabled, Clauses)`, `opaque`, or None if the user has no such predicate."""
-        try:
-            return self._call("definition", name, arity)
-        except InputError:  # a clause is too deep for the engine, or holds a dict
-            return "opaque"
-
     def add_clause(self, head: object, body: object) -> None:
         self._call("add_clause", (":-", head, body))
 
