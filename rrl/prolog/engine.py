@@ -3,7 +3,9 @@
 import atexit
 import os
 import sys
-from functools import cache
+import threading
+from collections.abc import Callable
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -18,7 +20,21 @@ MISSING = """SWI-Prolog was not found. Install it, so that `swipl` is on the PAT
   others          https://www.swi-prolog.org/Download.html"""
 _FRAMES = 12_000  # enough to walk the deepest term that the engine takes
 
+LOCK = threading.RLock()  # held by whichever thread is using Prolog or the native engine
 
+
+def in_turn[**P, R](function: Callable[P, R]) -> Callable[P, R]:
+    """Let one thread at a time run the functions that have this decorator. They may call each other."""
+
+    @wraps(function)
+    def locked(*arguments: P.args, **options: P.kwargs) -> R:
+        with LOCK:
+            return function(*arguments, **options)
+
+    return locked
+
+
+@in_turn
 @cache
 def library() -> Any:
     """Start the engine, and return its C library."""
@@ -39,12 +55,14 @@ def _consult(path: Path) -> None:
     swipl.run(("use_module", str(path), []))
 
 
+@in_turn
 @cache
 def use_module(path: Path) -> None:
     library()
     _consult(path)
 
 
+@in_turn
 def call(module: str, name: str, *arguments: object) -> Any:
     """Call `module:name(arguments..., Result)` once. Returns the result, or None if the call fails."""
     library()

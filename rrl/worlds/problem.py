@@ -12,18 +12,17 @@ from rrl.errors import InputError, place, suggestion
 from rrl.extras import require_extra
 from rrl.files import read_text, write_whole
 from rrl.logic.bias import Bias
-from rrl.logic.bias_file import read_bias
 from rrl.logic.example_file import write_examples
 from rrl.logic.language import Language
 from rrl.logic.policy_reader import read_policy
 from rrl.logic.policy_writer import policy_text
-from rrl.logic.terms import Term, is_ground, name_of
+from rrl.logic.terms import name_of
 from rrl.logic.tree import Tree
 from rrl.logic.vocabulary import SOLO_HOOKS, TEAM_HOOKS
 from rrl.native.examples import Examples
-from rrl.prolog.knowledge import Knowledge
-from rrl.prolog.reading import read_term
 from rrl.trees.predictor import Predictor
+from rrl.worlds.knowledge_base import configured_goal, load_bias, load_knowledge
+from rrl.worlds.knowledge_base import ground_term as ground_term
 from rrl.worlds.world import GREEDY, Exploration, Player, exploration_of
 
 if TYPE_CHECKING:
@@ -45,11 +44,7 @@ class Problem:
             if isinstance(path, Path) and key != "facts" and not path.is_file():
                 raise config.error(f"problem.{key}", f"there is no file {path}")
         self.source = self._open_environment() if settings.environment else None
-        self.knowledge = Knowledge(settings.knowledge, settings.max_inferences)
-        if extra_clauses:
-            self.knowledge.load_text(extra_clauses)
-        if self.source is None:
-            self._set_parameters()
+        self.knowledge = load_knowledge(config, extra_clauses)
         self.language = Language(self.knowledge, self._bias(), settings.native_tests)
         self.predictor = Predictor(self.language)
         self.warnings = [*self.knowledge.warnings, *self.language.warnings(), *self._ignored_hooks()]
@@ -82,7 +77,7 @@ class Problem:
 
     def _bias(self) -> Bias:
         if self.config.problem.bias:
-            return read_bias(self.config.problem.bias)
+            return load_bias(self.config, self.knowledge)
         from rrl.worlds.gym_bias import default_bias
 
         assert self.source
@@ -96,24 +91,6 @@ class Problem:
                 message = f"{name}/{arity} is never used: rrl calls {name}/{hooks[name]}; correct its arguments"
                 yield place(file, line) + message
 
-    def _set_parameters(self) -> None:
-        given = {f"parameters.{name}": (name, text) for name, text in self.config.parameters.items()}
-        if self.config.problem.goal and "goal" in self.knowledge.parameters():
-            if "parameters.goal" in given:
-                raise self.config.error("parameters.goal", "problem.goal is set, and it decides; change that instead")
-            given["problem.goal"] = ("goal", self.config.problem.goal)
-        known = {name.lower(): name for name in self.knowledge.parameters()}
-        for key, (name, text) in given.items():
-            if name.lower() not in known:
-                raise self.config.error(key, f"the problem has no such parameter{suggestion(name, known.values())}")
-            self.knowledge.set_parameter(known[name.lower()], self._ground_setting(key, text))
-
-    def _ground_setting(self, key: str, text: str) -> Term:
-        try:
-            return ground_term(text, "user")
-        except InputError as error:
-            raise self.config.error(key, error.message) from None
-
     @cached_property
     def world(self) -> World:
         if self.source:
@@ -122,7 +99,7 @@ class Problem:
             return GymWorld(self.config, self.source, self.knowledge, self.predictor)
         from rrl.worlds.prolog_world import PrologWorld
 
-        goal = self._ground_setting("problem.goal", self.config.problem.goal) if self.config.problem.goal else None
+        goal = configured_goal(self.config, self.knowledge)
         return PrologWorld(self.config, self.language, self.predictor, self.has_teams, goal)
 
     @property
@@ -203,13 +180,6 @@ class Problem:
 def policy_file(path: Path) -> Path:
     """A run folder stands for its policy."""
     return path / POLICY_FILE if path.is_dir() else path
-
-
-def ground_term(text: str, module: str) -> Term:
-    term = read_term(text.strip().removesuffix("."), None, None, module)
-    if not is_ground(term):
-        raise InputError(f"{text} has a variable; start names with a small letter, or quote them")
-    return term
 
 
 def refuse_replacing(output: Path, inputs: Iterable[Path | None], what: str) -> None:
