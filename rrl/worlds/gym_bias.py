@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rrl.logic.bias import Argument, Bias, Constant, Mode, Threshold, Type, Variable
 from rrl.logic.terms import Term, Var, arguments_of, compound, flat, is_number, signature
+from rrl.worlds.gym_random import GlobalRandom
 from rrl.worlds.gym_source import GymSource
 
 _SAMPLED_STEPS = 1000
@@ -14,8 +15,9 @@ _CONSTANT, _THRESHOLD = Constant("Value", None), Threshold("Number")
 
 def default_bias(source: GymSource) -> Bias:
     kinds: dict[tuple[str | None, int], list[tuple[Term, ...]]] = {}
-    for fact in _sampled_facts(source):
-        kinds.setdefault(signature(fact), []).append(arguments_of(fact))
+    with source.running(GlobalRandom(0)):
+        for fact in _sampled_facts(source):
+            kinds.setdefault(signature(fact), []).append(arguments_of(fact))
     modes = [Mode((flat(("action", action)),), ()) for action in source.actions]
     for (name, _), rows in kinds.items():
         for arguments in _ways_to_test(list(zip(*rows, strict=True))):
@@ -36,10 +38,12 @@ def _ways_to_test(columns: Sequence[Sequence[Term]]) -> Iterator[list[Argument]]
 
 def _sampled_facts(source: GymSource) -> Iterator[Term]:
     chance = random.Random(0)
+    source.seed(source.environment, 0)
     arrival = source.reset(source.environment, 0)
     for step in range(1, _SAMPLED_STEPS):
         yield from source.facts(arrival.observation)
-        if arrival.terminated or arrival.truncated or not (legal := source.legal(arrival.info)):
+        over = arrival.terminated or arrival.truncated
+        if over or not (legal := source.legal(arrival.info, arrival.observation, source.environment)):
             arrival = source.reset(source.environment, step)
         else:
             arrival = source.step(source.environment, chance.choice(legal))

@@ -4,6 +4,7 @@ import itertools
 import random
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from rrl.config.config import Config
@@ -15,6 +16,7 @@ from rrl.prolog import engine
 from rrl.prolog.knowledge import Knowledge
 from rrl.prolog.reading import entries
 from rrl.trees.predictor import Predictor
+from rrl.worlds.gym_random import GlobalRandom
 from rrl.worlds.gym_source import Environment, GymSource
 from rrl.worlds.world import SOLO, Batch, Decision, Outcome, Played, referee_for
 
@@ -22,6 +24,8 @@ _USUAL_LIMIT = 1000  # decisions an episode, where neither the config nor the en
 
 
 class GymWorld:
+    """Plays one agent in the source's environment."""
+
     has_teams = has_goal = has_score = False
 
     def __init__(self, config: Config, source: GymSource, knowledge: Knowledge, predictor: Predictor) -> None:
@@ -39,22 +43,32 @@ class GymWorld:
         referee, used = self._referee(batch), 0
         outcomes: list[Outcome] = []
         enough = min(filter(None, (batch.decisions, batch.most_decisions)), default=None)
-        for start in itertools.islice(self._starts(batch), batch.episodes):
-            budget = batch.most_decisions and batch.most_decisions - used
-            outcome = GymEpisode(self, self.source.environment, batch, referee, start, budget).outcome
-            assert outcome
-            outcomes.append(outcome)
-            used += max(outcome.steps, 1)
-            if enough and used >= enough:
-                break
+        environment, listed = self.source.environment, batch.starts or self._own_starts
+        with self.source.running(GlobalRandom(0)):
+            for start in itertools.islice(self._starts(batch), batch.episodes):
+                if listed or not outcomes:  # seeding takes longer than a short episode
+                    self.source.seed(environment, start)
+                budget = batch.most_decisions and batch.most_decisions - used
+                outcome = GymEpisode(self, environment, batch, referee, start, budget).outcome
+                assert outcome
+                outcomes.append(outcome)
+                used += max(outcome.steps, 1)
+                if enough and used >= enough:
+                    break
         return Played(outcomes, referee.examples)
 
     def reset(self, batch: Batch) -> GymEpisode:
-        # An environment of its own, since other episodes may be played while it waits.
-        has_text = "ansi" in self.source.environment.metadata.get("render_modes", ())
-        environment = self.source.make(render_mode="ansi") if has_text else self.source.make()
-        start = next(self._starts(batch))
-        return GymEpisode(self, environment, batch, self._referee(batch), start, batch.most_decisions)
+        # An environment and generators of its own, since other episodes may be played while it waits.
+        environment, start, chance = self._drawable(), next(self._starts(batch)), GlobalRandom(0)
+        with self.source.running(chance):
+            self.source.seed(environment, start)
+            return GymEpisode(self, environment, batch, self._referee(batch), start, batch.most_decisions, chance)
+
+    def _drawable(self) -> Environment:
+        if "ansi" in self.source.environment.metadata.get("render_modes", ()):
+            with suppress(InputError):  # its entry point may take no render_mode
+                return self.source.make(render_mode="ansi")
+        return self.source.make()
 
     def _referee(self, batch: Batch) -> Referee:
         return referee_for(self._predictor, [batch.player], batch.seed, self._config.learning.credit_decay)
@@ -70,7 +84,9 @@ class GymWorld:
         return min(usual, shorter) if training and shorter else usual
 
     def start_sizes(self, seed: int) -> list[int]:
-        return [len(self.source.facts(self.source.reset(self.source.environment, seed).observation))]
+        with self.source.running(GlobalRandom(seed)):
+            self.source.seed(self.source.environment, seed)
+            return [len(self.source.facts(self.source.reset(self.source.environment, seed).observation))]
 
     def read_states(self, path: Path) -> list[Term]:
         lines = list(entries(read_text(path))) or [(1, "")]
@@ -89,20 +105,33 @@ class GymWorld:
         if self._draws:
             return str(engine.call("rrl_interface", "render", self._term, facts))
         if environment.render_mode == "ansi":
-            return str(environment.render())
+            with self.source.running(GlobalRandom(0)):
+                return self.source.render(environment)
         return "".join(f"{spell(fact)}\n" for fact in facts)
 
 
 class GymEpisode:
+    """It plays to the end at once, unless the player is outside."""
+
     seat: Term = SOLO
 
     def __init__(
-        self, world: GymWorld, environment: Environment, batch: Batch, referee: Referee, start: int, budget: int | None
+        self,
+        world: GymWorld,
+        environment: Environment,
+        batch: Batch,
+        referee: Referee,
+        start: int,
+        budget: int | None,
+        chance: GlobalRandom | None = None,
     ) -> None:
+        """Call it inside the source's `running`. An episode that pauses needs the generators of that block."""
         self._world, self._environment, self._batch, self.referee = world, environment, batch, referee
         self._limit, self._budget = world.limit(batch.training), budget
         self._arrival = world.source.reset(environment, start)
         self._steps, self._size, self._return = 0, 0, 0.0
+        self._chance = chance
+        self._success: bool | None = None  # the environment's last word on it
         self._trace: list[Term] = []
         self._visits: Counter[frozenset[Term]] = Counter()
         self.decision: Decision | None = None
@@ -114,7 +143,9 @@ class GymEpisode:
     def step(self, action: int) -> None:
         if self.decision is None or not 0 <= action < len(self.decision.actions):
             raise IndexError("that is not one of the legal actions")
-        self._act(action)
+        assert self._chance
+        with self._world.source.running(self._chance):
+            self._act(action)
 
     def _act(self, advice: int) -> None:
         assert self.decision
@@ -126,6 +157,8 @@ class GymEpisode:
         self.referee.pay(SOLO, self._arrival.reward)
         self._steps += 1
         self._return += self._arrival.reward
+        if self._arrival.success is not None:
+            self._success = self._arrival.success
         if self._batch.trace:
             self._trace.append(action)
         self._look()
@@ -135,7 +168,9 @@ class GymEpisode:
         self.decision = None
         if self._arrival.terminated:
             return self._finish("terminated", terminal=True)
-        facts, actions = self._facts(), self._world.source.legal(self._arrival.info)
+        source, observation = self._world.source, self._arrival.observation
+        actions = source.legal(self._arrival.info, observation, self._environment)
+        facts = source.facts(observation)
         self._size = self._size or len(facts)
         if not actions:
             return self._finish("stuck", terminal=True)
@@ -160,19 +195,17 @@ class GymEpisode:
 
     def _finish(self, end: str, terminal: bool) -> None:
         self.referee.settle(terminal)
-        result = "win" if self._succeeded() else "loss" if terminal else "draw"
+        success, rule = self._success, self._world.source.success_rule
+        if success is None and rule:
+            success = rule(self._environment.unwrapped, end, self._arrival.reward)
+        result = "unknown" if success is None else "win" if success else "loss" if terminal else "draw"
         self.outcome = Outcome(end, result, self._steps, self._return, size=self._size, trace=self._trace)
 
-    def _succeeded(self) -> bool:
-        arrival, threshold = self._arrival, self._world.spec.reward_threshold
-        if "is_success" in arrival.info:
-            return bool(arrival.info["is_success"])
-        if threshold is None:
-            return arrival.terminated and arrival.reward > 0
-        return (arrival.terminated or arrival.truncated) and self._return >= threshold
-
     def _facts(self) -> list[Term]:
-        return self._world.source.facts(self._arrival.observation)
+        if self.decision:
+            return self.decision.facts
+        with self._world.source.running(GlobalRandom(0)):
+            return self._world.source.facts(self._arrival.observation)
 
     def paid(self) -> dict[Term, float]:
         return {SOLO: self._return}
@@ -184,4 +217,5 @@ class GymEpisode:
         return self._world.draw(self._environment, self._facts())
 
     def close(self) -> None:
-        self._environment.close()
+        with self._world.source.running(GlobalRandom(0)):
+            self._world.source.close(self._environment)
