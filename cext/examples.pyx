@@ -29,7 +29,9 @@ cdef object as_array(str code, const void* data, size_t size):
 
 @cython.final
 cdef class Examples:
-    def __cinit__(self):
+    def __cinit__(self, int episodes=0):
+        """Episodes that are added get numbers from `episodes` on."""
+        self.episodes = episodes
         self.cell_starts.push_back(0)
         self.row_starts.push_back(0)
 

@@ -3,10 +3,10 @@
 from libc.string cimport memcpy
 from libcpp.vector cimport vector
 
-from rrl.native.examples cimport Examples, Note, Odds
-from rrl.native.facts cimport group_count, group_relation, relation_number, relations
+from rrl.native.examples cimport TERMINAL, UNSEEN, Examples, Note, Odds
+from rrl.native.facts cimport MOST_ACTIONS, MOST_FACTS, group_count, group_relation, relation_number, relations
 from rrl.native.keymap cimport KeyMap, Record, Word, destroy, intern
-from rrl.native.terms cimport Term, from_python, is_record, to_python
+from rrl.native.terms cimport NOTHING, Term, from_python, is_record, is_slot, to_python
 
 ctypedef fused Item:
     size_t
@@ -20,6 +20,7 @@ cdef bytes dump(vector[Item]& items):
 
 
 cdef int load(vector[Item]& items, bytes data) except -1:
+    require(data is not None)
     items.resize(len(data) // sizeof(Item))
     if items.size():
         memcpy(items.data(), <char*>data, items.size() * sizeof(Item))
@@ -73,27 +74,71 @@ def pack(Examples examples):
     )
 
 
-def unpack(values, names, bytes data, cell_starts, row_starts, owners, notes, odds, episodes):
-    cdef Examples examples = Examples()
+cdef inline int require(bint condition) except -1:
+    if not condition:
+        raise ValueError("the packed examples do not fit together")
+    return 0
+
+
+cdef Term unpacked_term(Word word, vector[Term]& terms) except? 0:
+    require(not is_slot(word))
+    if is_record(word):
+        require(word <= terms.size())
+        return terms[word - 1]
+    return word
+
+
+cdef int check_decisions(Examples examples) except -1:
+    """Every index that the engine follows without looking must be in range."""
+    cdef size_t count = examples.notes.size(), decision
+    cdef int first, end, row
+    cdef Note note
+    require(examples.cell_starts.size() == examples.row_starts.size() == count + 1)
+    require(examples.cell_starts[0] == 0 and examples.row_starts[0] == 0 and examples.episodes >= 0)
+    require(<size_t>examples.row_starts[count] == examples.owners.size() >= examples.odds.size())
+    for decision in range(count):
+        first, end, note = examples.row_starts[decision], examples.row_starts[decision + 1], examples.notes[decision]
+        require(examples.cell_starts[decision] <= examples.cell_starts[decision + 1])
+        require(first <= end <= examples.row_starts[count] and end - first <= MOST_ACTIONS)
+        require(not <size_t>first < examples.odds.size() < <size_t>end)
+        require(note.chosen == -1 or first <= note.chosen < end)
+        require(note.successor in (TERMINAL, UNSEEN) or 0 <= note.successor < <long>count)
+        for row in range(first, end):
+            require(<size_t>examples.owners[row] == decision)
+    return 0
+
+
+def unpack(values, names, bytes data not None, cell_starts, row_starts, owners, notes, odds, episodes):
+    """The examples that `pack` described. The data may come from a stranger's checkpoint, so no size is trusted."""
+    cdef Examples examples = Examples(episodes)
     cdef vector[Term] terms = [from_python(value) for value in values]
-    cdef vector[Word] kinds = [relation_number(from_python(name), arity) for name, arity in names]
+    cdef vector[Word] kinds
     cdef const Word* words = <Word*><char*>data
-    cdef size_t at = 0, end
+    cdef size_t size = len(data) // sizeof(Word), at = 0, end, state_end, arity
     cdef Word relation
+    for name, given_arity in names:
+        require(isinstance(name, str) and 0 <= given_arity <= size)
+        kinds.push_back(relation_number(from_python(name), given_arity))
     load[size_t](examples.cell_starts, cell_starts)
     load[int](examples.row_starts, row_starts)
     load[int](examples.owners, owners)
     load[Note](examples.notes, notes)
     load[Odds](examples.odds, odds)
-    examples.episodes = episodes
+    check_decisions(examples)
+    require(examples.owners.size() <= size and examples.cell_starts.back() == size - examples.owners.size())
     examples.cells.resize(examples.cell_starts.back())
-    while at < examples.cells.size():
-        relation = kinds[group_relation(words[at]) - 1]
-        examples.cells[at] = relation << 32 | group_count(words[at])
-        end = at + 1 + group_count(words[at]) * relations[relation].arity
-        for at in range(at + 1, end):
-            examples.cells[at] = terms[words[at] - 1] if is_record(words[at]) else words[at]
-        at = end
-    for at in range(examples.cells.size(), examples.cells.size() + examples.owners.size()):
-        examples.actions.push_back(terms[words[at] - 1] if is_record(words[at]) else words[at])
+    for state_end in examples.cell_starts:
+        while at < state_end:
+            require(1 <= group_relation(words[at]) <= kinds.size() and 1 <= group_count(words[at]) <= MOST_FACTS)
+            relation = kinds[group_relation(words[at]) - 1]
+            examples.cells[at] = relation << 32 | group_count(words[at])
+            arity = relations[relation].arity
+            end = at + 1 + group_count(words[at]) * arity
+            require(end <= state_end)
+            for at in range(at + 1, end):
+                require(words[at] != NOTHING)
+                examples.cells[at] = unpacked_term(words[at], terms)
+            at = end
+    for at in range(examples.cells.size(), size):
+        examples.actions.push_back(unpacked_term(words[at], terms))
     return examples

@@ -5,6 +5,7 @@ from typing import Any, Literal, overload
 ENDED: int
 
 class Examples:
+    def __init__(self, episodes: int = 0) -> None: ...
     episodes: int
     observations: int
     def __len__(self) -> int: ...
