@@ -1,0 +1,19 @@
+% rrl {"format": 1, "config": "risk-world.cfg", "bundled": true, "set": {}, "unrecorded": [], "hash": "99e923ec1a3f1bb5", "q_values": false}
+:- encoding(utf8).
+
+% q(Value, Examples, Example): the first rule that holds gives the value.
+q(0.139671, 451, E) :-
+    action_declarewar(_,_,E), !.
+q(0.030927, 2190, E) :-
+    action_movearmy(_,E), !.
+q(-0.024758, 42, E) :-
+    action_attack(E), !.
+q(-0.05459, 1834, _).
+
+% Helpers for stock Prolog. rrl skips them and uses its own.
+action_declarewar(X1,X2,E) :- member(action(declarewar(X1,X2)),E).
+action_attack(E) :- member(action(attack),E).
+action_retreat(E) :- member(action(retreat),E).
+action_movearmy(X1,E) :- member(action(movearmy(X1)),E).
+action_requestarmy(E) :- member(action(requestarmy),E).
+action_pass(E) :- member(action(pass),E).
