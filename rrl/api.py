@@ -1,10 +1,12 @@
 """What the commands do, as functions. Bad input raises InputError, and warnings are RrlWarning."""
 
-import warnings
+import math
+import operator
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass, field
+from functools import wraps
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -14,38 +16,62 @@ from rrl.authoring import check as checking
 from rrl.authoring.explanation import explain_decision
 from rrl.authoring.findings import Findings
 from rrl.authoring.scaffold import new_problem
-from rrl.errors import InputError, RrlError, suggestion
-from rrl.files import write_whole
+from rrl.errors import InputError, RrlError, RrlWarning, suggestion
+from rrl.job import new_job, python_warning
 from rrl.learning import evaluate as evaluating
 from rrl.learning import generate as generating
 from rrl.learning import induce as inducing
 from rrl.learning import train as training
 from rrl.learning.algorithms import ALGORITHMS
 from rrl.learning.diagnosis import explain_examples, explain_training
-from rrl.learning.matches import Match, Recording
+from rrl.learning.matches import Match
 from rrl.learning.progress import Progress, silent
+from rrl.learning.recording import Recording
 from rrl.learning.run_folder import RunFolder
+from rrl.learning.run_record import as_started
 from rrl.learning.workers import open_workers
 from rrl.logic.naming import Namer
 from rrl.logic.policy_reader import must_fit
 from rrl.logic.terms import Term, spell
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
+from rrl.native.terms import Refusal
+from rrl.outputs import refuse_replacing
+from rrl.prolog.engine import in_turn
 from rrl.report import formats
-from rrl.report.curves import curve_image
 from rrl.report.drawing import tree_svg
 from rrl.report.subject import Subject, load_subject
 from rrl.report.tree_text import rule_text, tree_text
-from rrl.worlds.problem import Problem, ground_term, refuse_replacing
+from rrl.worlds.knowledge_base import ground_term
+from rrl.worlds.known_actions import must_know_actions
+from rrl.worlds.problem import Problem
 
-__all__ = ["Examples", "Findings", "InputError", "Problem", "RrlError"]
+__all__ = ["Examples", "Findings", "InputError", "Problem", "RrlError", "RrlWarning"]
 
 type File = str | Path
 type Settings = Mapping[str, object] | None  # as for --set: {"section.key": value}
 
 
-class RrlWarning(UserWarning):
-    """What a command would print as a warning."""
+# The keyword arguments that are whole numbers, each with its least value.
+_LEAST = {"seed": -math.inf, "episodes": 1, "steps": 1, "step": 1, "jobs": 1, "folds": 2}
+
+
+def _job[**P, R](function: Callable[P, R]) -> Callable[P, R]:
+    """Run a function as a command runs: one at a time, with its numbers checked and its inputs safe from outputs."""
+
+    @wraps(function)
+    @in_turn
+    def run(*arguments: P.args, **options: P.kwargs) -> R:
+        for name in _LEAST.keys() & options.keys():
+            if options[name] is not None or (function.__kwdefaults__ or {}).get(name) is not None:
+                options[name] = _whole(name, options[name])
+        try:
+            with new_job():
+                return function(*arguments, **options)
+        except Refusal as error:
+            raise InputError(str(error)) from None
+
+    return run
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,14 +82,17 @@ class Policy:
     tree: Tree
     summary: Mapping[str, Any] = field(default_factory=dict)  # as the command that learnt it prints with --json
 
+    @_job
     def values(self, facts: Sequence[Term], actions: Sequence[Term]) -> list[float]:
         """The value of each legal action in a state. Facts and actions are Prolog text, or tuples as Examples gives."""
         if isinstance(facts, str) or isinstance(actions, str):
             raise InputError('give the facts and the actions as lists, as in values(["on(a,b)"], ["wait"])')
-        examples = Examples()
-        examples.add(map(self._term, facts), map(self._term, actions))
+        examples, state, legal = Examples(), list(map(self._term, facts)), list(map(self._term, actions))
+        examples.add(state, legal)
+        must_know_actions(self.problem, state, legal)
         return list(self.problem.predictor.values([self.tree], examples, array("i", range(len(actions)))))
 
+    @_job
     def save(self, path: File) -> None:
         """Write it as a policy file."""
         self.problem.save_policy(self.tree, Path(path))
@@ -71,9 +100,11 @@ class Policy:
     def _term(self, given: Term) -> Term:
         return ground_term(given, self.problem.knowledge.module) if isinstance(given, str) else given
 
+    @_job
     def __repr__(self) -> str:
         return tree_text(self.tree, Namer(self.problem.language.bias))
 
+    @_job
     def _repr_svg_(self) -> str:
         return tree_svg(self.tree, Namer(self.problem.language.bias))
 
@@ -92,11 +123,13 @@ class Step(NamedTuple):
     picture: str  # the state before the action, as the problem draws it
 
 
+@_job
 def new(folder: File, *, teams: bool = False) -> Path:
     """Write a small problem into a new or empty folder, and return its config."""
     return new_problem(Path(folder), teams)
 
 
+@_job
 def import_pddl(domain: File, tasks: Sequence[File], folder: File) -> Path:
     """Turn a PDDL domain and its training tasks into a problem, and return its config."""
     from rrl.planning import import_problem
@@ -105,23 +138,26 @@ def import_pddl(domain: File, tasks: Sequence[File], folder: File) -> Path:
     return Path(folder) / "problem.cfg"
 
 
+@_job
 def check(config: File, settings: Settings = None, *, episodes: int | None = None, seed: int = 0) -> Findings:
     """Look for mistakes in a problem. They are returned, not raised."""
-    _counts(episodes=episodes)
     return checking.check(config, settings, episodes, seed)
 
 
+@_job
 def load(config: File, settings: Settings = None) -> Problem:
     """The problem of a config file, or of a bundled config."""
     return _load(config, settings)
 
 
+@_job
 def load_policy(source: File, problem: Problem | None = None) -> Policy:
     """A policy file, a run folder's policy or a named one. Without a problem, that which the file records."""
     subject = load_subject(source, lambda file: problem or _load(None, None, file))
     return Policy(subject.problem, subject.finished_tree())
 
 
+@_job
 def generate(
     problem: Problem,
     policy: Who = "random",
@@ -136,7 +172,6 @@ def generate(
 ) -> Examples:
     """Play episodes, and return their decisions with Q values. With `output`, write them too."""
     _must_be_loaded(problem)
-    _counts(episodes=episodes, jobs=jobs)
     with open_workers(problem, jobs, cluster, _warn) as workers:
         _, examples = generating.generate(
             workers, _plain(policy, problem), _rival(opponent, problem), episodes, seed, progress
@@ -147,6 +182,7 @@ def generate(
     return examples
 
 
+@_job
 def induce(
     problem: Problem,
     examples: Examples | File,
@@ -162,8 +198,6 @@ def induce(
 ) -> Policy:
     """Learn one tree from examples, or from a file of them. `test` and `folds` add held-out errors to its summary."""
     _must_be_loaded(problem)
-    _counts(jobs=jobs)
-    _counts(2, folds=folds)
     _among("algorithm", algorithm, ["batch", "tg"])
     _among("target", target, ["q", "p", "policy"])
 
@@ -185,6 +219,7 @@ def induce(
     return Policy(problem, tree, summary)
 
 
+@_job
 def induce_ace(
     file: File,
     settings: Settings = None,
@@ -198,8 +233,6 @@ def induce_ace(
     """Learn from ACE's NAME.kb, with NAME.s and NAME.bg beside it. Returns the tree as text, and the summary."""
     from rrl.ace.task import Task
 
-    _counts(jobs=jobs)
-    _counts(2, folds=folds)
     values = {key: str(value) for key, value in (settings or {}).items()}
     task = Task(Path(file), None, values, _warn)
     tree, summary = task.induce(_path(output), _path(test), folds, seed, jobs, silent)
@@ -207,6 +240,7 @@ def induce_ace(
     return tree_text(tree, task.namer), summary
 
 
+@_job
 def train(
     problem: Problem,
     out: File,
@@ -222,17 +256,18 @@ def train(
 ) -> Policy:
     """Learn a policy by playing, and keep the run in the folder `out`."""
     _must_be_loaded(problem)
-    _counts(steps=steps, jobs=jobs)
     _among("algorithm", algorithm, list(ALGORITHMS))
+    if resume and overwrite:
+        raise InputError("give resume or overwrite, not both")
     folder, given = RunFolder(Path(out)), problem.config.overrides.keys()
+    problem = as_started(problem, folder.path) if resume else problem
     with open_workers(problem, jobs, cluster, _warn) as workers:
         tree, summary = training.train(workers, folder.path, algorithm, steps, seed, resume, overwrite, given, progress)
-    metrics = folder.read_metrics()
-    write_whole(folder.curve, curve_image({folder.path.name: metrics}))
-    _warn(explain_training(problem, tree, summary["rewarded"], metrics))
+    _warn(explain_training(problem, tree, summary["rewarded"], folder.read_metrics()))
     return Policy(problem, tree, summary)
 
 
+@_job
 def evaluate(
     problem: Problem,
     policy: Who,
@@ -247,7 +282,6 @@ def evaluate(
 ) -> dict[str, Any]:
     """Rates, means and their intervals, as `rrl evaluate --json` prints them."""
     _must_be_loaded(problem)
-    _counts(episodes=episodes, jobs=jobs)
     starts = problem.world.read_states(Path(states)) if states else ()
     with open_workers(problem, jobs, cluster, _warn) as workers:
         summary = evaluating.evaluate(
@@ -260,22 +294,32 @@ def evaluate(
 def play(
     problem: Problem, policy: Who, *, opponent: Who | None = None, record: File | None = None, seed: int = 0
 ) -> Iterator[Step]:
-    """The decisions of one episode, made as they are asked for. With `record`, a finished one joins that file."""
+    """The decisions of one episode, made as they are asked for. With `record`, they join that file."""
+    steps = _steps(problem, policy, opponent, _path(record), seed)
+    try:
+        # Other threads get their turn between steps.
+        yield from iter(_job(lambda: next(steps, None)), None)
+    finally:
+        _job(steps.close)()
+
+
+def _steps(problem: Problem, policy: Who, opponent: Who | None, record: Path | None, seed: int) -> Generator[Step]:
     _must_be_loaded(problem)
     players = problem.player(_plain(policy, problem)), problem.opponent(_rival(opponent, problem))
-    namer, recording = Namer(problem.language.bias), Recording(problem, Path(record)) if record else None
-    with closing(Match(problem, *players, seed, record=bool(record))) as match:
+    namer = Namer(problem.language.bias)
+    with (
+        closing(Recording(problem, record)) if record else nullcontext() as recording,
+        closing(Match(problem, *players, _whole("seed", seed), recording=recording)) as match,
+    ):
         while decision := match.episode.decision:
             opinion, legal = match.opinion(), list(map(spell, decision.actions))
             rule = rule_text(opinion.tree, opinion.leaf, namer) if opinion.tree else None
             facts, picture = list(map(spell, decision.facts)), unstyle(match.episode.render())
             yield Step(spell(decision.agent), facts, legal, legal[opinion.action], rule, picture)
-            match.episode.step(opinion.action)
-        if recording:
-            recording.add(match.examples())
-            recording.save()
+            match.step(opinion.action)
 
 
+@_job
 def solve(problem: Problem, policy: Who, tasks: Sequence[File], *, seed: int = 0, jobs: int = 1) -> list[str | None]:
     """A plan for each PDDL task of an imported problem, or None where the policy finds none."""
     from rrl.planning.solving import Tasks
@@ -286,6 +330,7 @@ def solve(problem: Problem, policy: Who, tasks: Sequence[File], *, seed: int = 0
         return [one.plan.text if one.plan else None for one in loaded.solve(workers, _plain(policy, problem), seed)]
 
 
+@_job
 def show(
     *sources: Who, format: Literal["text", "prolog", "dot", "svg", "html"] | None = None, output: File | None = None
 ) -> str:
@@ -301,6 +346,7 @@ def show(
     return formats.show(subjects, format, _path(output))
 
 
+@_job
 def explain(policy: Policy, *, step: int = 1, states: File | None = None, seed: int = 0) -> str:
     """Why the policy takes its action at a step of an episode, which starts from the first of `states` if given."""
     starts = policy.problem.world.read_states(Path(states))[:1] if states else ()
@@ -338,13 +384,16 @@ def _rival(policy: Who | None, problem: Problem) -> str | Path | Tree | None:
 
 def _warn(message: str | None) -> None:
     if message:
-        warnings.warn(message, RrlWarning, stacklevel=3)
+        python_warning(message)
 
 
-def _counts(least: int = 1, **given: int | None) -> None:
-    for name, count in given.items():
-        if count is not None and (not isinstance(count, int) or count < least):
-            raise InputError(f"{name} must be a whole number from {least}, not {count!r}")
+def _whole(name: str, given: Any) -> int:
+    """As a plain int, since a NumPy integer is not one."""
+    least = _LEAST[name]
+    with suppress(TypeError):
+        if operator.index(given) >= least:
+            return operator.index(given)
+    raise InputError(f"{name} must be a whole number{f' from {least}' if name != 'seed' else ''}, not {given!r}")
 
 
 def _among(kind: str, name: str | None, known: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""The two kinds of failure that users see without a traceback."""
+"""The two kinds of failure that users see without a traceback, and the kind of warning."""
 
 from collections.abc import Iterable
 from os import PathLike
@@ -17,6 +17,10 @@ class InputError(RrlError):
 
     def __str__(self) -> str:
         return f"{place(self.path, self.line)}{self.message}"
+
+
+class RrlWarning(UserWarning):
+    """What a command would print as a warning."""
 
 
 def place(path: str | PathLike[str] | None, line: int | None) -> str:

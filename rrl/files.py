@@ -1,17 +1,20 @@
 """Reading users' files, and writing files whole or not at all."""
 
 import os
-from collections.abc import Iterator
+import stat
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from rrl.errors import InputError, RrlError
+from rrl.job import current_job
 
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Report a file that cannot be read as bad input."""
+    """Note the file as an input of the job, and report it as bad input if it cannot be read."""
+    current_job().inputs.add(path.absolute())
     try:
         yield
     except OSError as error:
@@ -27,8 +30,11 @@ def read_text(path: Path) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A stream whose bytes replace the file only if the block ends well."""
+def replacing(path: Path, finish: Callable[[Path, Path], None] | None = None) -> Iterator[BinaryIO]:
+    """A stream whose bytes replace the file only if the block ends well. Results go through rrl.outputs instead.
+
+    `finish` is called with the draft and the file, just before the one replaces the other.
+    """
     try:
         if path.exists() and not path.is_file() and not path.is_dir():
             # Renaming would replace the device or pipe itself.
@@ -39,7 +45,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
         try:
             with draft.open("wb") as stream:
+                if target.is_file():  # a private file stays private
+                    draft.chmod(stat.S_IMODE(target.stat().st_mode) | stat.S_IRUSR | stat.S_IWUSR)
                 yield stream
+            if finish:
+                finish(draft, target)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 import harness
+import numpy as np
 import pytest
 
 import rrl
@@ -94,3 +95,27 @@ def test_ace_files_are_read():
 def test_bad_input_is_an_input_error(problem, call, words):
     with pytest.raises(rrl.InputError, match=words):
         call(problem)
+
+
+def test_numpy_integers_act_as_integers(problem):
+    def results(whole):
+        trained = rrl.train(problem, "run", algorithm="q-rrl", steps=whole(100), seed=whole(3), overwrite=True)
+        steps = [step.action for step in rrl.play(problem, "random", seed=whole(3))]
+        return str(trained), steps, rrl.evaluate(problem, "random", episodes=whole(5), seed=whole(3))
+
+    assert results(np.int64) == results(int)
+    for seed in (3.5, "3", None):
+        with pytest.raises(rrl.InputError, match="seed must be a whole number"):
+            rrl.evaluate(problem, "random", seed=seed)
+
+
+@pytest.mark.parametrize(
+    ("action", "remedy"), [("mvoe(a,b)", "move/2"), ("move(a)", "move/2"), ("move(a,flor)", "floor")]
+)
+def test_a_misspelt_action_has_no_value(action, remedy):
+    blocks = rrl.load("blocks-3.cfg")
+    policy = rrl.induce(blocks, rrl.generate(blocks, episodes=5), target="q")
+    state = ["on(a,floor)", "on(b,floor)", "clear(a)", "clear(b)", "goal(on(a,b))"]
+    assert len(policy.values(state, ["move(a,b)", "move(a,floor)"])) == 2
+    with pytest.raises(rrl.InputError, match=f"did you mean {remedy}"):
+        policy.values(state, ["move(a,b)", action])

@@ -4,11 +4,13 @@ import os
 import sys
 from contextlib import suppress
 from importlib import import_module
+from typing import TextIO
 
 import click
 
-from rrl.cli import interrupts
+from rrl.cli import console, interrupts
 from rrl.errors import InputError, RrlError, place, suggestion
+from rrl.job import new_job
 
 COMMANDS = ("new", "check", "generate", "induce", "train", "evaluate", "play", "show", "import")
 
@@ -31,13 +33,18 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
+        _open_closed_streams()
         try:
-            with interrupts.prompt_interrupts():
-                return super().invoke(ctx)
+            with interrupts.prompt_interrupts(), new_job(console.warn):
+                result = super().invoke(ctx)
+            _drop_unwritable_output(sys.stderr)
+            return result
+        except interrupts.Terminated as terminated:
+            interrupts.end_by(terminated.signal)
         except KeyboardInterrupt:
             _fail(interrupts.MESSAGE, interrupts.STATUS)
         except BrokenPipeError:
-            _drop_unwritable_output()
+            _drop_unwritable_output(sys.stdout, sys.stderr)
             sys.exit(1)
         except OSError as error:
             _fail(f"rrl: error: {place(error.filename, None)}{error.strerror or error}", 1)
@@ -57,13 +64,22 @@ class _Commands(click.Group):
 def _fail(message: str, status: int) -> None:
     with suppress(OSError):
         click.echo(message, err=True)
-    _drop_unwritable_output()
+    _drop_unwritable_output(sys.stdout, sys.stderr)
     sys.exit(status)
 
 
-def _drop_unwritable_output() -> None:
+def _open_closed_streams() -> None:
+    """Or the next file to be opened would take a closed stream's number, and get what Prolog prints."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            stream = open(os.devnull, mode)  # noqa: SIM115 (it is for the life of the process)
+            os.set_inheritable(stream.fileno(), True)
+            setattr(sys, name, stream)
+
+
+def _drop_unwritable_output(*streams: TextIO) -> None:
     """Or Python would complain at exit, with a status of its own."""
-    for stream in filter(None, (sys.stdout, sys.stderr)):
+    for stream in streams:
         try:
             stream.flush()
         except OSError:

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr)  # click.echo would go round a progress bar's redirection
+    with suppress(OSError):  # the work goes on if nobody is listening
+        print(message, file=sys.stderr)  # click.echo would go round a progress bar's redirection
 
 
 def warn(message: str) -> None:

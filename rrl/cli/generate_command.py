@@ -37,11 +37,11 @@ def command(
     """Play episodes, and write their decisions as examples."""
     from rrl.learning.diagnosis import explain_examples
     from rrl.learning.generate import generate
-    from rrl.worlds.problem import refuse_replacing
+    from rrl.outputs import refuse_replacing
 
     problem = console.load_problem(config, overrides, None if policy == "random" else policy)
     problem.protect(output)  # before the work
-    refuse_replacing(output, map(Path, filter(None, (policy, opponent))), "this policy")
+    refuse_replacing(output, map(problem.policy_path, filter(None, (policy, opponent))), "this policy")
     with console.workers_for(problem, jobs, cluster) as workers, console.progress_bar("generate") as progress:
         outcomes, examples = generate(workers, policy, opponent, episodes, seed, progress)
     count, steps = problem.save_examples(examples, output), sum(outcome.steps for outcome in outcomes)

@@ -1,13 +1,18 @@
-"""Makes Ctrl-C prompt. Python hears it only between its own instructions, and Prolog may keep it waiting."""
+"""Ends a command in good order, and promptly, on Ctrl-C, on `kill` and when its terminal closes.
+
+Python hears a signal only between its own instructions, and Prolog may keep it waiting.
+"""
 
 import os
 import signal
+import termios
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 STATUS, MESSAGE = 130, "rrl: interrupted"
 _GRACE_SECONDS = 1.0
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 _last_acts: list[Callable[[], None]] = []
 
@@ -22,42 +27,65 @@ def before_forced_exit(act: Callable[[], None]) -> Iterator[None]:
         _last_acts.pop()
 
 
+class Terminated(KeyboardInterrupt):
+    """SIGTERM or SIGHUP has come. It unwinds the command as Ctrl-C does."""
+
+    def __init__(self, number: int) -> None:
+        self.signal = number
+
+
 @contextmanager
 def prompt_interrupts() -> Iterator[None]:
-    """Ctrl-C raises KeyboardInterrupt, or else ends the process if it is not heard in time."""
-    heard = threading.Event()
+    """Each of the signals raises KeyboardInterrupt, or else ends the process if it is not heard in time."""
+    heard, ending = threading.Event(), threading.Event()
 
-    def hear(*arguments: object) -> None:
+    def hear(number: int, frame: object) -> None:
         heard.set()
-        raise KeyboardInterrupt
+        if number == signal.SIGINT:
+            raise KeyboardInterrupt
+        if not ending.is_set():  # a closing terminal and its shell send one each
+            ending.set()
+            raise Terminated(number)
 
     def watch() -> None:
         with open(reader, "rb", buffering=0) as signals:
             while number := signals.read(1):
-                if number[0] == signal.SIGINT and not heard.wait(_GRACE_SECONDS):
-                    _force_exit()
+                if number[0] in handlers and not ending.is_set() and not heard.wait(_GRACE_SECONDS):
+                    _force_exit(number[0])
                 heard.clear()
 
-    # Only the main thread may handle signals, and a script's background job is meant to ignore this one.
-    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    if threading.current_thread() is not threading.main_thread():  # only that may handle signals
         yield
         return
     reader, writer = os.pipe()
     os.set_blocking(writer, False)
+    # A script's background job, or one under nohup, is meant to ignore some.
+    wanted = [number for number in _SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
+    wakeup, handlers = signal.set_wakeup_fd(writer), {number: signal.signal(number, hear) for number in wanted}
     threading.Thread(target=watch, daemon=True).start()
-    wakeup, handler = signal.set_wakeup_fd(writer), signal.signal(signal.SIGINT, hear)
     try:
         yield
+    except OSError, termios.error:
+        if not ending.is_set():
+            raise
+        raise Terminated(signal.SIGHUP) from None  # a terminal that has gone cannot be put back as it was
     finally:
-        signal.signal(signal.SIGINT, handler)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
         signal.set_wakeup_fd(wakeup)
         os.close(writer)
 
 
-def _force_exit() -> None:
+def end_by(number: int) -> None:
+    """Let the signal end the process after all, so that the parent sees why it ended."""
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+
+
+def _force_exit(number: int) -> None:
     try:
         for act in reversed(_last_acts):
             act()
         os.write(2, f"{MESSAGE}\n".encode())
     finally:
-        os._exit(STATUS)
+        os._exit(128 + number)

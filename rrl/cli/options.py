@@ -19,7 +19,7 @@ def _pairs(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ...
 def _complete_config(ctx: click.Context, parameter: click.Parameter, start: str) -> list[str]:
     from glob import escape, glob
 
-    from rrl.config.config import bundled_configs
+    from rrl.config.places import bundled_configs
 
     found = [*glob(f"{escape(start)}*.cfg"), *glob(f"{escape(start)}*/"), *bundled_configs()]
     return [name for name in found if name.startswith(start)]

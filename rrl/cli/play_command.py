@@ -1,3 +1,4 @@
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -5,7 +6,6 @@ import click
 
 from rrl.cli import console, options
 from rrl.errors import RrlError
-from rrl.files import write_whole
 
 if TYPE_CHECKING:
     from rrl.worlds.problem import Problem
@@ -42,7 +42,8 @@ def command(
     your opponent, or in a game for one your adviser.
     """
     from rrl.cli.screen import open_screen
-    from rrl.learning.matches import Match, Recording
+    from rrl.learning.matches import Match
+    from rrl.learning.recording import Recording
 
     if (plan and not task) or (task and (human or record or opponent)):
         raise click.UsageError("--plan needs --task, which takes no --human, --record or --opponent")
@@ -52,27 +53,22 @@ def command(
     if human and problem.world.has_teams:
         policy, opponent = None, opponent or policy
     player = problem.player(policy or ("random" if human else "policy.pl"))
+    rival, screen = problem.opponent(opponent), open_screen(problem, speed, human)
     recording = Recording(problem, record) if record else None
-    screen = open_screen(problem, speed, human)
     try:
         for number in range(episodes):
-            match = Match(problem, player, problem.opponent(opponent), seed, number, recording is not None)
-            try:
+            with closing(Match(problem, player, rival, seed, number, recording)) as match:
                 if not screen.run(match):
                     break
-            finally:
-                if recording:
-                    recording.add(match.examples())
-                match.close()
     finally:
         if recording:
-            count = recording.save()
+            count = recording.close()
             console.say(f"{count:,} {'example' if count == 1 else 'examples'} in {record}")
 
 
 def _solve(problem: Problem, policy: str, task: Path, plan: Path | None, seed: int) -> None:
+    from rrl.outputs import refuse_replacing, write_output
     from rrl.planning.solving import Tasks
-    from rrl.worlds.problem import refuse_replacing
 
     tasks = Tasks(problem, [task])
     with console.workers_for(tasks.problem, 1) as workers:
@@ -81,6 +77,6 @@ def _solve(problem: Problem, policy: str, task: Path, plan: Path | None, seed: i
         raise RrlError(f"{task}: {attempt.verdict}; train longer, or add a test that tells the actions apart")
     if plan:
         problem.protect(plan)
-        refuse_replacing(plan, [task, Path(policy)], "this input")
-        write_whole(plan, attempt.plan.text)
+        refuse_replacing(plan, [task], "this task")
+        write_output(plan, attempt.plan.text)
     click.echo(f"{attempt.verdict}, in {plan}\n" if plan else attempt.plan.text, nl=False)

@@ -64,7 +64,7 @@ class Screen(ABC):
             if action is None:
                 self.close(match, f"left after {_steps(decision.step)}")
                 return False
-            match.episode.step(action)
+            match.step(action)
         outcome = match.episode.outcome
         assert outcome
         verdict = f"{outcome.result} for {spell(match.seat)}" if self.teams else _ENDINGS[outcome.end]

@@ -1,4 +1,5 @@
 import shlex
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import click
 
 from rrl.cli import console, options
 from rrl.cli.interrupts import before_forced_exit
+from rrl.errors import InputError
 from rrl.learning.algorithms import ALGORITHMS
 
 
@@ -35,31 +37,36 @@ def command(
     as_json: bool,
 ) -> None:
     """Learn a policy by playing, and write it to DIR/policy.pl."""
-    from rrl.files import write_whole
     from rrl.learning.diagnosis import explain_training
     from rrl.learning.run_folder import RunFolder, default_folder
+    from rrl.learning.run_record import as_started
     from rrl.learning.train import train
     from rrl.logic.naming import Namer
-    from rrl.report.curves import curve_image
     from rrl.report.tree_text import tree_text
 
     if resume and overwrite:
         raise click.UsageError("give --resume or --overwrite, not both")
-    problem = console.load_problem(config, overrides, RunFolder(out).config if resume and out else None)
-    out = out or default_folder(problem.config.path.stem if problem.config.path else "run", resume or overwrite)
-    hint = partial(console.say, f"to go on: rrl train --resume --out {shlex.quote(str(out))}")
-    try:
-        with (
-            before_forced_exit(hint),
-            console.workers_for(problem, jobs, cluster) as workers,
-            console.progress_bar("train") as progress,
-        ):
-            tree, summary = train(workers, out, algorithm, steps, seed, resume, overwrite, overrides.keys(), progress)
-    except KeyboardInterrupt:
-        hint()
-        raise
+    started = RunFolder(out).config if resume and out and config is None else None
+    if started and not started.is_file():
+        raise InputError("there is no run to resume in it; to start one, give --config", out)
+    problem = console.load_problem(config, overrides, started)
+    name = problem.config.path.stem if problem.config.path else "run"
+    with nullcontext(out) if out else default_folder(name, resume or overwrite) as out:
+        problem = as_started(problem, out) if resume else problem
+        hint = partial(console.say, f"to go on: rrl train --resume --out {shlex.quote(str(out))}")
+        try:
+            with (
+                before_forced_exit(hint),
+                console.workers_for(problem, jobs, cluster) as workers,
+                console.progress_bar("train") as progress,
+            ):
+                tree, summary = train(
+                    workers, out, algorithm, steps, seed, resume, overwrite, overrides.keys(), progress
+                )
+        except KeyboardInterrupt:
+            hint()
+            raise
     folder = RunFolder(out)
-    write_whole(folder.curve, curve_image({out.name: folder.read_metrics()}))
     if summary["unused"]:
         console.say(f"not used by {summary['algorithm']}: {', '.join(summary['unused'])}")
     if why := explain_training(problem, tree, summary["rewarded"], folder.read_metrics()):

@@ -4,12 +4,12 @@ import configparser
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import MISSING, dataclass, field, fields
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rrl.config import values
 from rrl.config.exploration import SeatSettings
+from rrl.config.places import BUNDLED, bundled_configs, locate
 from rrl.config.sections import Settings
 from rrl.errors import InputError, suggestion
 from rrl.files import read_text
@@ -17,6 +17,8 @@ from rrl.files import read_text
 SECTIONS: dict[str, Any] = {
     part.name: part.default_factory for part in fields(Settings) if part.default_factory not in (dict, MISSING)
 }
+QUOTED = r"""(?<!\w)(?:'(?:[^']|'')*'|"[^"]*")"""
+_QUOTED_OR_COMMENT = re.compile(rf"({QUOTED})|(?:^|\s)[#;%].*")
 _SEAT = re.compile(r"opponent|(team|agent)\..+")
 
 
@@ -28,6 +30,8 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Config(Settings):
+    """The settings of a config file and of `--set`, with the place where each was given."""
+
     path: Path | None = None
     entries: Mapping[str, Entry] = field(default_factory=dict)  # by section.key
 
@@ -42,6 +46,19 @@ class Config(Settings):
     @property
     def name(self) -> str:
         return f"{self.path.name} (bundled)" if self.path and self.bundled else str(self.path)
+
+    def value(self, key: str) -> object:
+        """The value of `section.key`, given or by default; None for a parameter that is not given."""
+        section, _, name = key.rpartition(".")
+        if section == "parameters":
+            return self.parameters.get(name)
+        return getattr(getattr(self, section) if section in SECTIONS else self.seats.get(section, SeatSettings()), name)
+
+    def policy_places(self, name: str | Path) -> list[Path]:
+        """Where a policy file is looked for: from here, and then from the config."""
+        if str(name).startswith(BUNDLED):
+            return [values.path(str(name))]
+        return [Path(name), *([locate(Path(name), self.path.parent)] if self.path else [])]
 
     def error(self, key: str, message: str) -> InputError:
         """Bad input, at the place where the key was set."""
@@ -62,13 +79,6 @@ def is_read(key: str, reads: Collection[str]) -> bool:
     key = full_key(key)
     section = key.rpartition(".")[0]
     return key in reads or ("teams" if _SEAT.fullmatch(section) else section) in reads
-
-
-def bundled_configs() -> dict[str, Path]:
-    spec = find_spec("rrl.configs")  # importlib.resources is slow to import
-    assert spec and spec.submodule_search_locations
-    folder = Path(next(iter(spec.submodule_search_locations)))
-    return {path.name: path for path in sorted(folder.glob("*.cfg"))}
 
 
 def find_config(name: str | Path) -> Path:
@@ -115,13 +125,8 @@ def is_path(key: str) -> bool:
 
 def _read_entries(path: Path) -> dict[str, Entry]:
     # Indented lines would otherwise continue the value above.
-    lines = [line.strip() for line in read_text(path).split("\n")]
-    parser = configparser.ConfigParser(
-        interpolation=None,
-        comment_prefixes=("#", ";", "%"),
-        inline_comment_prefixes=("#", ";", "%"),
-        default_section="",
-    )
+    lines = [_QUOTED_OR_COMMENT.sub(lambda found: found[1] or "", line).strip() for line in read_text(path).split("\n")]
+    parser = configparser.ConfigParser(interpolation=None, default_section="")
     parser.optionxform = str  # type: ignore[assignment, method-assign]
     try:
         parser.read_file(lines, str(path))
@@ -181,21 +186,4 @@ def _parse(kind: Any, key: str, entry: Entry) -> Any:
         value = parsers[name](entry.text)
     except ValueError as error:
         raise InputError(f"{key} must be {error}, not {entry.text!r}", entry.path, entry.line) from None
-    return entry.path.parent / value if isinstance(value, Path) and entry.path else value
-
-
-def resolved_text(config: Config, sections: Collection[str]) -> str:
-    """The config as a file, with every default spelt out in these sections."""
-    listed: dict[str, dict[str, object]] = {name: vars(getattr(config, name)) for name in SECTIONS if name in sections}
-    listed |= {"parameters": dict(config.parameters), **{name: vars(seat) for name, seat in config.seats.items()}}
-
-    def text(value: object) -> str:
-        if isinstance(value, tuple):
-            return ", ".join(map(text, value))
-        return "" if value is None else str(value.resolve() if isinstance(value, Path) else value)
-
-    return "\n".join(
-        f"[{name}]\n" + "".join(f"{key} = {text(value)}".rstrip() + "\n" for key, value in keys.items())
-        for name, keys in listed.items()
-        if keys
-    )
+    return locate(value, entry.path.parent) if isinstance(value, Path) and entry.path else value

@@ -1,22 +1,29 @@
 """The first line of an example or policy file, which says what problem it came from."""
 
+import codecs
 import json
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rrl.config.config import Config, bundled_configs, full_key, is_path, load_config
+from rrl.config import values as parsers
+from rrl.config.config import Config, full_key, is_path, load_config, make_config
+from rrl.config.places import bundled_configs, locate, relative_path, run_record, stored_path
 from rrl.errors import InputError
 from rrl.files import reading
 
 FORMAT = 1
+RUN_CONFIG = "config.cfg"
 _MARK = "% rrl "
 # A stranger's file must not be able to choose what is run.
-_CODE = ("problem.knowledge", "problem.environment", "problem.facts")
+CODE_KEYS = ("problem.knowledge", "problem.environment", "problem.facts")
 
 
 class Origin(NamedTuple):
+    """What a `% rrl` line says; docs/formats.md describes its keys."""
+
     config: str
     bundled: bool
     values: dict[str, str]
@@ -27,16 +34,17 @@ class Origin(NamedTuple):
 
 
 def origin_line(config: Config, digest: str, file: Path, **extra: object) -> str:
-    def relative(path: str | Path) -> str:
-        return Path(os.path.relpath(Path(path).resolve(), file.resolve().parent)).as_posix()
-
-    kept = {key: text for key, text in config.overrides.items() if key not in _CODE}
+    kept = {key: text for key, text in config.overrides.items() if key not in CODE_KEYS}
     record = {
         "format": FORMAT,
-        "config": "" if config.path is None else config.path.name if config.bundled else relative(config.path),
+        "config": ""
+        if config.path is None
+        else config.path.name
+        if config.bundled
+        else relative_path(config.path, file),
         "bundled": config.bundled,
-        "set": {key: relative(text) if is_path(key) and text else text for key, text in kept.items()},
-        "unrecorded": [key for key in config.overrides if key in _CODE],
+        "set": {key: stored_path(Path(text), file) if is_path(key) and text else text for key, text in kept.items()},
+        "unrecorded": [key for key in config.overrides if key in CODE_KEYS],
         "hash": digest,
         **extra,
     }
@@ -55,13 +63,18 @@ def read_origin(file: Path) -> Origin | None:
         if record["format"] > FORMAT:
             raise InputError(f"this has format {record['format']}, from a newer rrl; upgrade rrl", file, number)
         values = {full_key(str(key)): str(text) for key, text in record["set"].items()}
-        unrecorded = [*map(str, record["unrecorded"]), *(key for key in values if key in _CODE)]
+        unrecorded = [*map(str, record["unrecorded"]), *(key for key in values if key in CODE_KEYS)]
         count = int(record["examples"]) if "examples" in record else None
-        kept = {key: text for key, text in values.items() if key not in _CODE}
+        kept = {key: text for key, text in values.items() if key not in CODE_KEYS}
         config, bundled, digest = str(record["config"]), bool(record["bundled"]), str(record["hash"])
         return Origin(config, bundled, kept, unrecorded, digest, count, bool(record.get("q_values")))
     except ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError:
         raise InputError("this `% rrl` line is damaged; delete it, and give --config", file, number) from None
+
+
+def without_origin(content: bytes) -> bytes:
+    """A file's bytes without their byte-order mark and their `% rrl` line."""
+    return re.sub(rb"(?m)^[ \t]*% rrl \{.*\n", b"", content.removeprefix(codecs.BOM_UTF8), count=1)
 
 
 def recorded_config(file: Path, origin: Origin | None, overrides: Mapping[str, object]) -> Config:
@@ -69,9 +82,31 @@ def recorded_config(file: Path, origin: Origin | None, overrides: Mapping[str, o
         raise InputError("it does not say which problem it is for; give --config", file)
     for key in set(origin.unrecorded) - set(map(full_key, overrides)):
         raise InputError(f"it was made with --set {key}, which names code and is not recorded; give that again", file)
+    path = config_path(file, origin)
+    if path is not None:
+        return load_config(path, {**recorded_values(file, origin), **overrides})
+    # A run of rrl 0.1.0 does not say where it was made, but its own config has absolute paths.
     folder = file.resolve().parent
-    path = bundled_configs().get(origin.config) if origin.bundled else Path(os.path.relpath(folder / origin.config))
-    if path is None or not path.is_file():
-        raise InputError(f"its config, {origin.config}, is not there any more; give --config", file)
-    values = {key: str(folder / text) if is_path(key) and text else text for key, text in origin.values.items()}
-    return load_config(path, {**values, **overrides})
+    record = run_record(folder)
+    if not origin.bundled and isinstance(record.get("settings"), dict) and "folders" not in record:
+        config = load_config(os.path.relpath(folder / RUN_CONFIG))
+        entries = {key: entry for key, entry in config.entries.items() if key in record["settings"]}
+        return make_config(config.path, entries).with_values(overrides)
+    raise InputError(f"its config, {origin.config}, is not there any more; give --config", file)
+
+
+def config_path(file: Path, origin: Origin) -> Path | None:
+    """The config that a file names, if it is there."""
+    if origin.bundled:
+        return bundled_configs().get(origin.config)
+    path = locate(Path(origin.config), file.resolve().parent)
+    return Path(os.path.relpath(path)) if os.path.isfile(path) else None
+
+
+def recorded_values(file: Path, origin: Origin) -> dict[str, str]:
+    """The file's `--set` values, with paths that hold from here."""
+    folder = file.resolve().parent
+    return {
+        key: str(locate(parsers.path(text), folder)) if is_path(key) and text else text
+        for key, text in origin.values.items()
+    }

@@ -8,6 +8,8 @@ from dataclasses import field
 from pathlib import Path
 from typing import Any
 
+from rrl.config.places import BUNDLED, bundled_problems
+
 
 def setting[T](default: T, parse: Callable[[str], Any]) -> T:
     return field(default=default, metadata={"parse": parse})
@@ -55,6 +57,8 @@ def name(text: str) -> str:
 
 
 def path(text: str) -> Path:
+    if name(text).startswith(BUNDLED):
+        return bundled_problems() / name(text).removeprefix(BUNDLED)
     return Path(os.path.expanduser(name(text)))
 
 

@@ -2,12 +2,19 @@
 
 import io
 import pickle
+import re
 import zlib
+from collections.abc import Iterator
+from dataclasses import is_dataclass
 from pathlib import Path
 from typing import Any
 
 from rrl.errors import InputError
 from rrl.files import reading
+from rrl.logic.language import Language
+from rrl.logic.policy_reader import admit_tests
+from rrl.logic.refinements import Candidate
+from rrl.logic.tree import Tree
 
 _DATA = {
     "rrl.logic.tree": {"Tree", "Node"},
@@ -22,6 +29,7 @@ _DATA = {
     "numpy._core.multiarray": {"_reconstruct", "scalar"},
     "numpy._core.numeric": {"_frombuffer"},
 }
+_NUMBER_TYPES = {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f4", "f8"}
 
 
 class _DataOnly(pickle.Unpickler):
@@ -31,15 +39,97 @@ class _DataOnly(pickle.Unpickler):
         return super().find_class(module, name)
 
 
+class _Rehearsal(_DataOnly):
+    """Goes through a pickle with stand-ins, to check how it uses NumPy: an array of objects is one of raw addresses."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name)
+        if (module, name) == ("numpy", "ndarray"):
+            return None  # it is only ever an argument
+        if (module, name) == ("numpy", "dtype"):
+            return lambda code, *options: _NumberType(code)
+        if name == "Rational":
+            return _stand_in(lambda text: re.fullmatch(r"-?\d+r\d+", text))
+        return found if module == "rrl.native.terms" else _stand_in(lambda *arguments: True)
+
+
+class _NumberType:
+    def __init__(self, code: str) -> None:
+        if code not in _NUMBER_TYPES:
+            raise pickle.UnpicklingError("an array is not of numbers")
+
+    def __setstate__(self, state: object) -> None:
+        if state not in [(3, order, None, None, None, -1, -1, 0) for order in "<>|"]:
+            raise pickle.UnpicklingError("an array is not of numbers")
+
+
+def _stand_in(accepts: Any) -> type:
+    class StandIn:
+        def __new__(cls, *arguments: object) -> StandIn:
+            if not accepts(*arguments):
+                raise pickle.UnpicklingError("a number is not well formed")
+            return super().__new__(cls)
+
+        def __setstate__(self, state: object) -> None:
+            pass
+
+    return StandIn
+
+
 def checkpoint_bytes(content: dict[str, Any]) -> bytes:
     return zlib.compress(pickle.dumps(content, protocol=4), 1)  # its checksum shows damage
 
 
-def read_checkpoint(path: Path) -> dict[str, Any]:
+def read_checkpoint(path: Path, blank: object, language: Language) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """A learner's state, whose fields must be like those of `blank`, and the metrics so far."""
+    with reading(path):
+        packed = path.read_bytes()
     try:
-        with reading(path):
-            return dict(_DataOnly(io.BytesIO(zlib.decompress(path.read_bytes()))).load())
-    except (zlib.error, pickle.UnpicklingError) as error:
+        data = zlib.decompress(packed)
+        _Rehearsal(io.BytesIO(data)).load()
+        content = _DataOnly(io.BytesIO(data)).load()
+        state, metrics = dict(content["state"]), [dict(row) for row in content["metrics"]]
+        _check_fields(state, metrics, blank)
+        for part in _tests_and_trees(state):
+            _check_tests(part, language)
+    except Exception as error:  # unpickling can raise almost anything
+        cause = str(error) or type(error).__name__
         raise InputError(
-            f"this checkpoint is damaged ({error}); delete it to resume from the one before", path
+            f"this checkpoint is damaged ({cause}); delete it to resume from the one before", path
         ) from None
+    return state, metrics
+
+
+def _check_fields(state: dict[str, Any], metrics: list[dict[str, Any]], blank: object) -> None:
+    for name, value in state.items():
+        usual = getattr(blank, name, None)
+        kinds = (int, float) if isinstance(usual, float) else type(usual)
+        if usual is not None and not isinstance(value, kinds):
+            raise ValueError(f"its {name} is not of this algorithm")
+    if not all(isinstance(row["seconds"], int | float) for row in metrics) or (state.get("finished") and not metrics):
+        raise ValueError("its metrics are not whole")
+
+
+def _tests_and_trees(state: dict[str, Any]) -> Iterator[Tree | Candidate]:
+    waiting: list[Any] = [state]
+    seen = set()
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, Tree | Candidate):
+            yield part
+        elif id(part) not in seen and (isinstance(part, dict | list | tuple) or is_dataclass(part)):
+            seen.add(id(part))
+            members = (
+                part if isinstance(part, list | tuple) else (part if isinstance(part, dict) else vars(part)).values()
+            )
+            waiting += (member for member in members if not isinstance(member, str | float | int))
+
+
+def _check_tests(part: Tree | Candidate, language: Language) -> None:
+    if isinstance(part, Candidate):
+        return admit_tests(part.literals, language)
+    children = sorted(child for node in part.nodes if node.test for child in (node.yes, node.no))
+    in_order = all(min(node.yes, node.no) > index for index, node in enumerate(part.nodes) if node.test)
+    if children != list(range(1, len(part.nodes))) or not in_order or not part.nodes:
+        raise ValueError("a tree's branches do not fit together")
+    admit_tests([*part.root, *(literal for node in part.nodes for literal in node.test)], language)

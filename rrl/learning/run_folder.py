@@ -3,27 +3,36 @@
 import csv
 import fcntl
 import io
+import itertools
 import json
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from rrl.config.origin import RUN_CONFIG
+from rrl.config.places import RUN_RECORD
 from rrl.errors import InputError
 from rrl.files import read_text, write_whole
-from rrl.learning.checkpoint import read_checkpoint
+from rrl.learning.algorithms import ALGORITHMS
+from rrl.outputs import is_replaceable, keep_aside
 from rrl.worlds.problem import POLICY_FILE
+from rrl.worlds.problem_hash import file_digest
 
 FORMAT = 1
 _KEPT_CHECKPOINTS = 2
+_OWN_DRAFT = re.compile(r"\.(run\.json|config\.cfg|metrics\.csv|policy\.pl|curve\.png|round-\d+\.ckpt)\.\d+\.tmp")
+_RECORD_TYPES = {"algorithm": str, "seed": int, "steps": int, "problem_hash": str, "settings": dict}
 
 
 class RunFolder:
+    """The files of one training run. Others in the same folder are the user's, and are left alone."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.record, self.config, self.metrics = path / "run.json", path / "config.cfg", path / "metrics.csv"
+        self.record, self.config, self.metrics = path / RUN_RECORD, path / RUN_CONFIG, path / "metrics.csv"
         self.policy, self.curve, self._checkpoints = path / POLICY_FILE, path / "curve.png", path / "checkpoints"
 
     @contextmanager
@@ -42,7 +51,8 @@ class RunFolder:
                 ) from None
             if self.record.exists():
                 for draft in [*self.path.glob(".*.tmp"), *self._checkpoints.glob(".*.tmp")]:
-                    draft.unlink()  # left by a run that was killed
+                    if _OWN_DRAFT.fullmatch(draft.name):
+                        draft.unlink()  # left by a run that was killed
             yield
         finally:
             os.close(descriptor)
@@ -52,14 +62,51 @@ class RunFolder:
         own = [self.record, self.config, self.metrics, self.policy, self.curve, *self.checkpoints()]
         return [path for path in own if path.exists()]
 
+    def clear(self) -> None:
+        """Remove the run. Files with its names that it did not write, or that were changed since, are kept aside."""
+        try:
+            written = self.read_record().get("digests", {})
+        except InputError:
+            written = None
+        for path in reversed(self.taken_files()):
+            if path in (self.policy, self.config):
+                is_own = path.is_file() and is_replaceable(path)
+            else:
+                is_own = written is not None and self._is_unchanged(path, written)
+            if is_own:
+                path.unlink()
+            else:
+                keep_aside(path)
+
+    def finish(self, curve: bytes) -> None:
+        """Write the learning curve, and note what the files hold that have no room for a checksum."""
+        write_whole(self.curve, curve)
+        digests = {path.name: file_digest(path) for path in (self.metrics, self.curve)}
+        self.write_record({**self.read_record(), "digests": digests})
+
+    def keep_changed(self, record: dict[str, Any]) -> None:
+        """Keep aside the metrics and the curve of a finished run, if they were changed since."""
+        for path in (self.metrics, self.curve):
+            if path.exists() and not self._is_unchanged(path, record.get("digests", {})):
+                keep_aside(path)
+
+    @staticmethod
+    def _is_unchanged(path: Path, digests: dict[str, str]) -> bool:
+        return path.is_file() and (path.name not in digests or digests[path.name] == file_digest(path))
+
     def read_record(self) -> dict[str, Any]:
         try:
             record = dict(json.loads(read_text(self.record)))
-            newer = record["format"] > FORMAT
-        except ValueError, KeyError, TypeError:
+            if record["format"] > FORMAT:
+                raise InputError(f"this run has format {record['format']}, from a newer rrl; upgrade rrl", self.record)
+            optional = {"folders": list, "digests": dict, "inputs": dict}
+            types = _RECORD_TYPES | {key: kind for key, kind in optional.items() if key in record}
+            if not all(isinstance(record[key], kind) for key, kind in types.items()):
+                raise TypeError
+            if record["algorithm"] not in ALGORITHMS:
+                raise ValueError
+        except ValueError, KeyError, TypeError, RecursionError:
             raise InputError("this is not the record of a run", self.record) from None
-        if newer:
-            raise InputError(f"this run has format {record['format']}, from a newer rrl; upgrade rrl", self.record)
         return record
 
     def write_record(self, record: dict[str, Any]) -> None:
@@ -67,9 +114,6 @@ class RunFolder:
 
     def checkpoints(self) -> list[Path]:
         return sorted(self._checkpoints.glob("round-*.ckpt"))
-
-    def read_checkpoint(self) -> dict[str, Any] | None:
-        return read_checkpoint(self.checkpoints()[-1]) if self.checkpoints() else None
 
     def write_checkpoint(self, number: int, content: bytes) -> None:
         self._checkpoints.mkdir(exist_ok=True)
@@ -88,9 +132,20 @@ class RunFolder:
         return list(csv.DictReader(io.StringIO(read_text(self.metrics))))
 
 
-def default_folder(name: str, resume: bool) -> Path:
-    """`runs/NAME`, then `runs/NAME-2` and so on: the next free one, or the last to resume."""
+@contextmanager
+def default_folder(name: str, latest: bool) -> Iterator[Path]:
+    """`runs/NAME`, then `runs/NAME-2` and so on: the `latest` one, or else the next free one."""
     found = [re.fullmatch(rf"{re.escape(name)}(?:-(\d+))?", path.name) for path in Path("runs").glob("*")]
     last = max((int(match[1] or 1) for match in found if match), default=0)
-    number = max(last, 1) if resume else last + 1
-    return Path("runs") / (name if number == 1 else f"{name}-{number}")
+    for number in itertools.count(max(last, 1) if latest else last + 1):
+        path = Path("runs") / (name if number == 1 else f"{name}-{number}")
+        # Making the folder claims it, so that two runs which start together get one each.
+        with suppress(FileExistsError):
+            if not latest:
+                path.mkdir(parents=True)
+            break
+    try:
+        yield path
+    finally:
+        with suppress(OSError):
+            path.rmdir()  # only if the run never began

@@ -1,27 +1,29 @@
 """Runs a learner to its end, in a run folder."""
 
-import platform
 import time
 from collections.abc import Collection
-from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rrl.config.config import is_path, is_read, resolved_text
+from rrl.config.resolved import resolved_text
 from rrl.errors import InputError
 from rrl.files import write_whole
-from rrl.learning.checkpoint import checkpoint_bytes
+from rrl.learning.checkpoint import checkpoint_bytes, read_checkpoint
 from rrl.learning.learner import Learner, learner_class
 from rrl.learning.progress import Progress, silent
 from rrl.learning.run_folder import RunFolder
+from rrl.learning.run_record import input_files, must_match, new_record
 from rrl.learning.workers import Workers
 from rrl.logic.tree import Tree
-from rrl.prolog import engine
+from rrl.outputs import with_checksum
+from rrl.report.curves import curve_image
 
 _CHECKPOINT_SECONDS = 2.0
 
 
 class Trained(NamedTuple):
+    """A run's policy, and the figures that `rrl train --json` prints."""
+
     tree: Tree
     summary: dict[str, Any]
 
@@ -44,63 +46,49 @@ def train(
     seed = earlier.get("seed", 0) if seed is None else seed
     config.refuse_unread(insisted, learner_class(algorithm).READS, f"the algorithm {algorithm}")
     learner = learner_class(algorithm)(workers, seed, steps or earlier.get("steps"))
-    record = _record(learner, algorithm)
-    workers.problem.protect(folder.policy)  # before --overwrite removes it
+    record, problem = new_record(learner, algorithm), workers.problem
     with folder.locked():
         if earlier:
-            _must_match(record, earlier, folder)
+            must_match(problem, record, earlier, folder)
+            folder.keep_changed(earlier)
         else:
-            if folder.taken_files() and not overwrite:
-                raise InputError("it holds another run; give --resume, --overwrite or another --out", out)
-            for path in reversed(folder.taken_files()):
-                path.unlink()
-            folder.write_record(record)
-        sections = {key.partition(".")[0] for key in learner.READS}
-        write_whole(folder.config, workers.problem.origin(folder.config) + resolved_text(config, sections))
+            _make_room(folder, learner, overwrite)
+        # Where the run has been, so that its relative paths still lead somewhere after it is moved.
+        folders = list(dict.fromkeys([*earlier.get("folders", []), str(out.resolve())]))
+        folder.write_record({**record, "folders": folders})
+        if not folder.config.exists():
+            sections = {key.partition(".")[0] for key in learner.READS}
+            text = problem.origin(folder.config) + resolved_text(config, sections, folder.config)
+            write_whole(folder.config, with_checksum(text))
         rows = _run(learner, folder, progress)
         tree = learner.policy()
-        workers.problem.save_policy(tree, folder.policy)
+        problem.save_policy(tree, folder.policy)
+        folder.finish(curve_image({out.resolve().name: folder.read_metrics()}))
     state = learner.state
     summary = {"algorithm": algorithm, "seed": seed, "decisions": state.decisions, "episodes": state.episodes}
     summary |= {"leaves": tree.leaves, "depth": tree.depth, "seconds": rows[-1]["seconds"], "rewarded": state.rewarded}
     return Trained(tree, {**summary, "unused": record["unused"], "out": str(out), "policy": str(folder.policy)})
 
 
-def _record(learner: Learner[Any], algorithm: str) -> dict[str, Any]:
-    config = learner.config
-    used = {key: entry.text for key, entry in config.entries.items() if is_read(key, learner.READS)}
-    return {
-        "algorithm": algorithm,
-        "seed": learner.seed,
-        "steps": learner.steps,
-        "problem_hash": learner.problem.digest,
-        "settings": {key: Path(text).name if is_path(key) else text for key, text in sorted(used.items())},
-        "unused": sorted(config.entries.keys() - used.keys()),
-        "versions": {
-            **{name: metadata.version(name) for name in ("relational-rl", "numpy", "pyswip")},
-            "python": platform.python_version(),
-            "swi-prolog": engine.version(),
-        },
-    }
-
-
-def _must_match(record: dict[str, Any], earlier: dict[str, Any], folder: RunFolder) -> None:
-    now, then = ({**one.get("settings", {}), **one} for one in (record, earlier))
-    for key in sorted(
-        {"algorithm", "seed", "steps", "problem_hash", *record["settings"], *earlier.get("settings", {})}
-    ):
-        if now.get(key) != then.get(key):
-            changed = f"{key} = {then.get(key, 'its default')}, not {now.get(key, 'its default')}"
-            cause = "another knowledge base or bias" if key == "problem_hash" else changed
-            raise InputError(
-                f"this run was started with {cause}; resume it as it was, or give another --out", folder.path
-            )
+def _make_room(folder: RunFolder, learner: Learner[Any], overwrite: bool) -> None:
+    problem, taken = learner.problem, folder.taken_files()
+    inputs = [problem.config.path, *problem.files(), *(path for _, path in input_files(learner))]
+    for path in taken:
+        if any(one and path.samefile(one) for one in inputs):
+            raise InputError("the run would replace this input of its own; give another --out", path)
+    if taken and not overwrite:
+        holds = "another run" if folder.record in taken else f"a file named {taken[0].name}"
+        remedies = "--resume, --overwrite" if folder.record in taken else "--overwrite"
+        raise InputError(f"it holds {holds}; give {remedies} or another --out", folder.path)
+    folder.clear()
 
 
 def _run(learner: Learner[Any], folder: RunFolder, progress: Progress) -> list[dict[str, Any]]:
-    saved = folder.read_checkpoint() or {"state": {}, "metrics": []}
-    vars(learner.state).update(saved["state"])
-    state, rows = learner.state, list(saved["metrics"])
+    state = learner.state
+    rows: list[dict[str, Any]] = []
+    if checkpoints := folder.checkpoints():
+        saved, rows = read_checkpoint(checkpoints[-1], state, learner.problem.language)
+        vars(state).update(saved)
     origin = time.perf_counter() - (rows[-1]["seconds"] if rows else 0)
     due = 0.0
     while not state.finished:

@@ -1,16 +1,17 @@
 """Reads and writes example files."""
 
 import mmap
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from rrl.errors import InputError
-from rrl.files import reading, replacing
+from rrl.files import reading
 from rrl.logic.terms import is_ground, show
 from rrl.native.examples import Examples
 from rrl.native.reader import Reader
 from rrl.native.terms import Refusal
 from rrl.native.writer import write_models
+from rrl.outputs import output_stream
 from rrl.prolog.reading import read_clause_at
 
 _BYTES_AT_ONCE = 1 << 22
@@ -25,15 +26,21 @@ _LACKS = {
 
 
 def write_examples(path: Path, examples: Examples, header: str) -> None:
-    with replacing(path) as stream:
+    with output_stream(path) as stream:
         stream.write(header.encode())
-        label = 1
-        for start in range(0, len(examples), _MODELS_AT_ONCE):
-            text, label = write_models(examples, start, start + _MODELS_AT_ONCE, label)
-            stream.write(text)
+        stream.writelines(model_texts(examples))
 
 
-def read_examples(path: Path, module: str, needs: Collection[str], keep_legal: bool = True) -> Examples:
+def model_texts(examples: Examples, label: int = 1) -> Iterator[bytes]:
+    """The decisions as models, in pieces. The first has this label."""
+    for first in range(0, len(examples), _MODELS_AT_ONCE):
+        text, label = write_models(examples, first, first + _MODELS_AT_ONCE, label)
+        yield text
+
+
+def read_examples(
+    path: Path, module: str, needs: Collection[str], keep_legal: bool = True, may_be_empty: bool = False
+) -> Examples:
     """Read by the operators of a Prolog module. Every model must have what `needs` names: qvalue, legal, credit."""
     with reading(path), path.open("rb") as stream:
         if not path.is_file() or path.stat().st_size == 0:
@@ -58,7 +65,7 @@ def read_examples(path: Path, module: str, needs: Collection[str], keep_legal: b
         raise error_at(reader.offset, _CUT_SHORT if cut_short else error.message) from None
     if reader.opened >= 0:
         raise error_at(reader.opened, _CUT_SHORT)
-    if not len(reader.examples):
+    if not len(reader.examples) and not may_be_empty:
         raise InputError("there are no examples in it; each goes between begin(model(N)). and end(model(N)).", path)
     for need in needs:
         if after := getattr(reader, f"without_{need}"):

@@ -1,7 +1,7 @@
 """Reads a policy file as data. Its rules may call only the problem's tests, comparisons and negation."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from rrl.errors import InputError, place, suggestion
@@ -128,9 +128,13 @@ class _RuleReader:
 
 def must_fit(tree: Tree, language: Language) -> None:
     """Refuse a tree from another problem whose tests this one lacks."""
-    for literal in (*tree.root, *(literal for node in tree.nodes for literal in node.test)):
-        for test in tests_in(literal):
-            _admit(language, test)
+    admit_tests([*tree.root, *(literal for node in tree.nodes for literal in node.test)], language)
+
+
+def admit_tests(literals: Iterable[Literal], language: Language) -> None:
+    """Refuse literals that a policy for this problem could not have."""
+    for test in (test for literal in literals for test in tests_in(literal)):
+        _admit(language, test)
 
 
 def _admit(language: Language, test: Literal) -> None:

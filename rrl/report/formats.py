@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rrl.errors import InputError, suggestion
-from rrl.files import write_whole
 from rrl.logic.policy_writer import policy_text
+from rrl.outputs import CHECKSUM_MARK, refuse_replacing, with_checksum, write_output
 from rrl.report.drawing import tree_dot, tree_svg
 from rrl.report.page import page_html
 from rrl.report.subject import Subject
 from rrl.report.tree_text import tree_text
-from rrl.worlds.problem import refuse_replacing
 
 _SUFFIXES = {".txt": "text", ".pl": "prolog", ".dot": "dot", ".gv": "dot", ".svg": "svg", ".html": "html"}
+_COMMENTS = {"dot": "  // rrl {}", "svg": "<!-- rrl {} -->", "html": "<!-- rrl {} -->"}
 
 
 def show(subjects: Sequence[Subject], form: str | None = None, output: Path | None = None) -> str:
@@ -21,12 +21,15 @@ def show(subjects: Sequence[Subject], form: str | None = None, output: Path | No
         raise InputError(f"no format has this suffix; give --format, or use one of {', '.join(_SUFFIXES)}", output)
     form = form or _SUFFIXES.get(output.suffix.lower() if output else "", "text")
     text = _text(subjects, form, output)
+    if form in _COMMENTS:
+        body, end, rest = text.rpartition("}" if form == "dot" else "</")
+        text = f"{body}{_COMMENTS[form].format(CHECKSUM_MARK)}\n{end}{rest}"
+    text = text if form == "text" else with_checksum(text)
     if output:
         for subject in subjects:
             subject.problem.protect(output)
-            if form != "prolog":  # a policy may be written anew in its own place
-                refuse_replacing(output, [Path(subject.name)], "this policy")
-        write_whole(output, text)
+            refuse_replacing(output, subject.files(), "this input")
+        write_output(output, text)
     return text
 
 

@@ -17,6 +17,8 @@ Loader = Callable[[str | Path], Problem]
 
 
 class Subject(NamedTuple):
+    """A policy with its problem and, if it is a run's, the run's metrics and record."""
+
     name: str
     problem: Problem
     tree: Tree | None  # none for a run that has not finished
@@ -26,6 +28,10 @@ class Subject(NamedTuple):
     @property
     def namer(self) -> Namer:
         return Namer(self.problem.language.bias)
+
+    def files(self) -> list[Path]:
+        """Those of a run, whether or not they were read."""
+        return RunFolder(Path(self.name)).taken_files() if self.record else []
 
     def finished_tree(self) -> Tree:
         if self.tree is None:

@@ -1,16 +1,15 @@
 """A loaded problem: its config, its tests and its world."""
 
-import hashlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rrl.config.config import Config, load_config
-from rrl.config.origin import origin_line, read_origin, recorded_config
+from rrl.config.config import Config, full_key, load_config
+from rrl.config.origin import Origin, config_path, origin_line, read_origin, recorded_config, recorded_values
 from rrl.errors import InputError, place, suggestion
 from rrl.extras import require_extra
-from rrl.files import read_text, write_whole
 from rrl.logic.bias import Bias
 from rrl.logic.example_file import write_examples
 from rrl.logic.language import Language
@@ -20,9 +19,13 @@ from rrl.logic.terms import name_of
 from rrl.logic.tree import Tree
 from rrl.logic.vocabulary import SOLO_HOOKS, TEAM_HOOKS
 from rrl.native.examples import Examples
+from rrl.outputs import BLANK_CHECKSUM, CHECKSUM_KEY, refuse_replacing, write_output
+from rrl.prolog import engine
 from rrl.trees.predictor import Predictor
+from rrl.worlds import recorded_settings
 from rrl.worlds.knowledge_base import configured_goal, load_bias, load_knowledge
 from rrl.worlds.knowledge_base import ground_term as ground_term
+from rrl.worlds.problem_hash import CODE, ProblemHash, matches_single_digest, parse_hash
 from rrl.worlds.world import GREEDY, Exploration, Player, exploration_of
 
 if TYPE_CHECKING:
@@ -30,9 +33,12 @@ if TYPE_CHECKING:
     from rrl.worlds.world import World
 
 POLICY_FILE = "policy.pl"  # in a run folder
+GUARD = Path(engine.__file__).with_name("guard.pl")
 
 
 class Problem:
+    """All that a config names, loaded: the knowledge base, the bias with its tests, and the world to play in."""
+
     def __init__(self, config: Config, extra_clauses: str = "") -> None:
         self.config, self.extra_clauses, settings = config, extra_clauses, config.problem
         if settings.facts and not settings.environment:
@@ -44,9 +50,12 @@ class Problem:
             if isinstance(path, Path) and key != "facts" and not path.is_file():
                 raise config.error(f"problem.{key}", f"there is no file {path}")
         self.source = self._open_environment() if settings.environment else None
+        engine.use_module(GUARD)
         self.knowledge = load_knowledge(config, extra_clauses)
         self.language = Language(self.knowledge, self._bias(), settings.native_tests)
         self.predictor = Predictor(self.language)
+        self.hash = ProblemHash.of(config, self._code_files())
+        self._checked: set[tuple[Path, str]] = set()  # the files whose recorded hash has been compared
         self.warnings = [*self.knowledge.warnings, *self.language.warnings(), *self._ignored_hooks()]
         self.warn: Callable[[str], None] = self.warnings.append  # for what turns up after loading
 
@@ -55,17 +64,50 @@ class Problem:
         cls, config: str | Path | None, overrides: Mapping[str, object] | None = None, file: Path | None = None
     ) -> Problem:
         """The problem of a config, or else the one that an example or policy file records."""
+        file = file and policy_file(file)
         if config is not None:
-            return cls(load_config(config, overrides))
-        if file is None:
+            problem = cls(load_config(config, overrides))
+        elif file is None:
             raise InputError("give --config, to say which problem")
-        file = policy_file(file)
-        origin = read_origin(file)
-        problem = cls(recorded_config(file, origin, overrides or {}))
-        if origin and origin.digest != problem.digest:
-            code = "the environment, its facts, the knowledge base" if problem.source else "the knowledge base"
-            problem.warnings.append(f"{file}: {code} or the bias has changed since this was made")
+        else:
+            origin = read_origin(file)
+            settings = recorded_config(file, origin, overrides or {})
+            recorded = settings.overrides.keys() - set(map(full_key, overrides or {}))
+            recorded_settings.check_parameters(settings, recorded, file)
+            problem = cls(settings)
+            if "problem.bias" in recorded:
+                recorded_settings.check_bias(settings, problem.language, file)
+        if file and file.is_file() and (config is None or str(file) not in problem.knowledge.named_policies()):
+            problem.warn_of_changes(file)
         return problem
+
+    def warn_of_changes(self, file: Path) -> None:
+        """Warn, once, if the problem is not what it was when an example or policy file was made."""
+        origin = read_origin(file)
+        if origin and (file.resolve(), origin.digest) not in self._checked:
+            self._checked.add((file.resolve(), origin.digest))
+            for part in self.changes_since(file, origin):
+                self.warn(f"{file}: {part} has changed since this was made")
+
+    def changes_since(self, file: Path, origin: Origin) -> list[str]:
+        """What has been edited since a file was made. Other starts or settings that the user asks for do not count."""
+        path, stored = config_path(file, origin), parse_hash(origin.digest)
+        present = self.hash._replace(starts=stored.starts, settings=stored.settings) if stored else self.hash
+        if stored and path and self.config.path and path.samefile(self.config.path):
+            with suppress(InputError):  # the recorded starts may be gone, if others are given
+                present = present.under(load_config(path, recorded_values(file, origin)))
+        return self.differences(origin.digest, present, origin)
+
+    def differences(self, stored: str, present: ProblemHash, origin: Origin | None) -> list[str]:
+        """The parts of the problem in which a stored hash differs from the present one."""
+        same_bundle = origin and origin.bundled and self.config.bundled and self.config.path
+        bundled = origin.config if origin and same_bundle and same_bundle.name == origin.config else None
+        if parsed := parse_hash(stored):
+            changed = present.changes(parsed, bundled)
+        else:
+            files = [*self.knowledge.files(), *filter(None, [self.config.problem.bias, self._fact_file()])]
+            changed = [] if matches_single_digest(stored, present, self.config, files, bundled) else [CODE]
+        return [f"the environment, its facts, {part}" if self.source and part == CODE else part for part in changed]
 
     def _open_environment(self) -> GymSource:
         require_extra("gymnasium", "problem.environment")
@@ -108,24 +150,30 @@ class Problem:
 
     def files(self) -> list[Path]:
         """Every file that loading the problem reads, but for the config."""
-        return [*self._code_files(), *filter(None, [self.config.problem.initial_states])]
+        return [*self._code_files(), *filter(None, [self.config.problem.bias, self.config.problem.initial_states])]
 
     def _code_files(self) -> list[Path]:
-        fact_file = self.source.file.path if self.source and self.source.file else None
-        return [*self.knowledge.files(), *filter(None, [self.config.problem.bias, fact_file])]
+        return [
+            *self.knowledge.files(),
+            *filter(None, [self._fact_file()]),
+            *(self.source.other_files() if self.source else ()),
+        ]
 
-    @cached_property
+    def _fact_file(self) -> Path | None:
+        return self.source.file.path if self.source and self.source.file else None
+
+    @property
     def digest(self) -> str:
-        """Changes when the knowledge base, the bias, the environment's name or its fact function does."""
-        texts = [read_text(path).strip() for path in self._code_files()]
-        texts += filter(None, [self.config.problem.environment])
-        return hashlib.sha256("\0".join(sorted(texts)).encode()).hexdigest()[:16]
+        return str(self.hash)
 
-    def origin(self, file: Path, **extra: object) -> str:
-        return origin_line(self.config, self.digest, file, **extra)
+    def origin(self, file: Path, repeatable: bool = True, **extra: object) -> str:
+        """The `% rrl` line of a file. One that is `repeatable` can be made again, and so gets a checksum."""
+        return origin_line(
+            self.config, self.digest, file, **extra, **({CHECKSUM_KEY: BLANK_CHECKSUM} if repeatable else {})
+        )
 
     def protect(self, output: Path) -> None:
-        """Refuse an output that is one of the problem's own files."""
+        """Refuse an output that is one of the problem's own files, or that the running command has read."""
         refuse_replacing(output, [self.config.path, *self.files()], "this file of the problem")
 
     def save_examples(self, examples: Examples, path: Path) -> int:
@@ -137,7 +185,21 @@ class Problem:
 
     def save_policy(self, tree: Tree, path: Path) -> None:
         self.protect(path)
-        write_whole(path, self.origin(path, q_values=tree.estimates_q) + policy_text(tree, self.language))
+        write_output(path, self.origin(path, q_values=tree.estimates_q) + policy_text(tree, self.language))
+
+    def policy_path(self, policy: str | Path) -> Path | None:
+        """The file of a policy, a run folder or a named policy. None for random play and for a script."""
+        named = self.knowledge.named_policies()
+        if policy == "random":
+            return None
+        if isinstance(policy, str) and policy in named:
+            file = named[policy]
+            return file and self.policy_path(file)
+        for path in map(policy_file, self.config.policy_places(policy)):
+            if path.is_file():
+                return path
+        known = ["random", *named]
+        raise InputError(f"there is no policy file or named policy {policy}{suggestion(str(policy), known)}")
 
     def player(self, policy: str | Path | Tree, exploration: Exploration = GREEDY) -> Player:
         """The player for a tree, a policy file, a run folder, `random`, or a name that the problem defines."""
@@ -145,15 +207,11 @@ class Problem:
             return Player((policy,), exploration)
         if policy == "random":
             return Player()
-        named = self.knowledge.named_policies()
-        if isinstance(policy, str) and policy in named:
-            file = named[policy]
-            return Player(script=policy, exploration=exploration) if file is None else self.player(file, exploration)
-        beside = [Path(policy), *([self.config.path.parent / policy] if self.config.path else [])]
-        path = next((path for path in map(policy_file, beside) if path.is_file()), None)
+        path = self.policy_path(policy)
         if path is None:
-            known = ["random", *named]
-            raise InputError(f"there is no policy file or named policy {policy}{suggestion(str(policy), known)}")
+            return Player(script=str(policy), exploration=exploration)
+        if policy not in self.knowledge.named_policies():  # naming it was itself a change to the knowledge base
+            self.warn_of_changes(path)
         origin = read_origin(path)
         tree = read_policy(path, self.language, self.warn)._replace(estimates_q=bool(origin and origin.q_values))
         return Player((tree,), exploration)
@@ -180,8 +238,3 @@ class Problem:
 def policy_file(path: Path) -> Path:
     """A run folder stands for its policy."""
     return path / POLICY_FILE if path.is_dir() else path
-
-
-def refuse_replacing(output: Path, inputs: Iterable[Path | None], what: str) -> None:
-    if output.exists() and any(path and path.exists() and output.samefile(path) for path in inputs):
-        raise InputError(f"the output would replace {what}; give another file", output)

@@ -5,7 +5,7 @@ from harness import rrl
 
 from rrl.authoring.check import check
 from rrl.authoring.scaffold import new_problem
-from rrl.config.config import bundled_configs
+from rrl.config.places import bundled_configs
 
 LAST_TEST = "  towards(+Cell,+Cell)\n"
 

@@ -14,7 +14,7 @@ from typing import Any
 import psutil
 from harness import Finished
 
-from rrl.config.config import bundled_configs
+from rrl.config.places import bundled_configs
 
 PATIENCE = 120  # seconds, reached only when a test fails
 
