@@ -45,6 +45,13 @@ cdef inline double gain(const Criterion* criterion, const double* yes, const dou
     cdef double left = mass(criterion, yes), right = mass(criterion, no)
     if min(left, right) < criterion.least_mass or min(left, right) <= 0:
         return 0
+    cdef double first, second
+    if criterion.measure == Measure.SQUARES and criterion.damping == 0:
+        # The same gain from the two means, where an offset that they share cannot swamp their difference.
+        first, second = yes[1] / left, no[1] / right
+        if fabs(first - second) <= 1e-12 * (fabs(first) + fabs(second)):
+            return 0
+        return left * right / (left + right) * (first - second) * (first - second)
     cdef double after = worth(criterion, yes) + worth(criterion, no), before = worth(criterion, total)
     if after - before <= 1e-13 * (fabs(after) + fabs(before)):  # no more than rounding
         return 0

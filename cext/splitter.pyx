@@ -280,3 +280,21 @@ def best_threshold(Block block, Sums sums, const double[::1] weights, vector[dou
                     choice = (column, at, scale.bins) if upward else (column, <size_t>1, at)
                     result = [best, found, scale.number, choice, bool(upward), inside, None]
     return result
+
+
+def extent(const double[::1] column):
+    """The least and the greatest value."""
+    cdef double low = INFINITY, high = -INFINITY
+    cdef Py_ssize_t index
+    for index in range(column.shape[0]):
+        low, high = min(low, column[index]), max(high, column[index])
+    return low, high
+
+
+def rescaled(const double[::1] column, double origin, double unit):
+    """Each value's distance from `origin`, in units."""
+    cdef vector[double] values = vector[double](column.shape[0])
+    cdef Py_ssize_t index
+    for index in range(column.shape[0]):
+        values[index] = (column[index] - origin) / unit
+    return as_array("d", values.data(), values.size())

@@ -1,8 +1,12 @@
 """The sections that say how agents choose."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from rrl.config.values import choice, name, number, setting
+
+AMOUNTS = {"epsilon": "epsilon", "boltzmann": "temperature", "k": "k"}  # the key that each strategy reads
 
 
 @dataclass(frozen=True)
@@ -18,3 +22,14 @@ class SeatSettings(ExplorationSettings):
     """For the opponent, one team or one agent."""
 
     policy: str | None = setting(None, name)
+
+
+def implied_strategy(given: Mapping[str, Any], overridden: Collection[str]) -> str | None:
+    """The strategy that a section names, or else that of its only amount. Keys from `--set` count first."""
+    if "strategy" in given:
+        return str(given["strategy"])
+    for keys in (overridden, given):
+        strategies = [strategy for strategy, key in AMOUNTS.items() if key in keys]
+        if len(strategies) == 1:
+            return strategies[0]
+    return None

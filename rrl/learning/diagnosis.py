@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rrl.config.induction import InductionSettings
+from rrl.digits import shown
 from rrl.logic.language import Language
 from rrl.logic.terms import spell
 from rrl.logic.tree import Node, Tree
@@ -94,14 +95,15 @@ def explain_fit(
 
 
 def _error(tree: Tree, node: Node) -> float:
-    """The node's wrong classes or sum of squares. Gradients are mostly noise, so their trees count as having none."""
+    """The node's wrong classes or share of the sum of squares. Gradients are mostly noise, so they count as none."""
     if tree.labels:
         return sum(node.sums) - max(node.sums, default=0)
-    return node.sums[1] if len(node.sums) == 2 and node.sums[0] == node.examples else 0
+    whole = tree.nodes[0].sums
+    return (node.sums[2] / whole[2]) ** 2 if len(whole) == 3 and whole[2] else 0
 
 
-def _value(tree: Tree, target: float) -> str:
-    return f"class {spell(tree.labels[int(target)])}" if tree.labels else f"value {target:.6g}"
+def _value(tree: Tree, target: float, others: Sequence[float] = ()) -> str:
+    return f"class {spell(tree.labels[int(target)])}" if tree.labels else f"value {shown(target, others)}"
 
 
 def _all_equal(tree: Tree, target: float, count: int) -> str:
@@ -122,7 +124,7 @@ def _alike(tree: Tree, examples: Examples, pair: Sequence[int], values: Sequence
     for value, action, own in zip(values, actions, facts, strict=True):
         own.sort(key=shared.__contains__)  # so that a cut list keeps what differs
         more = [f"and {len(own) - _SHOWN_FACTS} more"] * (len(own) > _SHOWN_FACTS)
-        lines.append(f"  {_value(tree, value)}: {', '.join([*action, *own[:_SHOWN_FACTS], *more])}")
+        lines.append(f"  {_value(tree, value, values)}: {', '.join([*action, *own[:_SHOWN_FACTS], *more])}")
     remedy = (
         "They are the same, so the values are noisy or depend on something that the state lacks; add that as a fact"
         if actions[0] == actions[1] and set(facts[0]) == set(facts[1])

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 from rrl.errors import InputError
+from rrl.learning.estimates import standard_error
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.trees.predictor import Predictor
@@ -13,13 +14,14 @@ from rrl.trees.rows import Column, Rows
 
 class Score(NamedTuple):
     measure: str  # accuracy or rmse
-    total: float  # right answers, or squared errors
+    total: float  # right answers, or the root of the summed squared errors, which cannot overflow as the sum can
     weight: float
 
     @property
     def figure(self) -> float:
-        mean = self.total / self.weight if self.weight else 0.0
-        return math.sqrt(mean) if self.measure == "rmse" else mean
+        if not self.weight:
+            return 0.0
+        return self.total / (math.sqrt(self.weight) if self.measure == "rmse" else self.weight)
 
     def as_test(self, examples: int) -> dict[str, Any]:
         return {"test_examples": examples, f"test_{self.measure}": self.figure}
@@ -29,7 +31,7 @@ def score(predictor: Predictor, tree: Tree, examples: Examples, rows: Rows, targ
     pairs = zip(predictor.values([tree], examples, rows), targets, strict=True)
     if tree.labels:
         return Score("accuracy", sum(1 for value, target in pairs if value == target), len(rows))
-    return Score("rmse", math.fsum((value - target) ** 2 for value, target in pairs), len(rows))
+    return Score("rmse", math.hypot(*(value - target for value, target in pairs)), len(rows))
 
 
 def training_score(tree: Tree) -> Score:
@@ -37,7 +39,7 @@ def training_score(tree: Tree) -> Score:
     leaves = [node for node in tree.nodes if not node.test]
     if tree.labels:
         return Score("accuracy", sum(node.sums[int(node.value)] for node in leaves), tree.nodes[0].examples)
-    return Score("rmse", sum(node.sums[1] for node in leaves), tree.nodes[0].examples)
+    return Score("rmse", math.hypot(*(node.sums[2] for node in leaves)), tree.nodes[0].examples)
 
 
 def deal(groups: Sequence[Hashable], folds: int, seed: int, strata: Sequence[int] | None = None) -> list[int]:
@@ -59,13 +61,12 @@ def cross_validate(dealt: Sequence[int], trial: Callable[[list[int], list[int]],
         trial([at for at, own in enumerate(dealt) if own != fold], [at for at, own in enumerate(dealt) if own == fold])
         for fold in range(max(dealt) + 1)
     ]
-    pooled = Score(scores[0].measure, sum(one.total for one in scores), sum(one.weight for one in scores))
+    measure, totals = scores[0].measure, [one.total for one in scores]
+    pooled = Score(measure, math.hypot(*totals) if measure == "rmse" else sum(totals), sum(one.weight for one in scores))
     figures = [one.figure for one in scores]
-    mean = sum(figures) / len(figures)
-    error = math.sqrt(sum((figure - mean) ** 2 for figure in figures) / (len(figures) - 1) / len(figures))
     return {
         "folds": len(scores),
         f"cv_{pooled.measure}": pooled.figure,
-        "cv_standard_error": error,
+        "cv_standard_error": standard_error(figures),
         "cv_folds": figures,
     }

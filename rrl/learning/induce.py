@@ -194,7 +194,7 @@ class _PolicyFit(_QFit):
         nodes = (node._replace(value=node.sums[1] / (node.sums[0] or 1)) for node in self.tree.nodes)
         steps = np.asarray(self.problem.predictor.values([self.tree._replace(nodes=tuple(nodes))], examples, rows))
         squares = (gradients - curvatures * steps) ** 2 / curvatures.clip(1e-9)
-        return Score("rmse", float(squares.sum()), float(curvatures.sum()))
+        return Score("rmse", float(squares.sum()) ** 0.5, float(curvatures.sum()))
 
     def training(self) -> Score:
         return self.on(self.examples)

@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from rrl.config.induction import InductionSettings
@@ -16,12 +16,14 @@ from rrl.trees.builder import Builder, Limits
 from rrl.trees.growth import Branch, Criterion, Growth, Split
 from rrl.trees.rows import Column, Rows, ones
 from rrl.trees.significance import f_test
+from rrl.trees.units import Units
 
 if TYPE_CHECKING:
     from rrl.trees.tallies import Targets
 
 DEFAULT_LEAVES = 256  # when neither the depth nor the leaves are limited
 DAMPING, LEAST_MASS = 50.0, 5.0  # of gradient trees
+_ROUNDING = 1e-11  # values that differ by a smaller share are taken to be equal
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Grower:
         return builder
 
     def regression(self, examples: Examples, rows: Rows, targets: Column) -> Tree:
-        """A node's sums are its examples and their sum of squares around its value."""
+        """A node's sums are its examples, their sum of squares around its value, and the root of that."""
         return self.fit(examples, rows, targets)
 
     def classification(self, examples: Examples, rows: Rows, classes: Sequence[int], labels: tuple[Term, ...]) -> Tree:
@@ -66,6 +68,17 @@ class Grower:
 
     def fit(self, examples: Examples, rows: Rows, targets: Column, labels: tuple[Term, ...] = ()) -> Tree:
         """A classification tree if there are labels, or else a regression tree, pruned as the settings say."""
+        if labels:
+            return self._pruned(examples, rows, targets, labels)
+        return self.in_standard_units(targets, lambda grower, values: grower._pruned(examples, rows, values, ()))
+
+    def in_standard_units(self, targets: Column, grow: Callable[[Grower, Column], Tree]) -> Tree:
+        """The regression tree that `grow` makes, with no part played by the targets' scale or offset."""
+        units = Units.of(targets)
+        settings = replace(self.settings, min_variance=self.settings.min_variance / units.size / units.size)
+        return units.restored(grow(replace(self, settings=settings), units.standard(targets)))
+
+    def _pruned(self, examples: Examples, rows: Rows, targets: Column, labels: tuple[Term, ...]) -> Tree:
         settings = self.settings
 
         def grow(rows: Rows, targets: Column) -> Tree:
@@ -98,7 +111,7 @@ class Grower:
             if not limits.may_split(node):
                 return False
             mean, squares = moments(node)
-            return squares > len(node) * max(settings.min_variance, (1e-9 * mean) ** 2)
+            return squares > len(node) * max(settings.min_variance, (_ROUNDING * mean) ** 2)
 
         def may_use(node: Branch, split: Split) -> bool:
             return (
@@ -111,7 +124,7 @@ class Grower:
         values = []
         for bud in builder.buds:
             mean, squares = moments(bud.branch)
-            values.append(float(f"{mean:.12g}"))
+            values.append(mean)
             bud.sums = [len(bud.branch), squares]
         return builder.tree(values)
 
@@ -144,4 +157,4 @@ class Grower:
 def tallied(targets: Column, labels: tuple[Term, ...]) -> Targets:
     from rrl.trees.tallies import Classes, Numbers
 
-    return Classes(targets, len(labels)) if labels else Numbers(targets)
+    return Classes(targets, len(labels)) if labels else Numbers(Units.of(targets).standard(targets))

@@ -103,7 +103,7 @@ class Numbers:
     def value(self, tally: Tally) -> float:
         # Adding the mean back leaves dust where the value should be 0.
         value = self._mean + tally[1] / tally[0]
-        return float(f"{value:.12g}") if abs(value) > 1e-12 * abs(self._mean) else 0.0
+        return value if abs(value) > 1e-12 * abs(self._mean) else 0.0
 
     def _squares(self, tally: Tally) -> float:
         return max(tally[2] - tally[1] ** 2 / tally[0], 0) if tally[0] else 0
