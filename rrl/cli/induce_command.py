@@ -12,7 +12,7 @@ from rrl.errors import InputError
 @click.argument("file", metavar="EXAMPLES", type=options.FILE, default="examples.txt")
 @options.config
 @click.option("--algorithm", type=click.Choice(["batch", "tg"]), help="Grow from all examples at once, or as a stream.")
-@click.option("--target", type=click.Choice(["q", "p", "policy"]), help="[default: q, or policy for teams]")
+@click.option("--target", type=click.Choice(["q", "p", "policy"]), help="[default: whichever plays best]")
 @click.option("-o", "--output", type=options.FILE, default="policy.pl", show_default=True)
 @click.option("--test", type=options.FILE, help="Also report the error on the examples in this file.")
 @click.option("--folds", type=click.IntRange(2), metavar="N", help="Also report the error by N-fold cross-validation.")
@@ -37,7 +37,7 @@ def command(
 
     EXAMPLES is a file from rrl generate, or ACE's NAME.kb with NAME.s and NAME.bg beside it.
     """
-    from rrl.learning.induce import chosen_method, induce, load_examples, refuse_unread
+    from rrl.learning.induce import induce, load_examples
     from rrl.learning.workers import available_cores
     from rrl.logic.naming import Namer
     from rrl.report.tree_text import tree_text
@@ -54,11 +54,12 @@ def command(
             (tree, summary), namer = task.induce(output, test, folds, seed, jobs, progress), task.namer
         else:
             problem = console.load_problem(config, overrides, file)
-            method, namer = chosen_method(problem, algorithm, target), Namer(problem.language.bias)
-            refuse_unread(problem, overrides, *method)
+            method, namer = (algorithm, target), Namer(problem.language.bias)
             examples = load_examples(problem, file, *method, console.warn)
             unseen = load_examples(problem, test, *method, console.warn) if test else None
-            tree, summary = induce(problem, examples, *method, jobs, progress, test=unseen, folds=folds, seed=seed)
+            tree, summary = induce(
+                problem, examples, *method, jobs, progress, test=unseen, folds=folds, seed=seed, insisted=overrides
+            )
             problem.save_policy(tree, output)
     if "warning" in summary:
         console.warn(summary["warning"])
@@ -83,10 +84,21 @@ def _refuse_methods(algorithm: str | None, target: str | None) -> None:
 def _figures(summary: Mapping[str, Any], output: Path) -> str:
     measure = "rmse" if "rmse" in summary else "accuracy"
     size = f"{summary['examples']:,} examples, leaves {summary['leaves']}, depth {summary['depth']}"
-    lines = [f"{size}, {measure} {summary[measure]:.4g}, in {output}"]
+    lines = [*_choice(summary), f"{size}, {measure} {summary[measure]:.4g}, in {output}"]
     if "test_examples" in summary:
         lines.append(f"{summary['test_examples']:,} test examples: {measure} {summary[f'test_{measure}']:.4g}")
     if "folds" in summary:
         figure, error = summary[f"cv_{measure}"], summary["cv_standard_error"]
         lines.append(f"{summary['folds']} folds: {measure} {figure:.4g}, standard error {error:.2g}")
     return "\n".join(lines)
+
+
+def _choice(summary: Mapping[str, Any]) -> list[str]:
+    """How the target was chosen, if there was a choice."""
+    from rrl.report.summary import race_lines
+
+    if "race" in summary:
+        return [*race_lines(summary["race"]), f"kept target {summary['target']}, which played best"]
+    if "no_race" in summary:
+        return [f"kept target {summary['target']}; the others were not tried in play: {summary['no_race']}"]
+    return []

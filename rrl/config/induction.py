@@ -8,7 +8,7 @@ from rrl.config.values import choice, number, setting, truth, whole
 @dataclass(frozen=True)
 class InductionSettings:
     algorithm: str = setting("batch", choice("batch", "tg"))  # of rrl induce
-    target: str | None = setting(None, choice("q", "p", "policy"))  # of rrl induce: q, or policy for teams
+    target: str | None = setting(None, choice("q", "p", "policy"))  # of rrl induce: whichever plays best
     max_depth: int | None = setting(None, whole(0))  # tests on a path
     max_leaves: int | None = setting(None, whole())
     min_leaf: int = setting(1, whole())  # examples in a leaf

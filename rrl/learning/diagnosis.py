@@ -6,6 +6,7 @@ from typing import Any
 
 from rrl.config.induction import InductionSettings
 from rrl.digits import shown
+from rrl.errors import InputError
 from rrl.logic.language import Language
 from rrl.logic.terms import spell
 from rrl.logic.tree import Node, Tree
@@ -15,6 +16,7 @@ from rrl.trees.batch import Grower
 from rrl.trees.predictor import Predictor
 from rrl.trees.rows import Column, Rows
 from rrl.worlds.problem import Problem
+from rrl.worlds.world import Batch, Outcome
 
 FITS_POORLY = "the tree fits poorly"
 
@@ -24,6 +26,22 @@ _SHOWN_FACTS = 16
 _LIMITS = ("max_depth", "max_leaves", "min_leaf", "min_split", "min_split_share", "min_variance", "significance")
 _MORE_REWARD = "Try smaller starts, a higher {limit}, a score or reward for progress, or a guide policy"
 _CHECK_GOAL = "rrl check says whether the goal is ever reached"
+
+
+def must_have_decisions(problem: Problem) -> None:
+    """Refuse a problem whose episodes are all over before anybody decides anything."""
+    for most in (1, 100, 10_000):  # an episode with no decision counts as one, and the first try nearly always does
+        outcomes = problem.world.play(Batch(0, most_decisions=most, training=True)).outcomes
+        if any(outcome.steps for outcome in outcomes):
+            return
+    raise InputError(no_decisions(outcomes), problem.config.path)
+
+
+def no_decisions(outcomes: Sequence[Outcome]) -> str:
+    """Why these episodes, which have no decision, have none."""
+    if all(outcome.end == "goal" for outcome in outcomes):
+        return "no episode has a decision: every start is a goal; look at the goal and the starts"
+    return "no episode has a decision: every start is a goal or has no legal action; look at pre, goal and failure"
 
 
 def more_reward(problem: Problem) -> str:
@@ -81,7 +99,7 @@ def explain_fit(
     if tree.leaves > 1 and sum(errors.values()) <= _POOR * _error(tree, tree.nodes[0]):
         return None
     if min(targets) == max(targets):
-        return _all_equal(tree, targets[0], len(rows))
+        return all_equal(tree, targets[0], len(rows))
     settings = settings or InductionSettings()
     worst = max(errors, key=errors.__getitem__)
     own = [at for at, leaf in enumerate(Predictor(language).leaves(tree, examples, rows)) if leaf == worst]
@@ -106,7 +124,7 @@ def _value(tree: Tree, target: float, others: Sequence[float] = ()) -> str:
     return f"class {spell(tree.labels[int(target)])}" if tree.labels else f"value {shown(target, others)}"
 
 
-def _all_equal(tree: Tree, target: float, count: int) -> str:
+def all_equal(tree: Tree, target: float, count: int) -> str:
     equal = f"all {count:,} examples have the {_value(tree, target)}, so there is nothing to learn"
     if tree.labels:
         return f"{equal}. Add examples of another class"

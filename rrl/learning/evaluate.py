@@ -7,18 +7,21 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from rrl.learning import estimates
+from rrl.learning.diagnosis import no_decisions
 from rrl.learning.progress import Progress, silent
 from rrl.learning.seeds import derive_seed
 from rrl.learning.splitting import split_episodes
 from rrl.learning.workers import Workers
 from rrl.logic.terms import Term
 from rrl.logic.tree import Tree
+from rrl.worlds.problem import Problem
 from rrl.worlds.world import Batch, Outcome, Player
 
-READS = frozenset({"problem", "parameters", "teams", "evaluation"})
 DEFAULT_EPISODES = 1000
 DEFAULT_GAMES = 300  # with teams
-_Z = 1.959964  # for 95% intervals
+_FEW = 0.1  # of the episodes
+_SPANNING = 6  # from so many episodes on, their range is itself a 95% interval, so no mean's need be wider
 
 
 def evaluate(
@@ -31,9 +34,8 @@ def evaluate(
     progress: Progress = silent,
 ) -> dict[str, Any]:
     problem = workers.problem
-    player, teams = problem.player(policy), problem.world.has_teams
-    batch = Batch(derive_seed(seed, "evaluate"), player, problem.opponent(opponent) or Player(), problem.seats(player))
-    batch = batch._replace(starts=tuple(starts))
+    batch = greedy_batch(problem, policy, opponent)._replace(seed=derive_seed(seed, "evaluate"), starts=tuple(starts))
+    teams = problem.world.has_teams
     if starts and teams:
         outcomes = _from_every_seat(workers, batch, episodes, progress)
     else:
@@ -41,12 +43,26 @@ def evaluate(
         batches = split_episodes(batch, episodes or len(starts) or default, teams)
         outcomes = [outcome for part in _play(workers, batches, progress) for outcome in part]
     summary = summarise(outcomes[:episodes], teams)
-    if starts and (idle := sum(outcome.end == "goal" and not outcome.steps for outcome in outcomes[:episodes])):
-        summary["warning"] = (
-            f"{idle:,} of the {summary['episodes']:,} episodes start at the goal, so they say nothing of the policy; "
-            "check the names of the facts, and that each line holds a whole state"
-        )
+    if warning := _idle_starts(outcomes[:episodes], given=bool(starts)):
+        summary["warning"] = warning
     return summary
+
+
+def greedy_batch(problem: Problem, policy: str | Path | Tree, opponent: str | Path | Tree | None = None) -> Batch:
+    """The players as they are when a policy is judged."""
+    player = problem.player(policy)
+    return Batch(0, player, problem.opponent(opponent) or Player(), problem.seats(player))
+
+
+def _idle_starts(outcomes: Sequence[Outcome], given: bool) -> str | None:
+    """A warning if episodes start at the goal. A problem's own starts may do so now and then."""
+    idle = sum(outcome.end == "goal" and not outcome.steps for outcome in outcomes)
+    count = f"{idle:,} of the {len(outcomes):,} episodes start at the goal, so they say nothing of the policy"
+    if given and idle:
+        return f"{count}; check the names of the facts, and that each line holds a whole state"
+    if not any(outcome.steps for outcome in outcomes):
+        return no_decisions(outcomes)
+    return f"{count}; look at the goal and the starts" if idle > _FEW * len(outcomes) else None
 
 
 def _from_every_seat(workers: Workers, batch: Batch, episodes: int | None, progress: Progress) -> list[Outcome]:
@@ -79,23 +95,27 @@ def summarise(outcomes: Sequence[Outcome], teams: bool) -> dict[str, Any]:
     """Rates and means, each with its 95% interval under the same name and `_ci`."""
     summary: dict[str, Any] = {"episodes": len(outcomes)}
 
-    def rate(name: str, hits: int) -> None:
-        summary[name], summary[f"{name}_ci"] = hits / len(outcomes), wilson(hits, len(outcomes))
+    def rate(name: str, hits: int, count: int = len(outcomes)) -> None:
+        summary[name], summary[f"{name}_ci"] = hits / count, estimates.wilson(hits, count)
 
     def mean(name: str, values: Sequence[float]) -> None:
-        centre = statistics.fmean(values)
-        spread = math.sqrt(math.fsum((value - centre) ** 2 for value in values) / max(len(values) - 1, 1) / len(values))
-        reach = [min(centre, *values), max(centre, *values)]  # the interval stays within what was seen
-        summary[name] = centre
-        summary[f"{name}_ci"] = [float(max(centre - _Z * spread, reach[0])), float(min(centre + _Z * spread, reach[1]))]
+        centre, margin = estimates.mean(values), estimates.margin(values)
+        low, high = min(centre, *values), max(centre, *values)
+        if len(values) < _SPANNING:
+            low, high = -math.inf, math.inf
+        summary[name], summary[f"{name}_ci"] = (
+            centre,
+            [float(max(centre - margin, low)), float(min(centre + margin, high))],
+        )
 
     results = Counter(outcome.result for outcome in outcomes)
     rate("success_rate", results["win"])
     for result in ("win", "draw", "loss") if teams else ():
         rate(f"{result}_rate", results[result])
-    if any(outcome.distance is not None for outcome in outcomes):
-        optimal = (one.result == "win" and one.distance is not None and one.steps <= one.distance for one in outcomes)
-        rate("optimal_rate", sum(optimal))
+    # Where a start has no distance, nothing says whether its episode was optimal.
+    optimal = [one.result == "win" and one.steps <= one.distance for one in outcomes if one.distance is not None]
+    if optimal:
+        rate("optimal_rate", sum(optimal), len(optimal))
     if outcomes[0].score is not None:
         mean("mean_score", [outcome.score or 0 for outcome in outcomes])
     elif teams:
@@ -105,9 +125,3 @@ def summarise(outcomes: Sequence[Outcome], teams: bool) -> dict[str, Any]:
     summary["median_steps"] = statistics.median(outcome.steps for outcome in outcomes)
     summary["ends"] = dict(sorted(Counter(outcome.end for outcome in outcomes).items()))
     return summary
-
-
-def wilson(hits: int, count: int) -> list[float]:
-    centre = (hits + _Z**2 / 2) / (count + _Z**2)
-    half = _Z * math.sqrt(hits * (count - hits) / count + _Z**2 / 4) / (count + _Z**2)
-    return [0.0 if hits == 0 else centre - half, 1.0 if hits == count else centre + half]

@@ -3,6 +3,7 @@
 from array import array
 from pathlib import Path
 
+from rrl.learning.diagnosis import must_have_decisions
 from rrl.learning.progress import Progress, silent
 from rrl.learning.seeds import derive_seed
 from rrl.learning.splitting import split_decisions, split_episodes
@@ -12,8 +13,6 @@ from rrl.native.backup import back_up
 from rrl.native.examples import Examples
 from rrl.worlds.problem import Problem
 from rrl.worlds.world import Batch, Outcome, Played, Player, exploration_of
-
-READS = frozenset({"problem", "parameters", "teams", "learning", "exploration", "generate"})
 
 
 def generate(
@@ -25,6 +24,7 @@ def generate(
     progress: Progress = silent,
 ) -> Played:
     problem, settings = workers.problem, workers.problem.config.generate
+    must_have_decisions(problem)
     player = problem.player(policy, exploration_of(problem.config.exploration, "epsilon"))
     batch = Batch(derive_seed(seed, "generate"), player, problem.opponent(opponent), problem.seats(player))
     batch = batch._replace(training=True, record="all")

@@ -62,7 +62,9 @@ def cross_validate(dealt: Sequence[int], trial: Callable[[list[int], list[int]],
         for fold in range(max(dealt) + 1)
     ]
     measure, totals = scores[0].measure, [one.total for one in scores]
-    pooled = Score(measure, math.hypot(*totals) if measure == "rmse" else sum(totals), sum(one.weight for one in scores))
+    pooled = Score(
+        measure, math.hypot(*totals) if measure == "rmse" else sum(totals), sum(one.weight for one in scores)
+    )
     figures = [one.figure for one in scores]
     return {
         "folds": len(scores),

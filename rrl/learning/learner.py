@@ -6,6 +6,8 @@ from importlib import import_module
 from typing import Any, ClassVar
 
 from rrl.learning.algorithms import ALGORITHMS
+from rrl.learning.cut_episodes import whole_episode_means
+from rrl.learning.diagnosis import must_have_decisions
 from rrl.learning.seeds import derive_seed
 from rrl.learning.workers import Workers
 from rrl.logic.tree import Tree
@@ -32,6 +34,7 @@ class Learner[S: State](ABC):
 
     def __init__(self, workers: Workers, seed: int, steps: int | None) -> None:
         self.workers, self.problem, self.config, self.seed = workers, workers.problem, workers.problem.config, seed
+        must_have_decisions(self.problem)
         self.steps = steps or self.default_steps()
         self.grower = Grower(self.problem.language, self.config.induction, workers.jobs, seed=seed)
         self.state = self.first_state()
@@ -62,20 +65,13 @@ class Learner[S: State](ABC):
         return {name: None if name == "self" else self.problem.opponent(name) for name in names}
 
     def account(self, outcomes: list[Outcome]) -> Metrics:
-        """Count episodes against the budget, and measure those that were not cut short by it."""
-        self.state.decisions += sum(max(outcome.steps, 1) for outcome in outcomes)
+        """Count episodes against the budget, and measure them unless it cut too many short to tell."""
+        self.state.decisions += sum(outcome.steps for outcome in outcomes)
         self.state.episodes += len(outcomes)
         self.state.rewarded |= (
             any(outcome.total_reward for outcome in outcomes) or len({one.share for one in outcomes}) > 1
         )
-        whole = [outcome for outcome in outcomes if outcome.end != "budget"] or outcomes
-        columns: dict[str, list[Any]] = {
-            "success_rate": [outcome.result == "win" for outcome in whole],
-            "mean_return": [outcome.total_reward for outcome in whole],
-            "mean_score": [outcome.score for outcome in whole if outcome.score is not None],
-            "mean_steps": [outcome.steps for outcome in whole],
-        }
-        return {name: round(sum(values) / len(values), 4) for name, values in columns.items() if values}
+        return {**whole_episode_means(outcomes)}
 
 
 def learner_class(algorithm: str) -> type[Learner[Any]]:

@@ -1,5 +1,6 @@
-"""An evaluation as a small table."""
+"""An evaluation, and a race between trees, as small tables."""
 
+from collections.abc import Mapping
 from typing import Any
 
 
@@ -9,10 +10,27 @@ def evaluation_text(summary: dict[str, Any]) -> str:
     for name, value in summary.items():
         if name in hidden or name.endswith("_ci"):
             continue
-        form = "{:.1%}" if name.endswith("_rate") else "{:,}" if isinstance(value, int) else "{:,.2f}"
-        interval = " to ".join(map(form.format, summary.get(f"{name}_ci", ())))
+        # One episode says nothing of how much a mean varies.
+        bounds = summary.get(f"{name}_ci", ()) if summary["episodes"] > 1 or name.endswith("_rate") else ()
+        interval = " to ".join(_figure(name, bound) for bound in bounds)
         lines.append(
-            f"{name.replace('_', ' '):<14}{form.format(value):>12}" + (f"   (95%: {interval})" if interval else "")
+            f"{name.replace('_', ' '):<14}{_figure(name, value):>12}" + (f"   (95%: {interval})" if interval else "")
         )
     ends = ", ".join(f"{end} {count:,}" for end, count in summary["ends"].items())
     return "\n".join([*lines, f"{'ended by':<14}{ends}"])
+
+
+def race_lines(race: Mapping[str, Mapping[str, float]]) -> list[str]:
+    """A heading, and a line for each player."""
+    names = list(next(iter(race.values())))
+    rows = {"race": [name.replace("_", " ") for name in names]}
+    rows |= {player: [_figure(name, figures[name]) for name in names] for player, figures in race.items()}
+    return [f"{label:<6}" + "".join(f" {cell:>13}" for cell in cells) for label, cells in rows.items()]
+
+
+def _figure(name: str, value: float) -> str:
+    if name.endswith("_rate"):
+        return f"{value:.3%}" if 0 < min(value, 1 - value) < 0.0005 else f"{value:.1%}"  # one failure is not 100.0%
+    if isinstance(value, int):
+        return f"{value:,}"
+    return f"{value:,.2f}" if not value or 0.1 <= abs(value) < 1e15 else f"{value:.3g}"

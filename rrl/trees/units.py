@@ -1,4 +1,4 @@
-"""Standard units for the targets of a regression tree, in which no square overflows and no offset hides a difference."""
+"""Standard units for the targets of a regression tree: no square overflows, and no offset hides a difference."""
 
 import math
 from typing import NamedTuple

@@ -2,7 +2,8 @@ import pytest
 from harness import CONFIG, write_files
 
 from rrl.errors import InputError
-from rrl.learning.evaluate import evaluate, wilson
+from rrl.learning.estimates import wilson
+from rrl.learning.evaluate import evaluate
 from rrl.learning.generate import generate
 from rrl.learning.matches import Match
 from rrl.learning.workers import Workers

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from rrl.learning.cut_episodes import mean_length
 from rrl.learning.gradient import curriculum, race, trim
 from rrl.learning.gradient.critic import Critic
 from rrl.learning.gradient.distil import distil
@@ -211,6 +212,6 @@ class Gradient(Learner[GradientState]):
         raced = [entrant.after(own, teams, hurry) for entrant, own in zip(state.entrants, outcomes, strict=True)]
         metrics = {entrant.tree: self.account(own) for entrant, own in zip(raced, outcomes, strict=True)}
         state.entrants = race.survivors(raced)
-        lengths = [float(metrics[entrant.tree]["mean_steps"]) for entrant in state.entrants]
-        state.episode_length = sum(lengths) / len(lengths)
+        lengths = {entrant.tree: mean_length(own) for entrant, own in zip(raced, outcomes, strict=True)}
+        state.episode_length = sum(lengths[entrant.tree] for entrant in state.entrants) / len(state.entrants)
         return {"phase": "race", **metrics[state.entrants[0].tree], "leaves": state.entrants[0].tree.leaves}

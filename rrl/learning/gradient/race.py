@@ -4,11 +4,14 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rrl.digits import rounded
+from rrl.learning.cut_episodes import weighed_outcomes
 from rrl.logic.tree import Tree
 from rrl.worlds.world import Outcome
 
 EPISODES_AN_ENTRANT = 14  # with fewer, a race cannot tell them apart
 _TELLING_TIE = 40  # episodes after which equal results mean that the smaller tree is as good
+_DIGITS = 14  # means that agree in so many are tied
 _SIZES = (64, 48, 32, 24, 16, 20, 12, 8, 6, 10, 4, 14, 3, 5, 7, 9, 2, 11)  # in the order that they are let in
 
 
@@ -16,24 +19,30 @@ class Entrant(NamedTuple):
     tree: Tree
     episodes: int = 0
     fitness: float = 0.0  # summed, as are the steps
-    steps: int = 0
+    steps: float = 0
 
     def after(self, outcomes: Sequence[Outcome], teams: bool, hurry: bool) -> Entrant:
         """With `hurry`, fewer steps count before fewer leaves."""
-        whole = [outcome for outcome in outcomes if outcome.end != "budget"] or outcomes
+        weighed = weighed_outcomes(outcomes)
         return Entrant(
             self.tree,
-            self.episodes + len(whole),
-            self.fitness + sum(_fitness(outcome, teams) for outcome in whole),
-            self.steps + sum(outcome.steps for outcome in whole if outcome.result == "win" and hurry),
+            self.episodes + len(outcomes),
+            self.fitness + math.fsum(weight * fitness_of(outcome, teams) for outcome, weight in weighed),
+            self.steps
+            + sum(weight * outcome.steps for outcome, weight in weighed if outcome.result == "win" and hurry),
         )
 
     def rank(self) -> tuple[float, float, int]:
         episodes = max(self.episodes, 1)
-        return -round(self.fitness / episodes, 9), self.steps / episodes, self.tree.leaves
+        return (
+            -rounded(self.fitness / episodes, 0, _DIGITS),
+            rounded(self.steps / episodes, 0, _DIGITS),
+            self.tree.leaves,
+        )
 
 
-def _fitness(outcome: Outcome, teams: bool) -> float:
+def fitness_of(outcome: Outcome, teams: bool) -> float:
+    """What an episode is worth in a race: its return and score, or with scored teams the win and the share."""
     if teams and outcome.share is not None:
         return (outcome.result == "win") + outcome.share
     return outcome.total_reward + (outcome.share or 0)

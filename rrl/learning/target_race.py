@@ -1,0 +1,89 @@
+"""Finds which of a few trees plays best, in short episodes from the same starts."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rrl.learning import estimates
+from rrl.learning.evaluate import greedy_batch, summarise
+from rrl.learning.gradient.race import fitness_of
+from rrl.learning.progress import Progress
+from rrl.learning.seeds import derive_seed
+from rrl.logic.tree import Tree
+from rrl.worlds.problem import Problem
+from rrl.worlds.world import Outcome
+
+_RANDOM = "random"
+_LONGEST = 5000  # decisions of an episode, unless problem.train_max_steps says
+_DECISIONS, _TEAM_DECISIONS = 30_000, 150_000  # after which a player starts no more episodes; games are long
+_FEWEST, _MOST = 8, 2048  # episodes of a player
+_TELLING = 128  # episodes after which equal returns mean that neither fails more often
+_CLEARLY = 1.5  # times the margin of a 95% interval, since the question is asked again and again
+_REPORTED = ("episodes", "success_rate", "mean_score", "mean_return", "mean_steps")
+
+
+class Race:
+    """A race on one problem, played in this process. Making it raises InputError if the problem cannot be played."""
+
+    def __init__(self, problem: Problem, seed: int, progress: Progress) -> None:
+        self._problem, self._seed, self._progress = problem, seed, progress
+        self._batches = {_RANDOM: greedy_batch(problem, _RANDOM)}
+        self._outcomes: dict[str, list[Outcome]] = defaultdict(list)
+        problem.world.play(self._batches[_RANDOM]._replace(episodes=1, most_decisions=1))
+
+    def run(self, trees: Mapping[str, Tree]) -> dict[str, Any]:
+        """The best `target`, the first on a tie; whether it `beats_random`; and each player's figures in the `race`."""
+        self._batches |= {name: greedy_batch(self._problem, tree) for name, tree in trees.items()}
+        winner = self._best(list(trees))
+        beats_random = self._best([_RANDOM, winner]) == winner
+        figures = {}
+        for name, outcomes in self._outcomes.items():
+            summary = summarise(outcomes, teams=False)
+            figures[name] = {key: summary[key] for key in _REPORTED if key in summary}
+        return {"target": winner, "race": figures, "beats_random": beats_random}
+
+    def _best(self, names: list[str]) -> str:
+        """Play in heats of doubling length, after each of which those that are clearly behind drop out."""
+        budget = _TEAM_DECISIONS if self._problem.world.has_teams else _DECISIONS
+        spent, heat = dict.fromkeys(names, 0), _FEWEST
+        for episodes in range(1, _MOST + 1):
+            for name in names:
+                spent[name] += self._outcome(name, episodes - 1).steps
+            if episodes >= _FEWEST and max(spent[name] for name in names) >= budget:
+                break
+            if episodes == heat:
+                self._progress(episodes, None, "episodes of a race")
+                leader = self._leader(names, episodes)
+                names = [name for name in names if name == leader or not self._is_behind(name, leader, episodes)]
+                heat *= 2
+            if len(names) == 1:
+                break
+        return self._leader(names, episodes)
+
+    def _outcome(self, name: str, episode: int) -> Outcome:
+        played = self._outcomes[name]
+        if episode == len(played):
+            longest = self._problem.config.problem.train_max_steps or _LONGEST
+            seed = derive_seed(self._seed, "race", episode)
+            batch = self._batches[name]._replace(seed=seed, episodes=1, most_decisions=longest)
+            played += self._problem.world.play(batch).outcomes
+        return played[episode]
+
+    def _merits(self, name: str, episodes: int) -> list[Sequence[float]]:
+        """Each episode's worth, success and haste, which count in this order."""
+        outcomes, teams = self._outcomes[name][:episodes], self._problem.world.has_teams
+        return [
+            [fitness_of(outcome, teams) for outcome in outcomes],
+            [outcome.result == "win" for outcome in outcomes],
+            [-outcome.steps * (outcome.result == "win") for outcome in outcomes],
+        ]
+
+    def _leader(self, names: Sequence[str], episodes: int) -> str:
+        return max(names, key=lambda name: [estimates.mean(merit) for merit in self._merits(name, episodes)])
+
+    def _is_behind(self, name: str, leader: str, episodes: int) -> bool:
+        for own, leading in zip(self._merits(name, episodes), self._merits(leader, episodes), strict=True):
+            gaps = [ahead - behind for ahead, behind in zip(leading, own, strict=True)]
+            if any(gaps) or episodes < _TELLING:
+                return estimates.mean(gaps) > _CLEARLY * estimates.margin(gaps)
+        return True  # it plays just as the leader does, who comes first
