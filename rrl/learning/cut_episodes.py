@@ -12,7 +12,7 @@ from rrl.worlds.world import Outcome
 _MOST_UNKNOWN = 0.1  # the share of the episodes whose end may be unknown, in a figure that is reported
 _DIGITS = 6
 _MEASURES: dict[str, Callable[[Outcome], float | None]] = {
-    "success_rate": lambda outcome: outcome.result == "win",
+    "success_rate": lambda outcome: None if outcome.result == "unknown" else outcome.result == "win",
     "mean_return": lambda outcome: outcome.total_reward,
     "mean_score": lambda outcome: outcome.score,
     "mean_steps": lambda outcome: outcome.steps,
@@ -50,7 +50,7 @@ def whole_episode_means(outcomes: Sequence[Outcome]) -> dict[str, float]:
     for name, measure in _MEASURES.items():
         weighed = [(value, weight) for outcome, weight in whole if (value := measure(outcome)) is not None]
         if weighed:
-            mean = math.fsum(value * weight for value, weight in weighed) / known
+            mean = math.fsum(value * weight for value, weight in weighed) / math.fsum(weight for _, weight in weighed)
             span = max(weighed)[0] - min(weighed)[0]
             means[name] = rounded(mean, span, _DIGITS) if span else float(weighed[0][0])
     return means

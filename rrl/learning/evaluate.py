@@ -1,7 +1,6 @@
 """Plays a policy greedily, and sums up how it did."""
 
 import math
-import statistics
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -93,6 +92,8 @@ def _play(workers: Workers, batches: Sequence[Batch], progress: Progress) -> lis
 
 def summarise(outcomes: Sequence[Outcome], teams: bool) -> dict[str, Any]:
     """Rates and means, each with its 95% interval under the same name and `_ci`."""
+    import statistics  # only here, to keep it out of the start-up of induce
+
     summary: dict[str, Any] = {"episodes": len(outcomes)}
 
     def rate(name: str, hits: int, count: int = len(outcomes)) -> None:
@@ -109,7 +110,8 @@ def summarise(outcomes: Sequence[Outcome], teams: bool) -> dict[str, Any]:
         )
 
     results = Counter(outcome.result for outcome in outcomes)
-    rate("success_rate", results["win"])
+    if results["unknown"] < len(outcomes):
+        rate("success_rate", results["win"])
     for result in ("win", "draw", "loss") if teams else ():
         rate(f"{result}_rate", results[result])
     # Where a start has no distance, nothing says whether its episode was optimal.

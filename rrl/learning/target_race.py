@@ -6,7 +6,7 @@ from typing import Any
 
 from rrl.learning import estimates
 from rrl.learning.evaluate import greedy_batch, summarise
-from rrl.learning.gradient.race import fitness_of
+from rrl.learning.gradient.race import fitness_of, has_arrived
 from rrl.learning.progress import Progress
 from rrl.learning.seeds import derive_seed
 from rrl.logic.tree import Tree
@@ -74,8 +74,8 @@ class Race:
         outcomes, teams = self._outcomes[name][:episodes], self._problem.world.has_teams
         return [
             [fitness_of(outcome, teams) for outcome in outcomes],
-            [outcome.result == "win" for outcome in outcomes],
-            [-outcome.steps * (outcome.result == "win") for outcome in outcomes],
+            [has_arrived(outcome) for outcome in outcomes],
+            [-outcome.steps * has_arrived(outcome) for outcome in outcomes],
         ]
 
     def _leader(self, names: Sequence[str], episodes: int) -> str:

@@ -51,7 +51,7 @@ def one_pass(folder: str, config: str, seed: int, options: list[str]) -> Run:
 
 def measure_for(random: Summary, runs: list[Run]) -> str:
     """Success, unless random play always has it or nobody ever has; then the return, or if that is fixed the steps."""
-    if random["success_rate"] < 1 and all(run.played["success_rate"] for run in runs):
+    if random.get("success_rate", 1) < 1 and all(run.played["success_rate"] for run in runs):
         return "success_rate"
     low, high = random["mean_return_ci"]
     return "mean_return" if low < high else "mean_steps"
@@ -59,7 +59,8 @@ def measure_for(random: Summary, runs: list[Run]) -> str:
 
 def beats(played: Summary, random: Summary, measure: str) -> bool:
     sign = MEASURES[measure]
-    return bool(played["success_rate"] >= random["success_rate"] and sign * played[measure] > sign * random[measure])
+    as_sure = played.get("success_rate", 0) >= random.get("success_rate", 0)
+    return bool(as_sure and sign * played[measure] > sign * random[measure])
 
 
 def figure(value: float, measure: str) -> str:

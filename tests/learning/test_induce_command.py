@@ -81,7 +81,7 @@ def test_an_actions_examples_can_be_scaled_or_dropped(tmp_path):
     [
         ("--set tg.min_sample=9", "--set tg.min_sample does not apply"),
         ("--set learning.discount=0.5", "--set learning.discount does not apply"),
-        ("--set induction.heuristic=gain", "--set induction.heuristic does not apply"),
+        ("--target q --set induction.heuristic=gain", "--set induction.heuristic does not apply"),
         ("--set induction.confidence=0.1", "with pruning = none"),
         ("--algorithm tg --set induction.pruning=error-based", "--set induction.pruning does not apply"),
         ("--target policy --set qlearning.drop_actions=wait", "--set qlearning.drop_actions does not apply"),

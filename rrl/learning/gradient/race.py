@@ -28,8 +28,7 @@ class Entrant(NamedTuple):
             self.tree,
             self.episodes + len(outcomes),
             self.fitness + math.fsum(weight * fitness_of(outcome, teams) for outcome, weight in weighed),
-            self.steps
-            + sum(weight * outcome.steps for outcome, weight in weighed if outcome.result == "win" and hurry),
+            self.steps + sum(weight * outcome.steps for outcome, weight in weighed if hurry and has_arrived(outcome)),
         )
 
     def rank(self) -> tuple[float, float, int]:
@@ -39,6 +38,12 @@ class Entrant(NamedTuple):
             rounded(self.steps / episodes, 0, _DIGITS),
             self.tree.leaves,
         )
+
+
+def has_arrived(outcome: Outcome) -> bool:
+    """Whether the episode ended well, so that fewer steps would have been better."""
+    paid_off = outcome.end == "terminated" and outcome.total_reward > 0
+    return outcome.result == "win" or (outcome.result == "unknown" and paid_off)
 
 
 def fitness_of(outcome: Outcome, teams: bool) -> float:
