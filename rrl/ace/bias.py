@@ -35,6 +35,11 @@ class BiasReader:
     def bias(self) -> Bias:
         """With goals as the user writes them. In the key format, the first of the root gives the key."""
         modes = [mode for line, (term,) in self._settings.all("rmode") for mode in self._modes(term, line)]
+        modes += [
+            mode
+            for line, (term,) in self._settings.all("warmode")
+            for mode in self._modes(term, line, names_types=True)
+        ]
         if not modes:
             raise self._settings.error("there are no tests to try; add some, such as rmode(colour(+-X,#[red,blue])).")
         return Bias({}, tuple(modes), *self._root(), tuple(self._lookaheads(modes)), path=self._settings.path)
@@ -46,8 +51,8 @@ class BiasReader:
         except InputError as error:
             raise (error if error.path else self._settings.error(error.message, line)) from None
 
-    def _modes(self, term: Term, line: int, after: Sequence[Term] = ()) -> list[Mode]:
-        reader = ModeReader(self._types, self._constants, line, after)
+    def _modes(self, term: Term, line: int, after: Sequence[Term] = (), names_types: bool = False) -> list[Mode]:
+        reader = ModeReader(self._types, self._constants, line, after, names_types)
         with self._at(line):
             modes = reader.modes(term)
         if reader.distinct:

@@ -1,4 +1,4 @@
-"""One rmode, or the second part of a lookahead, as entries of the bias. Its goals keep the user's names."""
+"""One rmode or warmode, or the second part of a lookahead, as entries of the bias. Its goals keep the user's names."""
 
 import itertools
 from collections.abc import Collection, Iterator, Sequence
@@ -71,8 +71,11 @@ def _typed(typing: Typing, goal: Term, kinds: Sequence[str | None]) -> Typing | 
 
 
 class ModeReader:
-    def __init__(self, types: Types, constants: Constants, line: int, after: Sequence[Term] = ()) -> None:
-        """The variables of the goals in `after` are bound already."""
+    def __init__(
+        self, types: Types, constants: Constants, line: int, after: Sequence[Term] = (), names_types: bool = False
+    ) -> None:
+        """The variables of the goals in `after` are bound already. A warmode `names_types` after its marks."""
+        self._names_types = names_types
         self._types, self._constants, self._line, self._after = types, constants, line, after
         self._given = set(occurrences(list(after)))
         self._arguments: dict[Var, Argument] = {}
@@ -124,7 +127,8 @@ class ModeReader:
         if name == "#" and arity <= 1:
             return self._placeholder(None, Constant(None, tuple(inner) if isinstance(inner, list) else None))
         if name in _MARKS and arity <= 1 and not is_number(inner):
-            placeholder = self._placeholder(inner, Variable(None, *_MARKS[name], negated))
+            kind = spell(inner) if self._names_types and type(inner) is str else None
+            placeholder = self._placeholder(inner, Variable(kind, *_MARKS[name], negated))
             self.distinct += [placeholder] * (name == "\\" and not negated)
             return placeholder
         if isinstance(term, list):
@@ -139,6 +143,11 @@ class ModeReader:
         return placeholder
 
     def _variants(self, goals: tuple[Term, ...], typing: Typing) -> Iterator[Mode]:
+        typing = typing | {
+            one: argument.type
+            for one, argument in self._arguments.items()
+            if isinstance(argument, Variable) and argument.type
+        }
         arguments = {
             placeholder: argument._replace(type=typing.get(placeholder)) if isinstance(argument, Variable) else argument
             for placeholder, argument in self._arguments.items()

@@ -5,6 +5,7 @@ The test for `p/2` is named `'p/2'`, so that it cannot clash with a predicate of
 
 import re
 from collections.abc import Collection
+from pathlib import Path
 from typing import Any
 
 from rrl.errors import InputError
@@ -42,6 +43,7 @@ _CALL_NOTHING |= {("member", 2), ("memberchk", 2), (LOOK_UP, 2)}
 
 
 def ask(knowledge: Knowledge, name: str, *arguments: object) -> Any:
+    engine.use_module(Path(__file__).with_name("database.pl"))
     return engine.call("rrl_ace", name, knowledge.module, *arguments)
 
 

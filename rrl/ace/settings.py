@@ -9,6 +9,7 @@ from rrl.errors import InputError, place, suggestion
 from rrl.files import read_text
 from rrl.logic.terms import Term, Var, arguments_of, name_of, rewrite, show, signature, spell
 from rrl.prolog import engine
+from rrl.prolog.knowledge import Knowledge
 from rrl.prolog.reading import read_clauses
 
 MOST_LEAVES = 1024
@@ -27,6 +28,7 @@ _TILDE_DEFAULTS = {
 _KEYS: dict[str, tuple[str, dict[Term, str] | None]] = {
     "minimal_cases": ("min_leaf", None),
     "max_tree_depth": ("max_depth", None),
+    "tilde_maxdepth": ("max_depth", None),
     "accuracy": ("purity", None),
     "ftest": ("significance", None),
     "confidence_level": ("confidence", None),
@@ -39,9 +41,11 @@ _CHOICES: dict[str, tuple[Term, ...]] = {
     "tilde_mode": ("classify", "classification", "regression"),
     "typed_language": ("yes", "no", "on", "off"),
     "discretize": ("entropy", "equal_freq"),
+    "stopping_criterion": ("mincases", "ftest"),
 }
 _DECLARATIONS = {
-    **dict.fromkeys(("predict", "classes", "type", "rmode", "root", "max_lookahead", "discretization"), (1,)),
+    **dict.fromkeys(("predict", "classes", "type", "rmode", "warmode", "root"), (1,)),
+    **dict.fromkeys(("max_lookahead", "discretization", "sampling_strategy", "random_seed"), (1,)),
     **dict.fromkeys(("euclid", "lookahead", "auto_lookahead"), (2,)),
     "to_be_discretized": (2, 3),
 }
@@ -53,12 +57,15 @@ _OFF: dict[str, tuple[Term, ...]] = {
     "odbc": ("off",),
     "precompute": ([],),
     "complexity_penalty": (1,),
+    "generation_order": ("old",),
+    "old_expand": ("on",),
 }
 _RUNNING = frozenset(
-    """load execute talking resume use_packs use_package outerloop granularity huge generation_order old_expand
-    query_batch_size transform_queries tilde_rst_optimization tilde_test_eval_model sampling_strategy output_options
-    write_predictions report_timings print_tree m_estimate combination_rule random_seed mi_distance_maxsample
-    default_min minfreq maxdepth beam_size maxbody min_coverage min_accuracy significance_level""".split()  # noqa: SIM905
+    """load execute talking resume use_packs use_package outerloop granularity huge load_package log_queries
+    query_batch_size transform_queries tilde_rst_optimization tilde_version output_options
+    write_predictions report_timings print_tree m_estimate combination_rule mi_distance_maxsample
+    default_min minfreq maxdepth beam_size maxbody min_coverage min_accuracy significance_level
+    warmode_key language maxhead simplify multi_prune multi_test cv_sets cv_seed calc_stats""".split()  # noqa: SIM905
 )
 _OTHER_SYSTEMS = ("warmr_", "icl_", "regrules_")
 
@@ -79,13 +86,17 @@ class Target(NamedTuple):
 
 
 class Settings:
-    def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
+    """A setting that cannot change the tree is skipped. Any other is honoured, or refused by name."""
+
+    def __init__(self, path: Path, background: Knowledge, warn: Callable[[str], None]) -> None:
+        """The file may use the operators of the background knowledge."""
         self.path = path
         self._declared: dict[str, list[Declaration]] = {}
         self._entries: dict[str, Entry] = {}
-        engine.use_module(Path(__file__).with_name("database.pl"))
+        engine.use_module(Path(__file__).with_suffix(".pl"))
+        operators = engine.call("rrl_ace_operators", "settings_module", background.module)
         skipped: dict[str, None] = {}
-        for line, term in read_clauses(read_text(path), path, "rrl_ace_settings"):
+        for line, term in read_clauses(read_text(path), path, operators):
             # Numbered variables are those of trees.
             term = rewrite(term, lambda one: Var(f"_{one.name}") if isinstance(one.name, int) else one)
             name = str(name_of(term))
@@ -99,6 +110,8 @@ class Settings:
         self.is_typed = self.value("typed_language", "no") in ("yes", "on")
         self.target = self._target()
         self.classes = self._classes()
+        if self.value("stopping_criterion", None) == "ftest" and not self.is_regression:
+            raise self._refusal("stopping_criterion", "is supported only for regression; use mincases")
 
     def _take(self, name: str, declaration: Declaration, term: Term) -> None:
         line, arguments = declaration
@@ -135,6 +148,18 @@ class Settings:
     def error(self, message: str, line: int | None = None) -> InputError:
         return InputError(message, self.path, line)
 
+    def _refusal(self, name: str, message: str) -> InputError:
+        line, arguments = self.all(name)[-1]
+        return self.error(f"{show((name, *arguments))} {message}", line)
+
+    def check_sampling(self, examples: int) -> None:
+        """A sample that is no smaller than the data changes nothing."""
+        strategy = self.value("sampling_strategy", "none")
+        size = strategy[1] if signature(strategy) == ("fixed", 1) else None
+        if strategy != "none" and not (type(size) is int and size >= examples):
+            message = "would choose tests on a sample, which is not supported; delete it to use all the examples"
+            raise self._refusal("sampling_strategy", message)
+
     def whole(self, name: str, value: Term) -> int:
         if type(value) is not int or value < 0:
             raise self.error(f"{name} needs a whole number, not {spell(value)}", self.all(name)[-1].line)
@@ -145,7 +170,15 @@ class Settings:
         entries = {f"induction.{key}": Entry(text, self.path) for key, text in _TILDE_DEFAULTS.items()} | self._entries
         if self.is_regression and entries["induction.pruning"].text == "error-based":
             del entries["induction.pruning"]  # TILDE leaves regression trees to the F-test
-        return make_config(self.path, entries).with_values(overrides)
+        if self.value("stopping_criterion", None) == "mincases":
+            del entries["induction.significance"]
+        config = make_config(self.path, entries).with_values(overrides)
+        holds_out = config.induction.pruning == "reduced-error"
+        if holds_out and self.all("random_seed"):
+            raise self._refusal("random_seed", "would change the validation set; delete it, and give --seed")
+        if not holds_out and self.all("random_validation_set") and "induction.pruning" not in config.overrides:
+            raise self._refusal("random_validation_set", "is supported only with pruning(vsb); add that, or delete it")
+        return config
 
     def _target(self) -> Target:
         predicts, euclids = self.all("predict"), self.all("euclid")

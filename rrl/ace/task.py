@@ -20,6 +20,7 @@ from rrl.logic.bias import Bias
 from rrl.logic.naming import Namer
 from rrl.logic.terms import Term, spell
 from rrl.logic.tree import Tree
+from rrl.prolog.knowledge import Knowledge
 from rrl.trees.batch import Grower, tallied
 from rrl.trees.predictor import Predictor
 from rrl.trees.rows import Column
@@ -27,6 +28,8 @@ from rrl.worlds.problem import refuse_replacing
 
 
 class Task:
+    """A .kb file with its settings and background knowledge."""
+
     def __init__(
         self, path: Path, settings_path: Path | None, overrides: Mapping[str, str], warn: Callable[[str], None]
     ) -> None:
@@ -36,13 +39,14 @@ class Task:
             raise InputError(f"there is no {settings_path} with its settings; put one there, or give --config", path)
         self._warn = cache(lambda message: warn(in_users_words(message)))  # so that each is said once
         self._background = background if background.exists() else None
-        self._settings = settings = Settings(settings_path, self._warn)
+        self._settings = settings = Settings(settings_path, Knowledge(self._background), self._warn)
         self._config = settings.config(overrides)
         kind = "regression" if settings.is_regression else "classification"
         reads = keys_read(self._config.induction, kind) | {"induction.max_thresholds", "problem.max_inferences"}
         reader = f"{kind} from ACE files with pruning = {self._config.induction.pruning}"
         self._config.refuse_unread(overrides, reads - {"induction.discretise"}, reader)
         self._data = self._load(path)
+        settings.check_sampling(len(self._data.rows))
         found = () if settings.is_regression else sorted(set(self._data.labels), key=spell)
         self._classes: tuple[Term, ...] = settings.classes or tuple(found)
         self._targets = self._numbered(self._data.labels)

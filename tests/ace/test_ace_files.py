@@ -69,6 +69,44 @@ def learn(run, tmp_path):
     return learn
 
 
+ON_RED = "rmode(on(+-X,+-Y)). rmode(colour(+X,#[red,green])).\n"
+
+
+def test_settings_that_cannot_change_the_tree_are_accepted(learn):
+    idle = """tilde_version(3.0). stopping_criterion(mincases). load_package(query). log_queries([prettypacks]).
+        sampling_strategy(fixed(80)). random_seed(3). generation_order(old). warmr_maxdepth(1)."""
+    plain = learn(models_text(red_below), MODELS + ON_RED)
+    assert learn(models_text(red_below), MODELS + ON_RED + idle)["program"] == plain["program"]
+
+
+def test_tilde_maxdepth_limits_the_depth(learn):
+    kb = "k(a,x). k(b,x). k(c,y). k(d,y). k(e,z). k(f,z). p(a). p(b). q(c). q(d)."
+    settings = "predict(k(+key,-class)). rmode(p(+K)). rmode(q(+K)). pruning(none)."
+    assert [learn(kb, settings + more)["depth"] for more in ("", " tilde_maxdepth(1).")] == [2, 1]
+
+
+def test_mincases_turns_the_f_test_off(learn):
+    kb, settings = (
+        "y(a,1). y(b,4). y(c,2). y(d,5). p(a). p(b).",
+        "predict(y(+k,-n)). tilde_mode(regression). rmode(p(+K)).",
+    )
+    assert [learn(kb, settings + more)["leaves"] for more in ("", " stopping_criterion(mincases).")] == [1, 2]
+
+
+def test_a_warmode_is_an_rmode_with_types(learn):
+    kb = "k(a,pos). k(b,pos). k(c,neg). k(d,neg). has(a,x). has(b,x). has(c,y). has(d,y). red(x)."
+    settings = "predict(k(+key,-class)). root((k(K,C), has(K,P))). warmode(red(+part)). "
+    typed = "typed_language(yes). type(has(key,%s))."
+    assert [learn(kb, settings + typed % kind)["leaves"] for kind in ("part", "other")] == [2, 1]
+
+
+def test_the_settings_may_use_the_operators_of_the_background(learn, run):
+    kb, settings = "k(a,pos). k(b,pos). k(c,neg). k(d,neg). at(a,home). at(b,home).", "predict(k(+key,-class)). "
+    assert run(kb, settings + "rmode(+K at home).").returncode == 2
+    assert learn(kb, settings + "rmode(2: +K at #).", ":- op(700, xfx, at).")["leaves"] == 2
+    assert run(kb, settings + "rmode(+K at home).", "% none").returncode == 2
+
+
 def test_both_formats_give_the_same_tree(learn):
     models = learn(models_text(red_below), MODELS + "rmode(on(+-X,+-Y)). rmode(colour(+X,#[red,green])).")
     keys = learn(
@@ -234,6 +272,12 @@ BOX = "rmode(box(-X)).\n"
     [
         (ONE, BOX + "leave_out(testnr(1)).", None, "t.s:2: leave_out(testnr(1)) would change the result"),
         (ONE, BOX + "tilde_mode(cluster).", None, "t.s:2: tilde_mode(cluster) is not supported"),
+        (ONE, BOX + "sampling_strategy(fixed(0)).", None, "t.s:2: sampling_strategy(fixed(0)) would choose tests"),
+        (ONE, BOX + "stopping_criterion(mdl).", None, "t.s:2: stopping_criterion(mdl) is not supported"),
+        (ONE, BOX + "stopping_criterion(ftest).", None, "t.s:2: stopping_criterion(ftest) is supported only"),
+        (ONE, BOX + "generation_order(new).", None, "t.s:2: generation_order(new) would change the result"),
+        (ONE, BOX + "random_validation_set(0.2).", None, "t.s:2: random_validation_set(0.2) is supported only"),
+        (ONE, BOX + "random_seed(3). pruning(vsb).", None, "t.s:2: random_seed(3) would change"),
         (ONE, BOX + "minimal_case(3).", None, "t.s:2: the setting minimal_case is not supported; did you mean"),
         (ONE, BOX + "minimal_cases(few).", None, "t.s:2: induction.min_leaf must be a whole number"),
         (ONE, BOX + "rmode(box(-X), on(X,_)).", None, "t.s:2: rmode takes 1"),
