@@ -10,14 +10,20 @@ from rrl.learning.progress import Progress, silent
 from rrl.learning.seeds import derive_seed
 from rrl.learning.workers import Workers
 from rrl.logic.tree import Tree
+from rrl.planning.loops import PolicyGraph
 from rrl.planning.translation import Plan, translate_task
 from rrl.prolog.reading import read_term
 from rrl.worlds.problem import Problem
 from rrl.worlds.world import Batch, Outcome
 
-PATIENCE = 10  # visits to one state: ties are broken at random, so a second visit does not prove a loop
+_VISITS = 10  # to one state, after which the episode goes on in a PolicyGraph
 _BASE_STEPS, _STEPS_A_FACT = 1000, 20
-_REASONS = {"loop": "the policy loops", "stuck": "no action is legal", "limit": "problem.max_steps ran out"}
+_MOST_STEPS = 1_000_000
+_REASONS = {
+    "loop": "the policy loops for ever",
+    "stuck": "no action is legal",
+    "limit": "it was stopped at the limit (problem.max_steps sets another)",
+}
 
 
 class Attempt(NamedTuple):
@@ -41,7 +47,8 @@ class Tasks:
         if knowledge is None or not knowledge.with_name("domain.pddl").is_file():
             raise InputError("tasks need a problem that rrl import made, with its domain.pddl", config.path)
         self.paths, self._translated = paths, [translate_task(knowledge.parent, path) for path in paths]
-        if config.problem.max_steps is None:
+        self._given_limit = config.problem.max_steps
+        if self._given_limit is None:
             facts = max(task.clauses.count("\n") + task.start.count(",") for task in self._translated)
             config = config.with_values({"problem.max_steps": _BASE_STEPS + _STEPS_A_FACT * facts})
         self.problem = Problem(config, "\n".join({task.id: task.clauses for task in self._translated}.values()))
@@ -50,15 +57,27 @@ class Tasks:
         self, workers: Workers, policy: str | Path | Tree, seed: int = 0, progress: Progress = silent
     ) -> list[Attempt]:
         """The workers must be those of `self.problem`."""
-        batch = Batch(
-            derive_seed(seed, "tasks"), self.problem.player(policy), episodes=1, patience=PATIENCE, trace=True
-        )
+        player = self.problem.player(policy)
+        # A script does not say which other actions it might have taken, so its loops cannot be proved.
+        patience = None if player.script else _VISITS
+        batch = Batch(derive_seed(seed, "tasks"), player, episodes=1, patience=patience, trace=True)
         batches = [batch._replace(starts=(read_term(task.start, None, None, "user"),)) for task in self._translated]
         attempts = []
-        for path, task, ([outcome], _) in zip(self.paths, self._translated, workers.play(batches), strict=True):
+        played = workers.play(batches)
+        for path, task, own, ([first], _) in zip(self.paths, self._translated, batches, played, strict=True):
+            outcome = self._finished(own, first) if patience else first
             attempts.append(Attempt(path, outcome, task.plan(outcome.trace) if outcome.result == "win" else None))
             progress(len(attempts), len(batches), "tasks")
         return attempts
+
+    def _finished(self, batch: Batch, outcome: Outcome) -> Outcome:
+        """Only a certain loop, the user's own limit or long wandering may stop an episode."""
+        if outcome.end != "loop" and (outcome.end != "limit" or self._given_limit):
+            return outcome
+        usual = self.problem.config.problem.max_steps or 0
+        tied_states = self._given_limit or max(usual - outcome.steps, _BASE_STEPS)
+        graph = PolicyGraph(self.problem, batch.player)
+        return graph.go_on(batch.starts[0], outcome, batch.seed, self._given_limit or _MOST_STEPS, tied_states)
 
 
 def summarise_attempts(attempts: Sequence[Attempt]) -> dict[str, Any]:
