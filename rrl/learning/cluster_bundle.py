@@ -27,7 +27,9 @@ class Bundle(NamedTuple):
         for path in problem.files():
             with reading(path):
                 files[Path(os.path.abspath(path))] = path.read_bytes()
-        return cls(Recipe.of(problem), files, _version())
+        from rrl.learning.cluster_draws import sample_draws  # here, since a Dask worker itself starts no Prolog
+
+        return cls(Recipe.of(problem)._replace(draws=sample_draws(problem)), files, _version())
 
     def unpack(self, root: Path) -> Recipe:
         """Copy the sender's folders into the root, so that one file still finds another by a relative path."""
@@ -49,7 +51,8 @@ class Bundle(NamedTuple):
             text = str(moved(getattr(getattr(config, section), name))) if is_path(key) and entry.text else entry.text
             entries[key] = entry._replace(text=text, path=entry.path and moved(entry.path))
         config = make_config(config.path and moved(config.path), entries)
-        return self.recipe._replace(config=config, folder=moved(folder), scratch=root)
+        imports = tuple(map(moved, self.recipe.import_folders))
+        return self.recipe._replace(config=config, folder=moved(folder), import_folders=imports, scratch=root)
 
 
 def _version() -> str:

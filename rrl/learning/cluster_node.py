@@ -2,13 +2,16 @@
 
 import pickle
 import shutil
+import sys
 import tempfile
 import threading
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 
+from rrl.errors import RrlError
 from rrl.learning.cluster_bundle import Bundle
-from rrl.learning.worker_process import WorkerDied, WorkerFailed, WorkerProcess
+from rrl.learning.worker_process import WorkerDied, WorkerFailed, WorkerProcess, send, take_pipes
 
 _IDLE_SECONDS = 60  # a client that was killed never says that it is done
 _TRIES = 3
@@ -16,6 +19,11 @@ _TRIES = 3
 _lock = threading.Lock()
 _players: set[_Player] = set()
 _ended: deque[str] = deque(maxlen=1000)  # runs, whose cancelled batches may still arrive
+_unfit: dict[str, str] = {}  # why this machine cannot play a run
+
+
+class Unfit(Exception):
+    """A worker cannot load the problem, or would get other results. The arguments are its address and the reason."""
 
 
 class _Player:
@@ -26,7 +34,11 @@ class _Player:
 
     def play(self, bundle: Bundle, batch: bytes) -> bytes:
         if not self.loaded:
-            self.process.ask(pickle.dumps(bundle.unpack(self.folder)))
+            try:
+                self.process.ask(pickle.dumps(bundle.unpack(self.folder)))
+            except (WorkerFailed, RrlError, OSError) as failure:
+                _unfit[self.run] = str(failure)
+                raise WorkerFailed(str(failure)) from None
             self.loaded = True
         return self.process.ask(batch)
 
@@ -36,7 +48,32 @@ class _Player:
 
 
 def play(run: str, bundle: bytes, batch: bytes) -> bytes:
-    """The pickled result of a pickled batch."""
+    """The Dask task: the pickled result of a pickled batch."""
+    from distributed import get_worker
+
+    try:
+        if run not in _unfit:
+            return _play(run, bundle, batch)
+    except WorkerFailed:
+        if run not in _unfit:
+            raise
+    raise Unfit(get_worker().address, _unfit[run])
+
+
+def serve() -> None:
+    """Stand in for a Dask worker, as a `WorkerProcess` whose requests are the pickled arguments of `play`."""
+    requests, replies = take_pipes()
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            try:
+                send(replies, _play(*pickle.loads(pickle.load(requests))))
+            except WorkerDied:
+                sys.exit(1)
+            except WorkerFailed as failure:
+                send(replies, str(failure))
+
+
+def _play(run: str, bundle: bytes, batch: bytes) -> bytes:
     for _ in range(_TRIES):
         player = _take(run)
         try:
@@ -50,12 +87,13 @@ def play(run: str, bundle: bytes, batch: bytes) -> bytes:
         else:
             _rest(player)
             return played
-    raise WorkerFailed(f"its processes keep dying ({cause}), perhaps for lack of memory")
+    raise cause
 
 
 def end_run(run: str) -> None:
     with _lock:
         _ended.append(run)
+        _unfit.pop(run, None)
         players = {player for player in _players if player.run == run}
         _players.difference_update(players)
     for player in players:

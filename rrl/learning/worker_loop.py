@@ -12,7 +12,7 @@ from queue import SimpleQueue
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from rrl.errors import RrlError
-from rrl.learning.worker_process import send
+from rrl.learning.worker_process import send, take_pipes
 
 if TYPE_CHECKING:
     from rrl.config.config import Config
@@ -26,28 +26,33 @@ class Recipe(NamedTuple):
     extra_clauses: str
     digest: str
     folder: Path  # relative paths start here
+    import_folders: tuple[Path, ...] = ()  # of the user's Python modules
     scratch: Path | None = None  # removed if the parent dies
+    draws: dict[str, str] | None = None  # of the parent's generators, if it is on another machine
 
     @classmethod
     def of(cls, problem: Problem) -> Recipe:
-        return cls(problem.config, problem.extra_clauses, problem.digest, Path.cwd())
+        folders = tuple(problem.source.import_folders) if problem.source else ()
+        return cls(problem.config, problem.extra_clauses, problem.digest, Path.cwd(), folders)
 
     def load(self) -> Problem:
+        from rrl.learning.cluster_draws import sample_draws
         from rrl.worlds.problem import Problem
 
         os.chdir(self.folder)
+        sys.path[:0] = map(str, self.import_folders)
         problem = Problem(self.config, self.extra_clauses)
         if problem.digest != self.digest:
             raise RrlError("the problem's files have changed since it was loaded")
+        for name, sample in sample_draws(problem).items() if self.draws else ():
+            if self.draws and self.draws[name] != sample:
+                raise RrlError(f"the two machines get different random numbers from {name}")
         problem.world  # noqa: B018 (so that the worker is ready when it says so)
         return problem
 
 
 def serve() -> None:
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    # The problem's own code must not touch the pipes.
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    requests, replies = take_pipes()
     try:
         recipe: Recipe = pickle.loads(pickle.load(requests))
     except EOFError, pickle.UnpicklingError:

@@ -9,11 +9,11 @@ from contextlib import suppress
 from typing import IO
 
 # Not multiprocessing, which would import the caller's script again and start a helper process too.
-_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from rrl.learning.worker_loop import serve; serve()"
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from {} import serve; serve()"
 
 
 class WorkerDied(Exception):
-    pass
+    """The process ended without an answer."""
 
 
 class WorkerFailed(Exception):
@@ -25,10 +25,20 @@ def send(stream: IO[bytes], message: object) -> None:
     stream.flush()
 
 
+def take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """In the child: its requests and its replies, out of the reach of the problem's own code."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return requests, replies
+
+
 class WorkerProcess:
-    def __init__(self) -> None:
+    """It runs the function `serve` of a module."""
+
+    def __init__(self, module: str = "rrl.learning.worker_loop") -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-c", _PROGRAM, *sys.path],
+            [sys.executable, "-c", _PROGRAM.format(module), *sys.path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,  # Ctrl-C is for the parent alone

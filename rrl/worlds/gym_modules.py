@@ -71,9 +71,10 @@ class UserModules:
         return name in self._specs
 
     def survey(self, script: Path | None, others: Iterable[ModuleSpec | None]) -> tuple[list[Path], list[Path]]:
-        """The files of the modules, and the folders to import them from. Call it inside `active`.
+        """The files of the modules, and the further folders that they need on the path.
 
         They are those imported so far, the others, and what any import statement in them or the script may ask for.
+        Call it inside `active`.
         """
         specs = self._specs | {spec.name: spec for spec in others if spec and _is_users(spec)}
         waiting = [(spec.origin, spec.parent) for spec in specs.values()] + ([(str(script), "")] if script else [])
@@ -85,7 +86,8 @@ class UserModules:
                         self._note(spec)
                         waiting.append((spec.origin, spec.parent))
         files = {Path(spec.origin) for spec in specs.values() if spec.origin}
-        return sorted(files), list(dict.fromkeys(root for spec in specs.values() if (root := _root(spec))))
+        roots = dict.fromkeys(filter(None, map(_root, specs.values())))
+        return sorted(files), [root for root in roots if str(root) not in self._folders]
 
     def _packages_and_module(self, name: str) -> Iterator[ModuleSpec]:
         """Found without running them."""

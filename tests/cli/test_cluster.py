@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import socket
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -110,8 +111,20 @@ def fact_function(home):
     return Problem.load(home / "lake.cfg", {"problem.facts": f"{home}/f.py:seen"}), "random"
 
 
+def python_modules(home):
+    files = {
+        "lake.cfg": "[problem]\nenvironment = lakes:Own-v0\nfacts = f.py\n",
+        "f.py": "def facts(cell):\n    from near import NAME\n    return [(NAME, cell)]\n",
+        "near.py": "NAME = 'at'\n",
+        "library/lakes.py": "import gymnasium\ngymnasium.register('Own-v0', 'gymnasium.envs.toy_text:FrozenLakeEnv')\n",
+    }
+    write_files(home, files)
+    return Problem.load(home / "lake.cfg"), "random"
+
+
 @pytest.mark.parametrize("make", [risk, states_and_modules, fact_function])
-def test_workers_need_none_of_our_files(tmp_path, address, make):
+def test_workers_need_none_of_our_files(tmp_path, monkeypatch, address, make):
+    monkeypatch.syspath_prepend(tmp_path / "home/library")
     problem, policy = make(tmp_path / "home")
     local = evaluate(Workers(problem), policy, episodes=12)
     with ClusterWorkers(problem, address) as workers:
@@ -165,6 +178,51 @@ def test_losing_a_player_and_then_every_worker_loses_nothing(tmp_path):
             ended = finish(command)
             assert ended.returncode == 0, ended.stderr
             wait_until(lambda: not psutil.Process(second.pid).children())
+    assert Path("examples.txt").read_bytes() == Path("expected.txt").read_bytes()
+
+
+# Where DOOMED is set, a step kills the Dask worker, or its stand-in, that started this player.
+KILLER = """
+:- use_module(library(process)).
+reward(_, _, _, 0) :- ( getenv('DOOMED', _), flag(killed, 0, 1) -> kill_parent ; true ).
+kill_parent :-
+    process_create('PYTHON', ['-c', 'import psutil; psutil.Process().parent().parent().kill()'], []), sleep(60).
+"""
+DOOMED = {"DOOMED": "yes"}
+IMPATIENT = {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"}  # so one loss does what four do by default
+
+
+def killing_config(folder):
+    config = gated_config(folder, "blocks")
+    with (folder / "problems/blocks/blocks.pl").open("a") as knowledge:
+        knowledge.write(KILLER.replace("PYTHON", sys.executable))
+    return config
+
+
+def test_a_batch_that_dask_gives_up_is_not_lost(tmp_path):
+    arguments = (*GENERATE, "--config", killing_config(tmp_path))
+    rrl(*arguments, "--jobs", 1, "-o", "expected.txt")
+    with dask(tmp_path, environment=IMPATIENT) as scheduler, dask(tmp_path, scheduler.address, DOOMED) as worker:
+        ended = rrl(*arguments, "--cluster", scheduler.address)
+        assert worker.poll() == -signal.SIGKILL
+    assert ended.returncode == 0, ended.stderr
+    assert Path("examples.txt").read_bytes() == Path("expected.txt").read_bytes()
+
+
+def test_a_batch_that_kills_wherever_it_is_played_is_an_error(tmp_path):
+    arguments = (*GENERATE, "--config", killing_config(tmp_path))
+    with dask(tmp_path) as scheduler, dask(tmp_path, scheduler.address, DOOMED):
+        ended = rrl_process(*arguments, "--cluster", scheduler.address, environment=DOOMED)
+    assert (ended.returncode, "kills each process that plays it" in ended.stderr) == (1, True)
+
+
+def test_a_worker_with_other_random_numbers_is_refused(tmp_path, address):
+    write_files(tmp_path, {"odd/sitecustomize.py": "from rrl.learning import cluster_draws\ncluster_draws._SEED += 1"})
+    arguments = (*GENERATE, "--config", "blocks.cfg")
+    rrl(*arguments, "--jobs", 1, "-o", "expected.txt")
+    with dask(tmp_path, address, {"PYTHONPATH": str(tmp_path / "odd")}) as odd:
+        ended = rrl(*arguments, "--cluster", address)
+    assert f"going on without the worker {odd.address}: the two machines get different random" in ended.stderr
     assert Path("examples.txt").read_bytes() == Path("expected.txt").read_bytes()
 
 
