@@ -40,8 +40,8 @@ def command(
     from rrl.learning.induce import induce, load_examples
     from rrl.learning.workers import available_cores
     from rrl.logic.naming import Namer
+    from rrl.outputs import refuse_replacing
     from rrl.report.tree_text import tree_text
-    from rrl.worlds.problem import refuse_replacing
 
     refuse_replacing(output, [file, test], "these examples")
     jobs = jobs or available_cores()
@@ -55,6 +55,7 @@ def command(
         else:
             problem = console.load_problem(config, overrides, file)
             method, namer = (algorithm, target), Namer(problem.language.bias)
+            problem.protect(output)  # before the work
             examples = load_examples(problem, file, *method, console.warn)
             unseen = load_examples(problem, test, *method, console.warn) if test else None
             tree, summary = induce(

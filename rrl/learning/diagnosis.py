@@ -30,7 +30,7 @@ _CHECK_GOAL = "rrl check says whether the goal is ever reached"
 
 def must_have_decisions(problem: Problem) -> None:
     """Refuse a problem whose episodes are all over before anybody decides anything."""
-    for most in (1, 100, 10_000):  # an episode with no decision counts as one, and the first try nearly always does
+    for most in (100, 10_000):  # an episode with no decision counts as one
         outcomes = problem.world.play(Batch(0, most_decisions=most, training=True)).outcomes
         if any(outcome.steps for outcome in outcomes):
             return

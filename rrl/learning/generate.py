@@ -24,7 +24,6 @@ def generate(
     progress: Progress = silent,
 ) -> Played:
     problem, settings = workers.problem, workers.problem.config.generate
-    must_have_decisions(problem)
     player = problem.player(policy, exploration_of(problem.config.exploration, "epsilon"))
     batch = Batch(derive_seed(seed, "generate"), player, problem.opponent(opponent), problem.seats(player))
     batch = batch._replace(training=True, record="all")
@@ -40,6 +39,8 @@ def generate(
         outcomes += played.outcomes
         examples.extend(played.examples)
         if done == 1:
+            if not any(outcome.steps for outcome in outcomes):
+                must_have_decisions(problem)
             examples.reserve(1.2 * len(batches))
         progress(done, len(batches), f"{len(outcomes):,} episodes")
     back_up(examples, problem.config.learning.discount, _priors(problem, player, examples))

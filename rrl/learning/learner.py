@@ -34,7 +34,6 @@ class Learner[S: State](ABC):
 
     def __init__(self, workers: Workers, seed: int, steps: int | None) -> None:
         self.workers, self.problem, self.config, self.seed = workers, workers.problem, workers.problem.config, seed
-        must_have_decisions(self.problem)
         self.steps = steps or self.default_steps()
         self.grower = Grower(self.problem.language, self.config.induction, workers.jobs, seed=seed)
         self.state = self.first_state()
@@ -68,6 +67,8 @@ class Learner[S: State](ABC):
         """Count episodes against the budget, and measure them unless it cut too many short to tell."""
         self.state.decisions += sum(outcome.steps for outcome in outcomes)
         self.state.episodes += len(outcomes)
+        if outcomes and not self.state.decisions:
+            must_have_decisions(self.problem)
         self.state.rewarded |= (
             any(outcome.total_reward for outcome in outcomes) or len({one.share for one in outcomes}) > 1
         )
