@@ -1,18 +1,17 @@
 """Q values from the transitions that were seen."""
 
-from libc.math cimport INFINITY, fabs
+from libcpp.algorithm cimport nth_element
 from libcpp.vector cimport vector
 
 from rrl.native.examples cimport TERMINAL, Examples, Note, as_array
 from rrl.native.facts cimport Situation, group_count, group_relation, relations
 from rrl.native.keymap cimport KeyMap, Record, Word, destroy, intern, mix
 
-cdef enum:
-    MOST_SWEEPS = 20000
+from rrl.native.bellman import action_values
 
 cdef struct Transition:
     double reward
-    int state  # where it led, or -1 if it ended or led to an unknown state
+    int state  # where it led, or -1 if the episode ended
     int pair
 
 
@@ -67,11 +66,26 @@ cdef class Identities:
         return as_array("i", numbers.data(), numbers.size())
 
 
+def usual_reward(Examples examples not None):
+    """The median reward of the steps that did not end an episode: the cost of a step, if there is one."""
+    cdef vector[double] rewards
+    cdef Note note
+    for note in examples.notes:
+        if note.chosen >= 0 and note.successor != TERMINAL:
+            rewards.push_back(note.reward)
+    if rewards.empty():
+        return 0.0
+    cdef size_t middle = (rewards.size() - 1) // 2
+    nth_element(rewards.begin(), rewards.begin() + middle, rewards.end())
+    return rewards[middle]
+
+
 def back_up(Examples examples not None, double discount, const double[::1] priors=None):
-    """Set each decision's qvalue by value iteration, averaging over the successors that its pair was seen to have.
+    """Set each decision's qvalue, averaging over the successors that its pair was seen to have.
 
     A state where no action was ever tried is worth its decision's prior. Without priors, such a successor counts
-    only for a pair that has no other, and as 0.
+    only for a pair that has no other, as a state that pays the usual reward for ever. If it were worth 0, then with
+    step costs an episode that was cut off would look as good as one that reached the goal.
     """
     cdef Identities identities = Identities()
     cdef const int[::1] states = identities.of_states(examples)
@@ -86,6 +100,7 @@ def back_up(Examples examples not None, double discount, const double[::1] prior
             state_of_pair.resize(identities.pairs.count, states[i])
             tried[states[i]] = True
 
+    cdef int unknown = tried.size()  # the number of the state that stands for all those never tried
     cdef vector[Transition] transitions, blind
     cdef vector[char] informed = vector[char](state_of_pair.size())
     cdef Transition transition
@@ -99,61 +114,34 @@ def back_up(Examples examples not None, double discount, const double[::1] prior
         elif note.successor >= 0 and priors is not None:
             transition.reward += discount * priors[note.successor]
         elif note.successor != TERMINAL:
-            blind.push_back(transition)
+            blind.push_back(Transition(note.reward, unknown, pair_of[i]))
             continue
         transitions.push_back(transition)
         informed[transition.pair] = True
     for transition in blind:
         if not informed[transition.pair]:
             transitions.push_back(transition)
+    transitions.push_back(Transition(usual_reward(examples), unknown, state_of_pair.size()))
+    state_of_pair.push_back(unknown)
 
-    cdef vector[double] q = solve(transitions, state_of_pair, tried.size(), discount)
+    cdef const double[::1] q = solved(state_of_pair, transitions, discount)
     for i in range(examples.notes.size()):
         if pair_of[i] >= 0:
             examples.notes[i].qvalue = q[pair_of[i]]
 
 
-cdef vector[double] solve(vector[Transition]& transitions, vector[int]& state_of_pair, size_t states, double discount):
-    cdef size_t pairs = state_of_pair.size(), i
-    cdef vector[double] q = vector[double](pairs), rewards = vector[double](pairs), visits = vector[double](pairs)
-    cdef vector[double] value = vector[double](states)
-    cdef vector[int] first_pair = vector[int](states, -1), next_pair = vector[int](pairs)
-    cdef vector[int] first_move = vector[int](pairs, -1), next_move = vector[int](transitions.size(), -1)
-    cdef vector[int] first_entry = vector[int](states, -1), next_entry = vector[int](transitions.size(), -1)
-    cdef vector[char] stale = vector[char](states, True)  # a successor's value has changed since its own was set
-    cdef int pair, move, _sweep
-    cdef double best, total
-    cdef bint moved
-    for i in range(pairs):
-        next_pair[i], first_pair[state_of_pair[i]] = first_pair[state_of_pair[i]], i
-    for i in range(transitions.size()):
-        pair = transitions[i].pair
-        rewards[pair] += transitions[i].reward
-        visits[pair] += 1
-        if transitions[i].state >= 0:
-            next_move[i], first_move[pair] = first_move[pair], i
-            next_entry[i], first_entry[transitions[i].state] = first_entry[transitions[i].state], i
-
-    # States are numbered as they were met, so going backwards carries a reward down a whole episode in one sweep.
-    for _sweep in range(MOST_SWEEPS):
-        moved = False
-        for i in reversed(range(states)):
-            if not stale[i]:
-                continue
-            stale[i], pair, best = False, first_pair[i], -INFINITY
-            while pair >= 0:
-                move, total = first_move[pair], 0
-                while move >= 0:
-                    total += value[transitions[move].state]
-                    move = next_move[move]
-                q[pair] = (rewards[pair] + discount * total) / visits[pair]
-                best = max(best, q[pair])
-                pair = next_pair[pair]
-            if first_pair[i] >= 0 and fabs(best - value[i]) > 1e-12 * fabs(best) + 1e-30:
-                value[i], moved, move = best, True, first_entry[i]
-                while move >= 0:
-                    stale[state_of_pair[transitions[move].pair]] = True
-                    move = next_entry[move]
-        if not moved:
-            break
-    return q
+cdef object solved(vector[int]& state_of_pair, vector[Transition]& transitions, double discount):
+    cdef vector[int] pairs, successors
+    cdef vector[double] rewards
+    cdef Transition transition
+    for transition in transitions:
+        pairs.push_back(transition.pair)
+        rewards.push_back(transition.reward)
+        successors.push_back(transition.state)
+    return action_values(
+        as_array("i", state_of_pair.data(), state_of_pair.size()),
+        as_array("i", pairs.data(), pairs.size()),
+        as_array("d", rewards.data(), rewards.size()),
+        as_array("i", successors.data(), successors.size()),
+        discount,
+    )

@@ -12,6 +12,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int32]
 
 _NEGLIGIBLE = 0.001  # an unchosen action of no greater probability is left out
+_ROUNDING = 1e-14  # the share of a value that may be rounding error
+_TIE = 1e-11  # the share of a value that writing it in a tree may change
 
 
 class Decisions:
@@ -35,9 +37,12 @@ class Decisions:
         weights = np.exp(scores - self.greatest(scores))
         return weights / self.total(weights)
 
-    def best(self, values: Floats) -> NDArray[np.bool_]:
-        """Whether each row has its decision's greatest value."""
-        return np.isclose(values, self.greatest(values), rtol=1e-6, atol=1e-12)
+    def best(self, values: Floats, tolerance: Floats | float = 0.0) -> NDArray[np.bool_]:
+        """Whether each row's value is its decision's greatest, but for rounding and the tolerance."""
+        best = self.greatest(values)
+        # An offset that all values share must not widen a tie.
+        tie = np.maximum(_TIE * np.minimum(np.abs(best), np.ptp(values)), _ROUNDING * np.abs(best))
+        return np.asarray(best - values <= tie + tolerance)
 
 
 class GradientRows(NamedTuple):
@@ -51,14 +56,15 @@ def gradient_rows(examples: Examples, entropy: float = 0.0) -> GradientRows:
     decisions = Decisions(examples)
     credit = np.asarray(examples.column("credit"))
     known = credit[decisions.has_choice] if decisions.has_choice.any() else np.zeros(1)
-    advantage = (
-        (credit - known.mean()) / known.std()
-        if known.std() > 1e-9 * abs(known.mean()) + 1e-12
-        else np.zeros_like(credit)
-    )
+    span, advantage = np.ptp(known), np.zeros_like(credit)
+    if span > _ROUNDING * np.abs(known).max():
+        advantage = (credit - known.mean()) / span  # first, so that no square overflows or vanishes
+        advantage /= advantage[decisions.has_choice].std()
     odds, scores = np.asarray(examples.column("probability")), np.asarray(examples.column("score"))
     taken = decisions.rows == decisions.chosen[decisions.owner]
-    gradients = advantage[decisions.owner] * (taken - odds) - entropy * odds * (scores - decisions.total(odds * scores))
+    gradients = advantage[decisions.owner] * (taken - odds)
+    if entropy:
+        gradients -= entropy * odds * (scores - decisions.total(odds * scores))
     kept = decisions.has_choice[decisions.owner] & (taken | (odds > _NEGLIGIBLE))
     return GradientRows(decisions.rows[kept], gradients[kept], odds[kept])
 

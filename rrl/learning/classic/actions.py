@@ -18,4 +18,6 @@ def reweigh_actions(settings: QLearningSettings, examples: Examples, rows: Rows,
         return rows, values
     names = np.array([name_of(examples.action(row)) or "" for row in rows])
     kept = ~np.isin(names, settings.drop_actions)
-    return rows[kept], np.where(np.isin(names, settings.scale_actions), settings.scale * values, values)[kept]
+    # Halving a negative value would promote the action, so that loses half of its size as well.
+    scaled = values * np.where(values < 0, 2 - settings.scale, settings.scale)
+    return rows[kept], np.where(np.isin(names, settings.scale_actions), scaled, values)[kept]

@@ -88,11 +88,6 @@ class QLearner[Q: QState](Learner[Q]):
         tree = self.current_tree() if self.current_tree().estimates_q else self.state.tree
         return np.asarray(self.problem.predictor.values([tree], examples, all_rows(examples)))
 
-    def p_tolerance(self) -> float:
-        """By default, half of what one wasted step costs."""
-        given = self.settings.p_tolerance
-        return (1 - self.discount) / 2 if given is None else given
-
     def explorer(self) -> Player:
         tree, exploration = self.current_tree(), scheduled(self.exploration, self.settings.schedule, self.elapsed())
         return Player((tree if tree is self.guidance.bootstrap else with_bonus(tree, self.settings),), exploration)

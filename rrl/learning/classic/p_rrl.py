@@ -2,7 +2,7 @@
 
 from rrl.learning.classic.learner import keys
 from rrl.learning.classic.q_rrl import QRrl
-from rrl.learning.classic.values import Transitions, near_best
+from rrl.learning.classic.values import Transitions
 from rrl.logic.tree import P_LABELS, Tree
 
 
@@ -15,6 +15,6 @@ class PRrl(QRrl):
         if not len(base):
             return self.state.tree._replace(labels=P_LABELS, estimates_q=False)
         transitions = Transitions(base)
-        optimal = near_best(transitions.decisions, self.estimates(base), self.p_tolerance())
+        optimal = transitions.optimal(self.estimates(base), self.discount, self.settings.p_tolerance)
         rows = transitions.distinct(transitions.decisions.rows)
         return self.grower.classification(base, rows, optimal[rows].astype(int).tolist(), P_LABELS)

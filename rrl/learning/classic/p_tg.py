@@ -2,7 +2,7 @@
 
 from rrl.learning.classic.learner import keys
 from rrl.learning.classic.q_tg import QTg
-from rrl.learning.classic.values import Transitions, near_best
+from rrl.learning.classic.values import Transitions
 from rrl.learning.learner import Metrics
 from rrl.logic.tree import P_LABELS, Tree
 from rrl.native.examples import Examples
@@ -16,8 +16,7 @@ class PTg(QTg):
         metrics, tg = super().learn(examples), self.p_learner()
         if self.elapsed() >= self.settings.p_start:
             transitions = Transitions(examples)
-            q = transitions.backed_up(self.estimates(examples), self.discount)
-            optimal = near_best(transitions.decisions, q, self.p_tolerance())
+            optimal = transitions.optimal(self.estimates(examples), self.discount, self.settings.p_tolerance)
             rows = transitions.distinct(transitions.decisions.rows)
             tg.learn(examples, rows, optimal[rows].astype(float))
         return {**metrics, "p_leaves": self.policy().leaves}

@@ -4,10 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rrl.learning.targets import Decisions, Floats, Ints
-from rrl.native.backup import Identities
+from rrl.native.backup import Identities, usual_reward
+from rrl.native.bellman import action_values
 from rrl.native.examples import ENDED, Examples
 
-MOST_SWEEPS = 300
+STANDARD_ERRORS = 3  # by which chance may part two actions that are equally good
 
 
 class Transitions:
@@ -16,38 +17,55 @@ class Transitions:
     def __init__(self, examples: Examples) -> None:
         self.decisions = decisions = Decisions(examples)
         identities = Identities()
-        self._states = np.asarray(identities.of_states(examples))
+        states = np.asarray(identities.of_states(examples))
         self._pairs = np.asarray(identities.of_pairs(examples, decisions.rows))
+        self._first_rows = self.distinct(decisions.rows)  # by pair, as pairs are numbered in order
+        self._states = states[decisions.owner[self._first_rows]]  # by pair
         successors = np.asarray(examples.column("successor"))
         known = (decisions.chosen >= 0) & ((successors >= 0) | (successors == ENDED))
         self.taken: Ints = decisions.chosen[known]  # the rows of the actions whose outcome was seen
         self._rewards = np.asarray(examples.column("reward"))[known]
-        self._next = np.where(successors[known] >= 0, self._states[successors[known].clip(0)], -1)
+        self._next = np.where(successors[known] >= 0, states[successors[known].clip(0)], -1)
+        self._visits = np.bincount(self._pairs[self.taken], minlength=len(self._states))  # by pair
+        self._usual_reward = usual_reward(examples)
 
     def distinct(self, rows: Ints) -> Ints:
-        """The first of these rows for each pair."""
-        return rows[np.unique(self._pairs[rows], return_index=True)[1]]
+        """The first of these rows for each pair, in their order."""
+        return rows[np.sort(np.unique(self._pairs[rows], return_index=True)[1])]
 
     def backed_up(self, estimates: Floats, discount: float) -> Floats:
         """Each row's Q value: the mean of r + discount * max Q(s', a') if its pair was tried, or else its estimate."""
-        tried, first, which, visits = np.unique(self._pairs[self.taken], True, True, True)
-        row_states, untried = self._states[self.decisions.owner], ~np.isin(self._pairs, tried)
-        estimated = np.full(self._states.max() + 2, -np.inf)  # the last stands for the end of an episode
-        np.maximum.at(estimated, row_states[untried], estimates[untried])
-        own_states, q = row_states[self.taken[first]], np.zeros(len(tried))
-        for _ in range(MOST_SWEEPS):
-            best = estimated.copy()
-            np.maximum.at(best, own_states, q)
-            best[best == -np.inf] = 0
-            q, before = np.bincount(which, self._rewards + discount * best[self._next]) / visits, q
-            if np.allclose(q, before, rtol=1e-9, atol=1e-15):
-                break
-        values = estimates.copy()
-        values[~untried] = q[np.searchsorted(tried, self._pairs[~untried])]
-        return values
+        # To the solver, an untried pair pays its estimate and ends the episode.
+        untried = np.flatnonzero(self._visits == 0)
+        pairs = np.concatenate([self._pairs[self.taken], untried], dtype=np.int32)
+        rewards = np.concatenate([self._rewards, estimates[self._first_rows[untried]]])
+        successors = np.concatenate([self._next, np.full(len(untried), -1)], dtype=np.int32)
+        q: Floats = np.asarray(action_values(self._states, pairs, rewards, successors, discount))[self._pairs]
+        return q
 
+    def optimal(self, estimates: Floats, discount: float, share: float | None = None) -> NDArray[np.bool_]:
+        """Whether each row is as good as its decision's best.
 
-def near_best(decisions: Decisions, values: Floats, tolerance: float) -> NDArray[np.bool_]:
-    """Whether each row's value is within a share of its decision's greatest."""
-    best = decisions.greatest(values)
-    return values >= best - (tolerance + 1e-9) * np.abs(best)
+        It may fall short by as much as the values may be wrong, but by no more than half of what a wasted step costs.
+        If a `share` is given, it may instead fall short by that much of the best's lead over playing for ever.
+        """
+        q = self.backed_up(estimates, discount)
+        best = self.decisions.greatest(q)
+        wasted_step = np.abs(best - (self._usual_reward + discount * best))
+        if share is not None:
+            lead = wasted_step / (1 - discount) if discount < 1 else np.abs(best)
+            return self.decisions.best(q, share * lead)
+        error = STANDARD_ERRORS * self.decisions.greatest(self._standard_errors(q, discount))
+        if not self._visits.all():  # estimates take part, and may be as wrong as they are where they can be checked
+            error += np.abs(estimates - q).max()
+        return self.decisions.best(q, np.minimum(error, wasted_step / 2))
+
+    def _standard_errors(self, q: Floats, discount: float) -> Floats:
+        """For each row, that of the mean over its pair's outcomes."""
+        values = np.zeros(self._states.max() + 2)  # the last stands for the end of an episode
+        values[self._states] = self.decisions.greatest(q)[self._first_rows]
+        deviations = self._rewards + discount * values[self._next] - q[self.taken]
+        lengths = np.zeros(len(self._states))
+        np.hypot.at(lengths, self._pairs[self.taken], deviations)
+        errors: Floats = (lengths / self._visits.clip(1))[self._pairs]
+        return errors

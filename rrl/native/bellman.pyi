@@ -1,0 +1,6 @@
+from array import array
+from typing import Any
+
+ENDLESS_STEPS: float
+
+def action_values(states: Any, pairs: Any, rewards: Any, successors: Any, discount: float) -> array[float]: ...
