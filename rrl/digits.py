@@ -1,7 +1,8 @@
 """How many digits a value needs, so that neither the scale of values nor an offset hides their differences."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Iterable
+from itertools import pairwise
 
 _MOST_DIGITS = 17  # enough for any float
 
@@ -16,9 +17,13 @@ def rounded(value: float, span: float, digits: int = 12) -> float:
     return float(_text(value, span, digits))
 
 
-def shown(value: float, others: Collection[float]) -> str:
-    """Four digits, or more where those would not tell the value from a clearly different one among `others`."""
-    gap = min((abs(value - other) for other in others if other != value), default=0)
-    span = max(others, default=0) - min(others, default=0)
+def value_texts(values: Iterable[float]) -> dict[float, str]:
+    """Each value in four digits, or in more where those would not tell it from a clearly different one."""
+    ordered = sorted(set(values))
+    span = ordered[-1] - ordered[0] if ordered else 0
+    gaps = [math.inf, *(higher - lower for lower, higher in pairwise(ordered)), math.inf]
     # A gap that is tiny beside the span is mere detail, unless the whole parts differ.
-    return _text(value, min(span, 100 * gap) if gap >= 1 else span, 4)
+    return {
+        value: _text(value, min(span, 100 * gap) if gap >= 1 else span, 4)
+        for value, gap in zip(ordered, map(min, pairwise(gaps)), strict=False)
+    }

@@ -5,6 +5,7 @@ from rrl.logic.naming import Namer
 from rrl.logic.policy_writer import clause_text
 from rrl.logic.terms import arguments_of, name_of, substitute
 from rrl.logic.tree import Tree
+from rrl.outputs import CHECKSUM_MARK
 
 
 def program_text(tree: Tree, target: Target, namer: Namer) -> str:
@@ -12,6 +13,7 @@ def program_text(tree: Tree, target: Target, namer: Namer) -> str:
     name, has_key = f"predicted_{name_of(target.goal) or 'class'}", bool(target.keys)
     needs = "the .kb and .bg files" if has_key else "the .bg file and the facts of one model"
     lines = [":- encoding(utf8).", "", f"% Load this beside {needs}, and call it with the last argument unbound."]
+    lines.append(f"% Written by rrl, {{{CHECKSUM_MARK}}}")
     for index, body in tree.rules():
         leaf, goals = tree.nodes[index], substitute(body, namer.names(body))
         value = tree.labels[int(leaf.value)] if tree.labels else float(leaf.value)

@@ -12,7 +12,7 @@ from rrl.ace.predicates import as_written, in_users_words
 from rrl.ace.program import program_text
 from rrl.ace.settings import MOST_LEAVES, Settings
 from rrl.errors import InputError
-from rrl.files import read_text, write_whole
+from rrl.files import read_text
 from rrl.learning.fitting import Induced, keys_read, summarised, why_poor
 from rrl.learning.held_out import Score, cross_validate, deal, score, training_score
 from rrl.learning.progress import Progress
@@ -20,11 +20,11 @@ from rrl.logic.bias import Bias
 from rrl.logic.naming import Namer
 from rrl.logic.terms import Term, spell
 from rrl.logic.tree import Tree
+from rrl.outputs import refuse_replacing, write_output
 from rrl.prolog.knowledge import Knowledge
 from rrl.trees.batch import Grower, tallied
 from rrl.trees.predictor import Predictor
 from rrl.trees.rows import Column
-from rrl.worlds.problem import refuse_replacing
 
 
 class Task:
@@ -121,7 +121,7 @@ class Task:
                 summary.update(cross_validate(dealt, trial))
         tree = _as_written(tree)
         if output:
-            write_whole(output, program_text(tree, self._settings.target, self.namer))
+            write_output(output, program_text(tree, self._settings.target, self.namer))
         return Induced(tree, summary)
 
 

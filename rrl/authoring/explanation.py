@@ -10,7 +10,7 @@ from rrl.logic.naming import Namer
 from rrl.logic.terms import Term, spell, variables
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
-from rrl.report.tree_text import rule_text, tests_text, value_text
+from rrl.report.tree_text import leaf_texts, rule_text, tests_text
 from rrl.trees.probe import Probe
 from rrl.worlds.problem import Problem
 from rrl.worlds.world import Decision
@@ -36,9 +36,10 @@ def _reasons(problem: Problem, tree: Tree, decision: Decision, opinion: Opinion)
     examples, namer, chosen = Examples(), Namer(problem.language.bias), opinion.action
     examples.add(decision.facts, decision.actions, chosen)
     leaves = problem.predictor.leaves(tree, examples, array("i", range(len(decision.actions))))
+    texts = leaf_texts(tree)
 
     def value(action: int) -> str:
-        return value_text(tree, leaves[action]) if leaves[action] >= 0 else "0"
+        return texts.get(leaves[action], "0")
 
     who = f"{spell(decision.agent)} ({spell(decision.team)})" if problem.has_teams else "the agent"
     ties = sum(other == opinion.values[chosen] for other in opinion.values)

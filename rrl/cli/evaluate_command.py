@@ -36,6 +36,7 @@ def command(
     at random unless --opponent is given.
     """
     from rrl.learning.evaluate import evaluate
+    from rrl.learning.settings_read import refuse_idle_exploration
     from rrl.report.summary import evaluation_text
 
     named = bool(arguments) and not (for_tasks and arguments[0].lower().endswith(".pddl"))
@@ -45,6 +46,7 @@ def command(
     if for_tasks and (episodes or opponent or states):
         raise click.UsageError("--tasks plays each task once, so it takes no --episodes, --opponent or --states")
     problem = console.load_problem(config, overrides, policy)
+    refuse_idle_exploration(problem, overrides, "greedy")
     if for_tasks:
         from rrl.planning.solving import Tasks, summarise_attempts
 

@@ -37,9 +37,11 @@ def command(
     """Play episodes, and write their decisions as examples."""
     from rrl.learning.diagnosis import explain_examples
     from rrl.learning.generate import generate
+    from rrl.learning.settings_read import refuse_idle_exploration
     from rrl.outputs import refuse_replacing
 
     problem = console.load_problem(config, overrides, None if policy == "random" else policy)
+    refuse_idle_exploration(problem, overrides, "random" if policy == "random" else None)
     problem.protect(output)  # before the work
     refuse_replacing(output, map(problem.policy_path, filter(None, (policy, opponent))), "this policy")
     with console.workers_for(problem, jobs, cluster) as workers, console.progress_bar("generate") as progress:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import click
 from rich.text import Text
 
+from rrl.digits import value_texts
 from rrl.learning.matches import Opinion
 from rrl.logic.terms import Term, arguments_of, name_of, spell
 
@@ -27,15 +28,19 @@ def _words(text: str) -> str:
     return " ".join(re.findall(r"-?\w+", text))
 
 
-def action_line(actions: Sequence[Term], opinion: Opinion, index: int) -> str:
-    return (f"{opinion.values[index]:>9.4g}  " if opinion.tree else "") + spell(actions[index])
+def action_lines(actions: Sequence[Term], opinion: Opinion, indices: Sequence[int]) -> list[str]:
+    """Some of the actions, each after its value if the policy has values."""
+    if opinion.tree is None:
+        return [spell(actions[index]) for index in indices]
+    texts = value_texts(opinion.values[index] for index in indices)
+    return [f"{texts[opinion.values[index]]:>9}  {spell(actions[index])}" for index in indices]
 
 
 def ask_by_line(question: str, actions: Sequence[Term], opinion: Opinion) -> int | None:
     """None if the person quits."""
     numbers = {str(index + 1): index for index in range(len(actions))}
-    for number, index in numbers.items():
-        click.echo(f"{number:>4}  {action_line(actions, opinion, index)}")
+    for number, line in enumerate(action_lines(actions, opinion, range(len(actions))), 1):
+        click.echo(f"{number:>4}  {line}")
     while True:
         click.echo(f"{question} (q quits)? ", nl=False)
         line = sys.stdin.readline()
@@ -94,7 +99,7 @@ class Menu:
         first = max(min(self._position - room // 2, len(self._listed) - room), 0)
         place = f"{self._position + 1} of {len(self._listed)}" if self._listed else "no such action"
         lines = [Text.assemble(f"your action: {self._typed}_  ", (place, "dim"))]
-        for position, index in list(enumerate(self._listed))[first : first + room]:
-            line = action_line(self._actions, self._opinion, index)
+        visible = action_lines(self._actions, self._opinion, self._listed[first : first + room])
+        for position, line in enumerate(visible, first):
             lines.append(Text(f"> {line} ", "reverse") if position == self._position else Text(f"  {line}"))
         return lines

@@ -44,10 +44,12 @@ def command(
     from rrl.cli.screen import open_screen
     from rrl.learning.matches import Match
     from rrl.learning.recording import Recording
+    from rrl.learning.settings_read import refuse_idle_exploration
 
     if (plan and not task) or (task and (human or record or opponent)):
         raise click.UsageError("--plan needs --task, which takes no --human, --record or --opponent")
     problem = console.load_problem(config, overrides, policy or "policy.pl")
+    refuse_idle_exploration(problem, overrides, "greedy")
     if task:
         return _solve(problem, policy or "policy.pl", task, plan, seed)
     if human and problem.world.has_teams:

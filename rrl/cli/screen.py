@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 import click
 from rich.text import Text
 
-from rrl.cli.menu import Menu, Steering, action_line, ask_by_line
+from rrl.cli.menu import Menu, Steering, action_lines, ask_by_line
 from rrl.cli.terminal import Panel, Terminal
 from rrl.learning.matches import Match, Opinion
 from rrl.logic.naming import Namer
@@ -89,7 +89,7 @@ class Screen(ABC):
         count = len(decision.actions)
         ranked = sorted(range(count), key=lambda index: (index != opinion.action, -opinion.values[index]))
         shown = min(_SHOWN_ACTIONS, count if count <= rows else max(rows - 1, 1))
-        lines = [action_line(decision.actions, opinion, index) for index in ranked[:shown]]
+        lines = action_lines(decision.actions, opinion, ranked[:shown])
         return [*lines, f"{'':>11}and {count - shown} more"][: max(rows, 1)] if count > shown else lines
 
 

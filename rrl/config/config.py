@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rrl.config import values
-from rrl.config.exploration import SeatSettings
+from rrl.config.exploration import SeatSettings, implied_strategy
 from rrl.config.places import BUNDLED, bundled_configs, locate
 from rrl.config.sections import Settings
 from rrl.errors import InputError, suggestion
@@ -166,6 +166,9 @@ def make_config(path: Path | None, entries: Mapping[str, Entry]) -> Config:
             given.setdefault(section, {})[name] = entry.text if kind is None else _parse(kind, key, entry)
         elif name not in {part.name for part in fields(kind)}:
             _parse(kind, key, entry)
+    for section, keys in given.items():
+        if section == "exploration" or _SEAT.fullmatch(section):
+            keys["strategy"] = implied_strategy(keys, [name for name in keys if not entries[f"{section}.{name}"].path])
     return Config(
         **{name: kind(**given.pop(name, {})) for name, kind in SECTIONS.items()},
         parameters=given.pop("parameters", {}),

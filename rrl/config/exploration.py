@@ -25,11 +25,6 @@ class SeatSettings(ExplorationSettings):
 
 
 def implied_strategy(given: Mapping[str, Any], overridden: Collection[str]) -> str | None:
-    """The strategy that a section names, or else that of its only amount. Keys from `--set` count first."""
-    if "strategy" in given:
-        return str(given["strategy"])
-    for keys in (overridden, given):
-        strategies = [strategy for strategy, key in AMOUNTS.items() if key in keys]
-        if len(strategies) == 1:
-            return strategies[0]
-    return None
+    """The strategy that a section names, or else the first whose amount it gives. Keys from `--set` count first."""
+    implied = (strategy for keys in (overridden, given) for strategy, key in AMOUNTS.items() if key in keys)
+    return given.get("strategy") or next(implied, None)

@@ -30,7 +30,7 @@ def resolved_text(config: Config, sections: Collection[str], file: Path) -> str:
 
     def line(section: str, name: str, value: object) -> str:
         # Giving some keys means more than their default does, so a default is only a comment.
-        start = "" if f"{section}.{name}" in config.entries else "; "
+        start = "" if f"{section}.{name}" in config.entries or (name == "strategy" and value) else "; "
         return f"{start}{name} = {text(f'{section}.{name}', value)}".rstrip() + "\n"
 
     return "\n".join(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rrl.config.induction import InductionSettings
-from rrl.digits import shown
+from rrl.digits import value_texts
 from rrl.errors import InputError
 from rrl.logic.language import Language
 from rrl.logic.terms import spell
@@ -121,7 +121,9 @@ def _error(tree: Tree, node: Node) -> float:
 
 
 def _value(tree: Tree, target: float, others: Sequence[float] = ()) -> str:
-    return f"class {spell(tree.labels[int(target)])}" if tree.labels else f"value {shown(target, others)}"
+    return (
+        f"class {spell(tree.labels[int(target)])}" if tree.labels else f"value {value_texts([target, *others])[target]}"
+    )
 
 
 def all_equal(tree: Tree, target: float, count: int) -> str:

@@ -13,6 +13,7 @@ from rrl.learning.learner import Learner, learner_class
 from rrl.learning.progress import Progress, silent
 from rrl.learning.run_folder import RunFolder
 from rrl.learning.run_record import input_files, must_match, new_record
+from rrl.learning.settings_read import refuse_idle_exploration
 from rrl.learning.workers import Workers
 from rrl.logic.tree import Tree
 from rrl.outputs import with_checksum
@@ -45,6 +46,7 @@ def train(
     algorithm = algorithm or earlier.get("algorithm", "gradient")
     seed = earlier.get("seed", 0) if seed is None else seed
     config.refuse_unread(insisted, learner_class(algorithm).READS, f"the algorithm {algorithm}")
+    refuse_idle_exploration(workers.problem, insisted if not resume else ())
     learner = learner_class(algorithm)(workers, seed, steps or earlier.get("steps"))
     record, problem = new_record(learner, algorithm), workers.problem
     with folder.locked():

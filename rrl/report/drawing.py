@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape
 
 from rrl.logic.naming import Namer
 from rrl.logic.tree import Tree
-from rrl.report.tree_text import literal_texts, value_text
+from rrl.report.tree_text import leaf_texts, literal_texts
 
 _CHARACTER, _LINE, _PADDING = 7.9, 17, 8  # in pixels, for a 13-pixel monospaced font
 _ARROW, _ROW_GAP, _INDENT, _MARGIN = 38, 20, 16, 10
@@ -42,7 +42,7 @@ def _columns(line: str) -> int:
 
 def _boxes(tree: Tree, namer: Namer) -> Iterator[tuple[int, Box]]:
     """Each node, yes-branch first."""
-    values = [node.value for node in tree.nodes if not node.test]
+    values, texts = [node.value for node in tree.nodes if not node.test], leaf_texts(tree)
     low, high = (0, len(tree.labels) - 1) if tree.labels else (min(values), max(values))
     for index, passed in tree.paths():
         node = tree.nodes[index]
@@ -51,7 +51,7 @@ def _boxes(tree: Tree, namer: Namer) -> Iterator[tuple[int, Box]]:
         else:
             count = f" [{node.examples:,}]" * bool(node.examples)
             share = (node.value - low) / (high - low) if high > low else 0.5
-            yield index, Box([value_text(tree, index) + count], _shade(share), is_leaf=True)
+            yield index, Box([texts[index] + count], _shade(share), is_leaf=True)
 
 
 def _shade(share: float) -> str:

@@ -1,5 +1,6 @@
 """A tree as indented text."""
 
+from rrl.digits import value_texts
 from rrl.logic.naming import Namer
 from rrl.logic.terms import LOOK_UP, NOT, Conjunction, show, signature, spell, substitute
 from rrl.logic.tree import Tree
@@ -16,14 +17,17 @@ def tests_text(tests: Conjunction, above: Conjunction, namer: Namer) -> str:
     return ", ".join(literal_texts(tests, above, namer))
 
 
-def value_text(tree: Tree, index: int) -> str:
-    value = tree.nodes[index].value
-    return spell(tree.labels[int(value)]) if tree.labels else f"{value:.4g}"
+def leaf_texts(tree: Tree) -> dict[int, str]:
+    """The value or class of each leaf, by its index."""
+    leaves = {index: node.value for index, node in enumerate(tree.nodes) if not node.test}
+    labels = {float(number): spell(label) for number, label in enumerate(tree.labels)}
+    texts = labels or value_texts(leaves.values())
+    return {index: texts[value] for index, value in leaves.items()}
 
 
 def tree_text(tree: Tree, namer: Namer) -> str:
     lines = [f"root: {tests_text(tree.root, (), namer)}"] if tree.root else []
-    margins = {0: ("", "")}
+    margins, values = {0: ("", "")}, leaf_texts(tree)
     for index, passed in tree.paths():
         node, (first, rest) = tree.nodes[index], margins.pop(index)
         if node.test:
@@ -31,7 +35,7 @@ def tree_text(tree: Tree, namer: Namer) -> str:
             margins[node.yes] = (f"{rest}+-yes: ", f"{rest}|  ")
             margins[node.no] = (f"{rest}+-no:  ", f"{rest}   ")
         else:
-            lines.append(f"{first}{value_text(tree, index)}" + f"  [{node.examples}]" * bool(node.examples))
+            lines.append(f"{first}{values[index]}" + f"  [{node.examples}]" * bool(node.examples))
     return "\n".join(lines)
 
 
