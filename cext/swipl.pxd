@@ -44,6 +44,7 @@ cdef struct Interface:  # the order is that of swipl.FUNCTIONS
     Truth (*call_predicate)(void*, int, void*, Handle) noexcept nogil
     int (*thread_self)() noexcept nogil
     int (*thread_attach_engine)(void*) noexcept nogil
+    int (*set_engine)(void*, void**) noexcept nogil
 
 cdef enum:
     QUIETLY = 0x0004 | 0x0008  # PL_Q_NODEBUG | PL_Q_CATCH_EXCEPTION

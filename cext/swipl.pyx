@@ -27,20 +27,63 @@ cdef enum:  # from SWI-Prolog.h
     PL_LIST = 12
     CVT_ATOMIC = 0x33
     REP_UTF8 = 0x100000
+    PL_ENGINE_MAIN = 1
+    MAIN_THREAD = 1
 
 FUNCTIONS = """new_term_ref new_term_refs copy_term_ref reset_term_refs open_foreign_frame discard_foreign_frame
 term_type get_atom get_int64 get_float get_nchars get_name_arity_sz get_arg_sz get_list get_nil skip_list put_atom
 put_int64 put_float put_chars put_nil put_term chars_to_term cons_functor_v cons_list unify unify_float
-new_atom_mbchars new_functor_sz register_atom predicate call_predicate thread_self thread_attach_engine""".split()
+new_atom_mbchars new_functor_sz register_atom predicate call_predicate thread_self thread_attach_engine
+set_engine""".split()
 
 cdef KeyMap atoms  # Prolog's handle -> our term; the other way is in the term's record
 cdef KeyMap functors  # Prolog's name and arity -> our relation, plus one
 cdef vector[Word] stack
+cdef Interface plain  # as the library has it
+cdef void* displaced = NULL  # the engine that the thread had before it attached the main one
 
 
 def connect(library):
+    """Global variables, flags and tables belong to an engine, so every thread uses the main one in turn.
+
+    It is also the only engine that version 9.0 lets move to another C stack.
+    """
+    global pl
     for i, name in enumerate(FUNCTIONS):
-        (<uintptr_t*>&pl)[i] = ctypes.cast(library[f"PL_{name}"], ctypes.c_void_p).value
+        (<uintptr_t*>&plain)[i] = ctypes.cast(library[f"PL_{name}"], ctypes.c_void_p).value
+    pl = plain
+    # Each use of Prolog starts with one of these.
+    pl.open_foreign_frame, pl.discard_foreign_frame, pl.predicate = open_frame, discard_frame, find_predicate
+    if plain.thread_self() == MAIN_THREAD:
+        plain.set_engine(NULL, NULL)
+        plain.thread_attach_engine(NULL)  # for the program's own use of pyswip, which expects to find one
+
+
+cpdef bint attach() noexcept nogil:
+    """Give this thread the main engine. False if another thread has it."""
+    if plain.thread_self == NULL or plain.thread_self() == MAIN_THREAD:
+        return True
+    return plain.set_engine(<void*>PL_ENGINE_MAIN, &displaced) == 0
+
+
+def detach():
+    if plain.thread_self != NULL and plain.thread_self() == MAIN_THREAD:
+        plain.set_engine(displaced, NULL)
+
+
+cdef Handle open_frame() noexcept nogil:
+    attach()
+    return plain.open_foreign_frame()
+
+
+cdef void discard_frame(Handle frame) noexcept nogil:
+    attach()
+    plain.discard_foreign_frame(frame)
+
+
+cdef void* find_predicate(const char* name, int arity, const char* module) noexcept nogil:
+    attach()
+    return plain.predicate(name, arity, module)
 
 
 cdef int refuse(const char* message) except -1 with gil:
@@ -195,8 +238,6 @@ cdef int put_term(Handle target, Term term) except -1 nogil:
 
 def call(bytes module, bytes name, term):
     """Call `module:name(term, Result)` once, and return the result, or None if it failed."""
-    if pl.thread_self() < 0:
-        pl.thread_attach_engine(NULL)
     cdef KeyMap scratch = KeyMap(NULL, 0, 0, 0, Arena(NULL, 0, 0))
     cdef void* predicate = pl.predicate(name, 2, module)
     cdef Handle frame = pl.open_foreign_frame(), arguments = pl.new_term_refs(2)

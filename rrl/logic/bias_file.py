@@ -25,7 +25,7 @@ from rrl.logic.terms import (
     signature,
     substitute,
 )
-from rrl.prolog.reading import entries, read_term
+from rrl.prolog.reading import MODES, entries, read_term
 
 SECTIONS = ("types", "tests", "root", "lookahead", "critic")
 
@@ -35,15 +35,14 @@ _SIGNS = {"+": (True, False), "-": (False, True), "+-": (True, True), "-+": (Tru
 _LOOSE_SPACE = re.compile(r"""('(?:[^'\\]|\\.)*')|(?<=\w)(?<!\bnot)\s+(?=\()|(?<=\+)\s+(?=-)""")
 
 
-def read_bias(path: Path) -> Bias:
+def read_bias(path: Path, module: str = MODES) -> Bias:
+    """`module` has the operators to read it by."""
     sections = _sections(path)
     types = _types(path, sections["types"])
 
     def parse(section: str) -> list[tuple[_Entry, Term]]:
-        return [
-            (_Entry(types, path, line), read_term(_LOOSE_SPACE.sub(lambda found: found[1] or "", text), path, line))
-            for line, text in sections[section]
-        ]
+        tight = [(line, _LOOSE_SPACE.sub(lambda found: found[1] or "", text)) for line, text in sections[section]]
+        return [(_Entry(types, path, line), read_term(text, path, line, module)) for line, text in tight]
 
     modes = tuple(entry.mode(term) for entry, term in parse("tests"))
     if not modes:

@@ -15,6 +15,10 @@ Python gets ok(Result) or error(File, Line, Text). Terms cross ground, with
 variables as '$VAR'(Name).
 */
 
+:- use_module(chance).
+:- use_module(isolation).
+:- use_module(table_space).
+
 :- dynamic inference_limit/2.           % Module, Inferences
 
 :- set_prolog_flag(encoding, utf8).
@@ -25,11 +29,30 @@ variables as '$VAR'(Name).
 %!  serve(+Goal, -Reply) is nondet.
 %
 %   Calls Goal with a last argument for its result. Reply is that result, or its error.
+%   If the first argument is a problem's module, that problem becomes the active one.
 
 serve(Goal, Reply) :-
-    catch(( call(Goal, Result), Reply = ok(Result) ),
+    catch(( enter_problem_of(Goal), call(Goal, Result), Reply = ok(Result) ),
           Error,
           complaint(Error, Reply)).
+
+enter_problem_of(_:Goal) :-
+    (   compound(Goal),
+        arg(1, Goal, Module),
+        inference_limit(Module, _)
+    ->  enter(Module)
+    ;   true
+    ).
+
+% No problem's flags and operators may bear on how rrl's own code is read.
+load_module(File, true) :-
+    (   active(Module)
+    ->  setup_call_cleanup(leave, use_module(File, []), enter(Module))
+    ;   use_module(File, [])
+    ).
+
+seed(_Module, Seed, true) :-
+    set_random(seed(Seed)).
 
 version_text(Text) :-
     current_prolog_flag(version_data, swi(Major, Minor, Patch, _)),
@@ -37,14 +60,19 @@ version_text(Text) :-
 
 %!  limited(+Module, :Goal) is semidet.
 %
-%   Calls Goal once, within the problem's limit on inferences.
+%   Calls Goal once, with the problem active and within its limit on inferences.
 
 :- meta_predicate limited(+, 0).
 
 limited(Module, Goal) :-
     inference_limit(Module, Limit),
-    call_with_inference_limit(Goal, Limit, Result),
-    !,
+    enter(Module),
+    trim_tables,
+    (   call_with_inference_limit(Goal, Limit, Result)
+    ->  end_own_seed
+    ;   end_own_seed,
+        fail
+    ),
     (   Result == inference_limit_exceeded
     ->  cause(Result, Module, Cause),
         reject(none, "the problem's rules ~w", [Cause])
@@ -80,11 +108,20 @@ location(Goal, File, Line) :-
     !.
 location(_, '', 0).
 
+%!  undefined_call(+Module, ?Indicator, -Place, -Text) is nondet.
+%
+%   True if a clause at Place calls the undefined predicate. lint.pl defines it.
+
+:- multifile undefined_call/4.
+
 %!  complaint(+Error, -Complaint) is det.
 %
 %   True if Complaint is the error/3 term that tells a user of Error.
 
 complaint(complaint(File, Line, Text), error(File, Line, Text)) :-
+    !.
+complaint(blame(Module:_, error(existence_error(procedure, Missing), _)), error(File, Line, Text)) :-
+    undefined_call(Module, Missing, File:Line, Text),
     !.
 complaint(blame(Module:Called, Error), error(File, Line, Text)) :-
     !,
@@ -134,7 +171,12 @@ message_text(Module, Lines, Text) :-
     with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
     atom_concat(Module, :, Prefix),
     atomic_list_concat(Parts, Prefix, Printed),
-    atomic_list_concat(Parts, Plain),
+    atomic_list_concat(Parts, Unqualified),
+    (   Module == user
+    ->  Plain = Unqualified
+    ;   atomic_list_concat(Pieces, Module, Unqualified),    % it also starts the names of the problem's other modules
+        atomic_list_concat(Pieces, Plain)
+    ),
     normalize_space(string(Text), Plain).
 
 %!  named_variables(+Term, -Copy) is det.

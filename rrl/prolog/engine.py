@@ -1,7 +1,10 @@
 """The one SWI-Prolog engine of this process, started on first use."""
 
 import atexit
+import ctypes
+import importlib.util
 import os
+import re
 import sys
 import threading
 from collections.abc import Callable
@@ -13,14 +16,40 @@ from rrl.errors import InputError, RrlError
 from rrl.native import swipl
 from rrl.native.terms import Refusal
 
-MISSING = """SWI-Prolog was not found. Install it, so that `swipl` is on the PATH:
+_INSTALL = """Install version 9 or later, so that `swipl` is on the PATH:
   Debian, Ubuntu  sudo apt install swi-prolog-nox
   macOS           brew install swi-prolog
   conda           conda install -c conda-forge swi-prolog
   others          https://www.swi-prolog.org/Download.html"""
+MISSING = f"SWI-Prolog was not found. {_INSTALL}"
 _FRAMES = 12_000  # enough to walk the deepest term that the engine takes
+_OLDEST = 90000  # version 9.0.0; earlier ones drop a clause with a syntax error, and report nothing
+# No init.pl: it could print among the results, or change what a problem means on one machine.
+_ARGUMENTS = ["rrl", "-q", "--nosignals", "-f", "none"]
+_DETOUR = re.compile(r"(?<![\w./])(?:/+\.)+(?=/)")
 
-LOCK = threading.RLock()  # held by whichever thread is using Prolog or the native engine
+
+class _Turns:
+    """A re-entrant lock. Prolog has one engine for all threads, and it goes with the lock."""
+
+    def __init__(self) -> None:
+        self._lock, self._depth = threading.RLock(), 0
+
+    def __enter__(self) -> None:
+        self._lock.acquire()
+        if not swipl.attach():
+            self._lock.release()
+            raise RrlError("another thread holds Prolog; call rrl through its API, and before any use of pyswip")
+        self._depth += 1
+
+    def __exit__(self, *_: object) -> None:
+        self._depth -= 1
+        if not self._depth:
+            swipl.detach()
+        self._lock.release()
+
+
+LOCK = _Turns()  # held by whichever thread is using Prolog or the native engine
 
 
 def in_turn[**P, R](function: Callable[P, R]) -> Callable[P, R]:
@@ -41,25 +70,44 @@ def library() -> Any:
     if os.environ.get("LC_ALL") in ("C", "POSIX"):
         os.environ["LC_ALL"] = "C.UTF-8"  # Python then takes file names as UTF-8, and Prolog must agree
     try:
-        from pyswip import core
+        core = _pyswip_core()
     except Exception as error:  # pyswip's own error class cannot be imported when its search fails
         raise RrlError(MISSING) from error
     atexit.unregister(core.cleanupProlog)  # it can crash, and it garbles sys.exit
+    require_version(core.PL_VERSION)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
+    words = [*_ARGUMENTS, *([f"--home={core.SWI_HOME_DIR}"] if core.SWI_HOME_DIR else [])]
+    core.arguments = (ctypes.c_char_p * (len(words) + 1))(*map(os.fsencode, words))  # Prolog keeps the pointer
+    if not core._lib["PL_initialise"](len(words), core.arguments) & 0xFF:  # a bool from version 10
+        raise RrlError(MISSING)
     swipl.connect(core._lib)
-    _consult(Path(__file__).with_name("engine.pl"))
+    with LOCK:  # only now is there an engine for it to attach
+        swipl.run(("use_module", str(Path(__file__).with_name("engine.pl")), []))
     return core._lib
 
 
-def _consult(path: Path) -> None:
-    swipl.run(("use_module", str(path), []))
+@cache
+def _pyswip_core() -> Any:
+    """The part of pyswip that finds the library. Importing the package would start Prolog with pyswip's arguments."""
+    package = importlib.util.find_spec("pyswip")
+    assert package and package.origin
+    spec = importlib.util.spec_from_file_location("pyswip.core", Path(package.origin).with_name("core.py"))
+    assert spec and spec.loader
+    core = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(core)
+    return core
+
+
+def require_version(number: int) -> None:
+    """`number` is 90004 for version 9.0.4."""
+    if number < _OLDEST:
+        raise RrlError(f"SWI-Prolog {number // 10000}.{number // 100 % 100} is too old. {_INSTALL}")
 
 
 @in_turn
 @cache
 def use_module(path: Path) -> None:
-    library()
-    _consult(path)
+    call("rrl_engine", "load_module", str(path))
 
 
 @in_turn
@@ -77,7 +125,12 @@ def call(module: str, name: str, *arguments: object) -> Any:
 
 def complain(reply: Any) -> NoReturn:
     _, path, line, message = reply
-    raise InputError(str(message), path or None, line or None)
+    raise InputError(with_plain_paths(message), with_plain_paths(path) or None, line or None)
+
+
+def with_plain_paths(text: str) -> str:
+    """The text without the `/./` steps that tell one problem's copy of a file from another's (see loading.pl)."""
+    return _DETOUR.sub("", text)
 
 
 def version() -> str:

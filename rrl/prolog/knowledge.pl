@@ -3,126 +3,10 @@
             fresh_variables/2           % +Ground, -Term
           ]).
 
-/** <module> Loading a knowledge base into a module of its own
+/** <module> What a knowledge base defines
 */
 
 :- use_module(engine).
-
-:- dynamic loading/1, note/1, source/2, postponed/1.
-
-:- multifile user:message_hook/3.
-
-% load_files/2 prints errors and goes on, so they are collected instead.
-user:message_hook(Term, Kind, Lines) :-
-    loading(Module),
-    memberchk(Kind, [error, warning]),
-    (   Term = error(Formal, Context),
-        nonvar(Context),
-        Context = file(File, Line, _, _)
-    ->  phrase(prolog:translate_message(error(Formal, _)), Shown)
-    ;   Shown = Lines,
-        (   source_location(File, Line)
-        ->  true
-        ;   File = '',
-            Line = 0
-        )
-    ),
-    (   sub_term(Halt, Term),
-        Halt == rrl_halt
-    ->  Text = "the knowledge base calls halt; remove that call"
-    ;   message_text(Module, Shown, Text)
-    ),
-    assertz(note(note(Kind, File, Line, Text))).
-
-%!  load(+Module, +Source, +Limit, -Notes) is det.
-%
-%   Loads Source, which is file(Path) or text(Text), and lists its errors and warnings.
-
-load(Module, Source, Limit, Notes) :-
-    prepare(Module, Limit),
-    gensym(Module, Id),                 % a file may be loaded into only one module under its own name
-    assertz(source(Module, Id)),
-    setup_call_cleanup(
-        ( open_source(Source, Stream), assertz(loading(Module)) ),
-        load_within_limit(Module:Id, Stream, Limit),
-        ( retractall(loading(_)), retractall(postponed(_)), close(Stream) )),
-    findall(Note, retract(note(Note)), Notes).
-
-load_within_limit(Module:Id, Stream, Limit) :-
-    Generous is 4*Limit + 10_000_000,
-    catch(call_with_inference_limit(load_stream(Module:Id, Stream), Generous, Result),
-          Error,
-          Result = Error),
-    !,
-    (   memberchk(Result, [!, true])
-    ->  true
-    ;   line_count(Stream, Line),
-        (   Result == inference_limit_exceeded
-        ->  Text = "a directive did not return; look for endless recursion"
-        ;   Result == rrl_halt
-        ->  Text = "the knowledge base calls halt; remove that call"
-        ;   error_text(Module, Result, Text)
-        ),
-        assertz(note(note(error, '', Line, Text)))
-    ).
-
-load_stream(Module:Id, Stream) :-
-    load_files(Module:Id, [stream(Stream), optimise(true)]),
-    forall(retract(postponed(Goal)),
-           (   call(Module:Goal)
-           ->  true
-           ;   print_message(warning, format("initialization goal failed: ~q", [Goal]))
-           )).
-
-open_source(file(Path), Stream) :-
-    open(Path, read, Stream, [encoding(utf8), bom(true)]).
-open_source(text(Text), Stream) :-
-    open_string(Text, Stream).
-
-prepare(Module, _) :-
-    rrl_engine:inference_limit(Module, _),
-    !.
-prepare(Module, Limit) :-
-    assertz(rrl_engine:inference_limit(Module, Limit)),
-    set_module(Module:base(system)),
-    op(900, fy, Module:not),
-    dynamic(Module:parameter/2),
-    % Prolog would keep these goals under the file's own name, and never run them.
-    redefine_system_predicate(Module:initialization(_)),
-    assertz(Module:(initialization(Goal) :- assertz(rrl_knowledge:postponed(Goal)))),
-    forall(( Halt = halt ; Halt = halt(_) ),
-           ( redefine_system_predicate(Module:Halt), assertz(Module:(Halt :- throw(rrl_halt))) )).
-
-%!  included_files(+Module, -Files) is det.
-%
-%   True if Files are those that the knowledge base pulled in, libraries aside.
-
-included_files(Module, Files) :-
-    findall(File, pulled_in(Module, File), All),
-    sort(All, Files).
-
-pulled_in(Module, File) :-
-    (   source(Module, Parent)
-    ;   loaded_by(Module, [], Parent)
-    ),
-    included(Parent, File),
-    exists_file(File).
-
-loaded_by(Module, Importers, File) :-
-    \+ memberchk(Module, Importers),
-    source_file_property(Loaded, load_context(Module, _, _)),
-    (   source_file_property(Loaded, module(Inner))
-    ->  module_property(Inner, class(user)),
-        (   File = Loaded
-        ;   loaded_by(Inner, [Module|Importers], File)
-        )
-    ;   File = Loaded
-    ).
-
-included(File, File).
-included(Parent, File) :-
-    source_file_property(Parent, includes(Child, _)),
-    included(Child, File).
 
 %!  defines(+Module, +Name, +Arity) is semidet.
 %
@@ -133,8 +17,7 @@ defines(Module, Name, Arity) :-
     functor(Head, Name, Arity),
     predicate_property(Module:Head, implementation_module(Home)),
     module_property(Home, class(user)),
-    Name \== halt,
-    Name/Arity \== (initialization)/1.
+    Name \== halt.
 
 defined(Module, Name, Arity, true) :-
     defines(Module, Name, Arity).
@@ -214,13 +97,6 @@ fresh_arguments([], [], _).
 fresh_arguments([Ground|Grounds], [Term|Terms], Known) :-
     fresh_variables(Ground, Term, Known),
     fresh_arguments(Grounds, Terms, Known).
-
-parameters(Module, Names) :-
-    findall(Name, clause(Module:parameter(Name, _), _), Names).
-
-set_parameter(Module, Name, Value, true) :-
-    retractall(Module:parameter(Name, _)),
-    assertz(Module:parameter(Name, Value)).
 
 %!  named_policies(+Module, -Policies) is det.
 %

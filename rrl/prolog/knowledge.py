@@ -1,49 +1,84 @@
 """A user's Prolog program, loaded into a module of its own."""
 
+import codecs
 import itertools
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from rrl.errors import InputError, place
-from rrl.files import read_text
+from rrl.files import read_text, reading
 from rrl.native.terms import Text
 from rrl.prolog import engine
 
 DEFAULT_INFERENCES = 50_000_000
+SEEDS = 2**46  # fits the engine's inline integers
 
 _HERE = Path(__file__).parent
 _numbers = itertools.count(1)
+_DECLARED_ENCODING = re.compile(rb"^\s*:-\s*encoding\(", re.MULTILINE)
 
 
 class Knowledge:
-    def __init__(self, path: Path | None, max_inferences: int = DEFAULT_INFERENCES) -> None:
-        self.path = path
-        self.module = f"rrl_problem{next(_numbers)}_"
-        self.max_inferences = max_inferences
+    """A program that means what it would as the only one in stock SWI-Prolog, whatever else the process loads."""
+
+    @engine.in_turn
+    def __init__(
+        self, path: Path | None, max_inferences: int = DEFAULT_INFERENCES, parameters: Mapping[str, object] = {}
+    ) -> None:
+        """`parameters` has values for `parameter/2`, by their names in lower case."""
+        self.path, self.max_inferences = path, max_inferences
         self.warnings: list[str] = []
-        engine.use_module(_HERE / "knowledge.pl")
-        if path is None:
-            self.load_text("")
-        else:
-            read_text(path)  # Prolog would guess at bytes that are not UTF-8
-            self._load(("file", str(path.absolute())))
+        for name in ("loading.pl", "knowledge.pl", "lint.pl"):
+            engine.use_module(_HERE / name)
+        if path:
+            _check_encoding(path)
+        source = ("file", str(path.absolute())) if path else ("text", Text(""))
+        # Optimised arithmetic is faster, but Prolog then refuses a clause that would only go wrong if it ran.
+        for optimise in (True, False):
+            self.module, self._optimise = f"rrl_problem{next(_numbers)}_", optimise
+            engine.call("rrl_loading", "create", self.module, max_inferences)
+            notes = self._load(source, parameters)
+            if all(kind != "optimising" for _, kind, *_ in notes):
+                break
+        self._report(notes)
 
     def load_text(self, text: str) -> None:
-        self._load(("text", Text(text)))
+        self._report(self._load(("text", Text(text)), {}))
 
-    def _load(self, source: tuple[str, str]) -> None:
-        for _, kind, file, line, message in self._call("load", source, self.max_inferences):
-            path = Path(file) if Path(file).is_file() else self.path
-            if kind == "error":
-                raise InputError(str(message), path, line)
-            self.warnings.append(f"{place(path, line)}{message}")
+    def _load(self, source: tuple[str, str], parameters: Mapping[str, object]) -> Any:
+        pairs = [("-", *pair) for pair in parameters.items()]
+        return engine.call("rrl_loading", "load", self.module, source, pairs, self._optimise)
+
+    def _report(self, notes: Any) -> None:
+        for _, kind, file, line, message in notes:
+            if kind != "warning":
+                raise InputError(engine.with_plain_paths(message), self._file(file), line)
+            self.warnings.append(self._located(file, line, message))
+
+    def _file(self, name: str) -> Path | None:
+        return Path(name) if Path(name).is_file() else self.path
+
+    def _located(self, file: str, line: int, message: str) -> str:
+        return place(self._file(file), line) + engine.with_plain_paths(message)
 
     def _call(self, name: str, *arguments: object) -> Any:
         return engine.call("rrl_knowledge", name, self.module, *arguments)
 
     def files(self) -> list[Path]:
-        return [self.path, *map(Path, self._call("included_files"))] if self.path else []
+        """The knowledge base, and the source files that it loads or includes. Libraries are left out."""
+        return [self.path, *map(Path, engine.call("rrl_loading", "source_files", self.module))] if self.path else []
+
+    def other_files(self) -> list[Path]:
+        """The other files that loading read, such as a table that a directive opens. They need not be text."""
+        sources = {path.resolve() for path in self.files()}
+        opened = map(Path, engine.call("rrl_loading", "opened_files", self.module))
+        return [path for path in opened if path.resolve() not in sources]
+
+    def seed(self, seed: int) -> None:
+        """Seed the draws that the program makes outside the episodes that Prolog runs."""
+        engine.call("rrl_engine", "seed", self.module, seed % SEEDS)
 
     def defines(self, name: str, arity: int) -> bool:
         return self._call("defined", name, arity) is not None
@@ -71,10 +106,7 @@ class Knowledge:
         return self._call("harmless", name, arity) is not None
 
     def parameters(self) -> list[str]:
-        return [name for name in self._call("parameters") if isinstance(name, str)]
-
-    def set_parameter(self, name: str, value: object) -> None:
-        self._call("set_parameter", name, value)
+        return list(engine.call("rrl_parameters", "names", self.module))
 
     def named_policies(self) -> dict[str, Path | None]:
         """Each name's policy file, or None for a script."""
@@ -83,9 +115,24 @@ class Knowledge:
             for policy in self._call("named_policies")
         }
 
-    def lint(self) -> None:
-        engine.use_module(_HERE / "lint.pl")
-        engine.call("rrl_lint", "lint", self.module)
+    def lint(self) -> list[str]:
+        """A warning for each call of a predicate that is not defined. The libraries of the others are loaded."""
+        return self._lint("undefined_calls")
+
+    def binding_deletes(self) -> list[str]:
+        """A warning for each clause that was written for a `delete/3` that binds its pattern."""
+        return self._lint("binding_deletes")
+
+    def _lint(self, name: str) -> list[str]:
+        return [self._located(*note[1:]) for note in engine.call("rrl_lint", name, self.module)]
+
+
+def _check_encoding(path: Path) -> None:
+    """Prolog would guess at bytes that are not UTF-8, in a file that names no other encoding."""
+    with reading(path):
+        content = path.read_bytes()
+    if not content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and not _DECLARED_ENCODING.search(content):
+        read_text(path)
 
 
 def is_built_in(name: str, arity: int) -> bool:

@@ -5,19 +5,40 @@
 
 :- use_module(engine).
 :- use_module(knowledge).
+:- use_module(own_modules).
 
-%!  lint(+Module, -True) is det.
+%!  undefined_calls(+Problem, -Notes) is det.
 %
-%   Rejects the first mistake. Looking up each callee also autoloads it, which
-%   must not first happen under an inference limit.
+%   True if Notes has a note(File, Line, Text) for each call of a predicate that is not defined so far. Looking up
+%   each callee also loads its library, which must not first happen under an inference limit.
 
-lint(Module, true) :-
-    forall(rule(Module, Head, Body, Place),
-           ( forall(callee(Module, Body, Goal), must_exist(Module, Goal, Place)),
-             must_not_bind_by_delete(Module, Head, Body, Place)
-           )).
+undefined_calls(Problem, Notes) :-
+    findall(note(File, Line, Text), rrl_engine:undefined_call(Problem, _, File:Line, Text), Notes).
 
-rule(Module, Head, Body, File:Line) :-
+rrl_engine:undefined_call(Problem, Missing, Place, Text) :-
+    rule(Problem, Module, _, Body, Place),
+    callee(Module, Body, Goal),
+    functor(Goal, Name, Arity, _),
+    Missing = Module:Name/Arity,
+    \+ predicate_property(Module:Goal, visible),
+    \+ is_asserted(Problem, Name, Arity),
+    (   defines(Module, Name, Other)
+    ->  format(string(Remedy), "did you mean ~q/~d?", [Name, Other])
+    ;   Remedy = "define it, correct the name, or declare it dynamic"
+    ),
+    format(string(Text), "~q/~d is not defined; ~w", [Name, Arity, Remedy]).
+
+is_asserted(Problem, Name, Arity) :-
+    rule(Problem, Module, _, Body, _),
+    callee(Module, Body, Goal),
+    compound(Goal),
+    compound_name_arguments(Goal, Change, [Fact]),
+    memberchk(Change, [assert, asserta, assertz, retractall]),
+    callable(Fact),
+    functor(Fact, Name, Arity, _).
+
+rule(Problem, Module, Head, Body, File:Line) :-
+    own_module(Problem, _, Module),
     current_predicate(Module:Name/Arity),
     functor(Head, Name, Arity),
     predicate_property(Module:Head, implementation_module(Module)),
@@ -31,7 +52,7 @@ callee(Module, Body, Goal) :-
     callable(Body),
     Body \= _:_,
     (   Goal = Body
-    ;   predicate_property(Module:Body, meta_predicate(Modes)),
+    ;   meta_arguments(Module:Body, Modes),
         arg(Position, Modes, Mode),
         arg(Position, Body, Argument),
         called(Mode, Argument, Inner),
@@ -53,26 +74,18 @@ called(Extra, Closure, Goal) :-
     '$append'(Given, Added, All),
     Goal =.. All.
 
-must_exist(Module, Goal, Place) :-
-    (   predicate_property(Module:Goal, defined)
-    ->  true
-    ;   functor(Goal, Name, Arity),
-        (   defines(Module, Name, Other)
-        ->  format(string(Remedy), "did you mean ~q/~d?", [Name, Other])
-        ;   Remedy = "define it, correct the name, or declare it dynamic"
-        ),
-        reject(Place, "~q/~d is not defined; ~w", [Name, Arity, Remedy])
-    ).
+%!  binding_deletes(+Problem, -Notes) is det.
+%
+%   Old code expects delete(List, on(X,Y), Rest) to bind Y. Today's leaves it free. Notes has each such clause.
 
-% Old code expects delete(List, on(X,Y), Rest) to bind Y. Today's leaves it free, which gives wrong states.
-must_not_bind_by_delete(Module, Head, Body, Place) :-
-    (   \+ defines(Module, delete, 3),
-        binds_by_delete(Body, Head, true)
-    ->  reject(Place,
-               "this clause needs delete/3 to bind a variable, which it does not; use selectchk(Fact, List, Rest)",
-               [])
-    ;   true
-    ).
+binding_deletes(Problem, Notes) :-
+    Text = "this clause expects delete/3 to bind a variable, which it does not; use selectchk(Fact, List, Rest)",
+    findall(note(File, Line, Text),
+            ( rule(Problem, Module, Head, Body, File:Line),
+              once(binds_by_delete(Body, Head, true)),
+              \+ defines(Module, delete, 3)
+            ),
+            Notes).
 
 binds_by_delete(Goal, _, _) :-
     var(Goal),

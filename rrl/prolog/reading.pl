@@ -6,14 +6,33 @@ A variable comes back as '$VAR'(Name), or '$VAR'(Number) if it has no name.
 */
 
 :- use_module(engine).
+:- use_module(isolation).
 
 :- op(200, fy, rrl_bias:(+-)), op(200, fy, rrl_bias:(-+)), op(200, fy, rrl_bias:(#)), op(900, fy, rrl_bias:not).
+
+%!  with_operators(+Problem, +Extra, -Module) is det.
+%
+%   True if Module reads as Problem does, but with the operators of the module Extra on top.
+
+with_operators(Problem, Extra, Module) :-
+    atomic_list_concat([Problem, ' ', Extra], Module),
+    set_module(Module:base(Problem)),
+    Problem:current_prolog_flag(double_quotes, Quotes),
+    set_prolog_flag(Module:double_quotes, Quotes),
+    leave,
+    forall(( current_op(Priority, Type, Extra:Name), \+ current_op(Priority, Type, user:Name) ),
+           op(Priority, Type, Module:Name)).
 
 %!  read_text(+Module, +Text, -Clauses) is det.
 %
 %   True if Clauses are the Line-Term pairs of Text, by the operators of Module.
 
 read_text(Module, Text, Clauses) :-
+    (   default_module(Module, Problem),
+        rrl_engine:inference_limit(Problem, _)
+    ->  enter(Problem)
+    ;   leave
+    ),
     setup_call_cleanup(open_string(Text, Stream), read_clauses(Module, Stream, Clauses), close(Stream)).
 
 read_clauses(Module, Stream, Clauses) :-

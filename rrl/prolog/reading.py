@@ -29,6 +29,11 @@ def _call(name: str, *arguments: object) -> Any:
     return engine.call("rrl_reading", name, *arguments)
 
 
+def with_operators(module: str, extra: str = MODES) -> str:
+    """A module to read by, which has the operators of a knowledge base's `module` and those of `extra`."""
+    return str(_call("with_operators", module, extra))
+
+
 def _check_nesting(text: str) -> None:
     """Prolog's parser recurses on brackets, and would overflow the C stack."""
     if sum(map(text.count, "([{")) <= MOST_DEPTH:

@@ -1,5 +1,6 @@
 :- module(rrl_accounts,
-          [ decide/9,                   % +Game, +World, +Team, +Member, +Actions, +State, +Steps, -Action, -Recorded
+          [ pausable/3,                 % +Game, +Module, :Goal
+            decide/9,                   % +Game, +World, +Team, +Member, +Actions, +State, +Steps, -Action, -Recorded
             pay_step/7,                 % +Game, +World, +State, +Member, +Team, +Actions-Action, +Next
             note_step/8,                % +Game, +World, +Team, +Member, +Action, +Recorded, +Reached, -Position
             settle/5                    % +Game, +End, +State, +Steps, -Ending
@@ -16,6 +17,23 @@ or outside.
 :- use_module(interface).
 
 :- dynamic traced/1, visits/2.
+
+%!  pausable(+Game, +Module, :Goal) is semidet.
+%
+%   As limited/2, for a Goal in which an outside player may be asked. The pause is passed on outside the limit.
+
+:- meta_predicate pausable(+, +, 0).
+
+pausable(Game, M, Goal) :-
+    (   get_dict(paused, Game, true)
+    ->  limited(M, reset(Goal, rrl_pause(Event, Index), Rest)),
+        (   Rest == 0
+        ->  true
+        ;   shift(rrl_pause(Event, Index)),
+            pausable(Game, M, Rest)
+        )
+    ;   limited(M, Goal)
+    ).
 
 %!  decide(+Game, +World, +Team, +Member, +Actions, +State, +Steps, -Action, -Recorded) is det.
 %
@@ -62,8 +80,7 @@ advice(script(Name), _, World, decision(_, _, _, View, Actions), _, Index) :-
     script_index(World, Name, View, Actions, Index).
 advice(outside, Game, _, Decision, State, Index) :-
     get_dict(seat, Game, Seat),
-    engine_yield(paused(Decision, Seat, State)),
-    engine_fetch(Index).
+    shift(rrl_pause(paused(Decision, Seat, State), Index)).
 
 rescore(Game, World, State) :-
     arg(1, World, M),
@@ -207,7 +224,10 @@ results(teams(M, AgentFact, TeamFact), End, Game, State, Results) :-
     get_dict(seat, Game, Seat),
     teams(World, State, Left),
     (   memberchk(End, [goal, stuck]),
-        ( winner(World, State, Winner) ; Teams = [_, _|_], Left = [Winner] )
+        (   winner(World, State, Winner)
+        ;   Left = [Winner],
+            ( Teams = [_, _|_] ; End == goal, \+ has(M, winner) )
+        )
     ->  must_be_team(M, Winner, Teams, Left),
         Winners = [Winner]
     ;   Winners = []
@@ -234,14 +254,16 @@ pay_end(Game, World, End, Team, Result, Steps) :-
     (   get_dict(own_rewards, Game, true),
         \+ ( World = teams(_, _, _), End == failure )
     ->  true
+    ;   Steps == 0,
+        get_dict(teams, Game, [_])
+    ->  true
     ;   World = teams(M, _, _)
     ->  memberchk(Result-Reward, [win-1, draw-0, loss-(-1)]),
         (   has(M, score)
         ->  rrl_pay(Team, Reward, 0)
         ;   rrl_pay(Team, Reward, 1)
         )
-    ;   Result == win,
-        Steps > 0
+    ;   Result == win
     ->  rrl_pay(Team, 1, 1)
     ;   true
     ).

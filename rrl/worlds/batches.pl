@@ -6,18 +6,21 @@ A Batch is a dict, made by prolog_loop.py.
 */
 
 :- set_prolog_flag(optimise, true).
+:- use_module('../prolog/chance').
 :- use_module('../prolog/engine').
 :- use_module(accounts).
 :- use_module(interface).
 :- use_module(starts).
 :- use_module(turns).
 
-:- dynamic paused_engine/2.
+:- dynamic paused_episode/2.            % Id, Record
 
-play(Pairs, Outcomes) :-
+play(_Module, Pairs, Outcomes) :-
     dict_create(Batch, batch, Pairs),
     Seed = Batch.seed,
-    set_random(seed(Seed)),
+    drawing_from(seed(Seed), play_batch(Batch, Outcomes)).
+
+play_batch(Batch, Outcomes) :-
     retractall(rrl_accounts:traced(_)),
     retractall(rrl_accounts:visits(_, _)),
     (   Batch.episodes == none
@@ -150,12 +153,13 @@ episode(Batch, seating(Start, Order, Seat, Learner), Used, Outcome) :-
     ->  End = budget
     ;   End = Stop
     ),
-    limited(M, settle(Game, End, State, Steps, ending(Result, Return, Score, Share, Trace, Paid))),
+    pausable(Game, M, settle(Game, End, State, Steps, ending(Result, Return, Score, Share, Trace, Paid))),
     (   get_dict(paused, Batch, true)
     ->  Last = last(Seat, State, Paid)
     ;   Last = none
     ),
-    Outcome = outcome(End, Result, Steps, Return, Score, Share, Size, Distance, Trace, Last).
+    length(Order, Teams),
+    Outcome = outcome(End, Result, Steps, Return, Score, Share, Size, Distance, Trace, Teams, Last).
 
 players(Batch, Start, Teams, Seat, Players) :-
     _{world: World, player: Own, opponent: Opponent, seats: Seats} :< Batch,
@@ -186,22 +190,39 @@ must_be_present(Kind, Name, World, Start) :-
     ;   reject(none, "the config has a section [~w.~w], but a start has no such ~w", [Kind, Name, Kind])
     ).
 
-%!  begin(+Id, +Pairs, -Event) is det.
-%!  resume(+Id, +Index, -Event) is det.
+%!  begin(+Module, +Id, +Pairs, -Event) is semidet.
+%!  resume(+Module, +Id, +Index, -Event) is semidet.
 %
-%   Event is paused(Decision, Seat, State) or over([Outcome]). An engine holds the episode in between.
+%   Event is paused(Decision, Seat, State) or over(Outcome). In between, the rest of the episode is kept as a
+%   continuation. An engine could keep it too, but would have its own global variables, flags and tables.
 
-begin(Id, Pairs, Event) :-
-    engine_create(over(Outcomes), play(Pairs, Outcomes), Engine),
-    assertz(paused_engine(Id, Engine)),
-    engine_next(Engine, Event).
+begin(_Module, Id, Pairs, Event) :-
+    dict_create(Batch, batch, Pairs),
+    Seed = Batch.seed,
+    drawing_from(seed(Seed), until_pause(Id, first_episode(Batch, Outcome), Outcome, Event)).
 
-resume(Id, Index, Event) :-
-    paused_engine(Id, Engine),
-    engine_post(Engine, Index, Event).
+first_episode(Batch, Outcome) :-
+    seatings(Batch, Batch.starts, 1, [Seating]),
+    episode(Batch, Seating, 0, Outcome).
+
+resume(_Module, Id, Index, Event) :-
+    paused_episode(Id, Record),
+    instance(Record, episode(Index, Rest, Outcome, Generator)),
+    abandon(Id, _),
+    drawing_from(state(Generator), until_pause(Id, Rest, Outcome, Event)).
+
+until_pause(Id, Goal, Outcome, Event) :-
+    reset(Goal, rrl_pause(Pause, Index), Rest),
+    (   Rest == 0
+    ->  Event = over(Outcome)
+    ;   Event = Pause,
+        random_property(state(Generator)),
+        recordz('$rrl_episode', episode(Index, Rest, Outcome, Generator), Record),
+        assertz(paused_episode(Id, Record))
+    ).
 
 abandon(Id, true) :-
-    forall(retract(paused_engine(Id, Engine)), catch(engine_destroy(Engine), error(existence_error(_, _), _), true)).
+    forall(retract(paused_episode(Id, Record)), erase(Record)).
 
 advise(World, Name, View, Actions, Index) :-
     arg(1, World, M),

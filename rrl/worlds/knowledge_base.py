@@ -1,33 +1,44 @@
 """The Prolog parts of a config: its knowledge base with the parameters set, its goal and its bias."""
 
+from contextlib import suppress
+
 from rrl.config.config import Config
 from rrl.errors import InputError, suggestion
 from rrl.logic.bias import Bias
 from rrl.logic.bias_file import read_bias
 from rrl.logic.terms import Term, is_ground
 from rrl.prolog.knowledge import Knowledge
-from rrl.prolog.reading import read_term
+from rrl.prolog.reading import read_term, with_operators
 
 
 def load_knowledge(config: Config, extra_clauses: str = "") -> Knowledge:
     """The config's knowledge base, followed by `extra_clauses`."""
-    knowledge = Knowledge(config.problem.knowledge, config.problem.max_inferences)
+    settings, given = config.problem, _given(config)
+    guessed = {}
+    for name, (_, text) in given.items():
+        with suppress(InputError):
+            guessed[name] = ground_term(text, "user")
+    knowledge = Knowledge(settings.knowledge, settings.max_inferences, guessed)
+    # The values are needed while it loads, and the operators to read them by are only known afterwards.
+    values = _values(config, given, knowledge)
+    if any(guessed.get(name) != value for name, value in values.items()):
+        knowledge = Knowledge(settings.knowledge, settings.max_inferences, values)
     if extra_clauses:
         knowledge.load_text(extra_clauses)
-    if not config.problem.environment:
-        _set_parameters(config, knowledge)
+    knowledge.warnings += knowledge.binding_deletes()
     return knowledge
 
 
 def load_bias(config: Config, knowledge: Knowledge) -> Bias:
     """The bias that the config names."""
     assert config.problem.bias
-    return read_bias(config.problem.bias)
+    return read_bias(config.problem.bias, with_operators(knowledge.module))
 
 
 def configured_goal(config: Config, knowledge: Knowledge) -> Term:
     """The term of `problem.goal`, or None."""
-    return _ground_setting(config, "problem.goal", config.problem.goal) if config.problem.goal else None
+    text = config.problem.goal
+    return _ground_setting(config, "problem.goal", text, knowledge) if text else None
 
 
 def ground_term(text: str, module: str) -> Term:
@@ -37,21 +48,28 @@ def ground_term(text: str, module: str) -> Term:
     return term
 
 
-def _set_parameters(config: Config, knowledge: Knowledge) -> None:
-    given = {f"parameters.{name}": (name, text) for name, text in config.parameters.items()}
-    if config.problem.goal and "goal" in knowledge.parameters():
-        if "parameters.goal" in given:
-            raise config.error("parameters.goal", "problem.goal is set, and it decides; change that instead")
-        given["problem.goal"] = ("goal", config.problem.goal)
-    known = {name.lower(): name for name in knowledge.parameters()}
-    for key, (name, text) in given.items():
-        if name.lower() not in known:
+def _given(config: Config) -> dict[str, tuple[str, str]]:
+    """The key and the text of each setting that may be a parameter, by its name in lower case."""
+    if config.problem.environment:
+        return {}
+    given = {name.lower(): (f"parameters.{name}", text) for name, text in config.parameters.items()}
+    return {"goal": ("problem.goal", config.problem.goal), **given} if config.problem.goal else given
+
+
+def _values(config: Config, given: dict[str, tuple[str, str]], knowledge: Knowledge) -> dict[str, Term]:
+    known, values = {name.lower(): name for name in knowledge.parameters()}, {}
+    for name, (key, text) in given.items():
+        if name in known:
+            if key != "problem.goal" and name == "goal" and config.problem.goal:
+                raise config.error(key, "problem.goal is set, and it decides; change that instead")
+            values[name] = _ground_setting(config, key, text, knowledge)
+        elif key != "problem.goal":
             raise config.error(key, f"the problem has no such parameter{suggestion(name, known.values())}")
-        knowledge.set_parameter(known[name.lower()], _ground_setting(config, key, text))
+    return values
 
 
-def _ground_setting(config: Config, key: str, text: str) -> Term:
+def _ground_setting(config: Config, key: str, text: str, knowledge: Knowledge) -> Term:
     try:
-        return ground_term(text, "user")
+        return ground_term(text, knowledge.module)
     except InputError as error:
         raise config.error(key, error.message) from None

@@ -12,15 +12,17 @@ from rrl.native import foreign
 from rrl.native.referee import Referee
 from rrl.native.terms import Refusal
 from rrl.prolog import engine
+from rrl.prolog.knowledge import SEEDS, Knowledge
 from rrl.trees.predictor import Predictor
 from rrl.worlds.world import SOLO, Batch, Decision, Outcome, Played, Player, referee_for
 
-SEEDS = _UNLIMITED = 2**46  # fits the engine's inline integers
+_UNLIMITED = SEEDS
 # Decisions an episode when the config is silent: so many, and so many more for each fact of the start.
 _TRAINING_LIMIT, _TESTING_LIMIT, _TEAMS_LIMIT = (100, 4), (1000, 20), (1_000_000, 0)
 _episode_numbers = itertools.count()
 
 
+@engine.in_turn
 @cache
 def load_loop() -> None:
     foreign.register(engine.library())
@@ -28,10 +30,10 @@ def load_loop() -> None:
 
 
 class Loop:
-    def __init__(self, config: Config, world: Term, predictor: Predictor, own_rewards: bool) -> None:
+    def __init__(self, config: Config, knowledge: Knowledge, world: Term, predictor: Predictor, own_rewards: bool) -> None:
         """`world` is the term that interface.pl describes."""
         self.config, self.world, self.has_teams = config, world, world[0] == "teams"
-        self._predictor, self._own_rewards = predictor, own_rewards
+        self.knowledge, self._predictor, self._own_rewards = knowledge, predictor, own_rewards
         self._modes = self._read_modes()
 
     def _read_modes(self) -> list[Term]:
@@ -101,7 +103,7 @@ class Loop:
     def run(self, referee: Referee, name: str, *arguments: object) -> Any:
         foreign.enter(referee)
         try:
-            result = engine.call("rrl_batches", name, *arguments)
+            result = engine.call("rrl_batches", name, self.knowledge.module, *arguments)
         finally:
             try:
                 foreign.leave()
@@ -113,20 +115,25 @@ class Loop:
             )
         return result
 
+    @engine.in_turn
     def play(self, batch: Batch) -> Played:
         referee, pairs = self.prepare(batch)
         return Played([_outcome(term) for term in self.run(referee, "play", pairs)], referee.examples)
 
 
 class PrologEpisode:
+    """An episode that waits at each decision of an outside player. Any thread may take its next step."""
+
+    @engine.in_turn
     def __init__(self, loop: Loop, batch: Batch) -> None:
-        self._loop, self._number = loop, next(_episode_numbers)
+        self._loop, self._number, self._seed = loop, next(_episode_numbers), batch.seed
         self.decision: Decision | None = None
         self.outcome: Outcome | None = None
         self._paid: dict[Term, float] | None = None
         self.referee, pairs = loop.prepare(batch, paused=True)
         self._advance("begin", pairs)
 
+    @engine.in_turn
     def step(self, action: int) -> None:
         if self.decision is None or not 0 <= action < len(self.decision.actions):
             raise IndexError("that is not one of the legal actions")
@@ -140,7 +147,7 @@ class PrologEpisode:
                 _, (_, agent, team, step, facts, actions), self.seat, self.state = event
                 self.decision = Decision(agent, team, step, facts, actions, own=team == self.seat)
             else:
-                _, [outcome] = event
+                _, outcome = event
                 self.outcome = _outcome(outcome)
                 _, self.seat, self.state, paid = outcome[-1]
                 self._paid = {team: total for _, team, total in paid}
@@ -148,6 +155,7 @@ class PrologEpisode:
             if self.decision is None:
                 self.close()
 
+    @engine.in_turn
     def paid(self) -> dict[Term, float]:
         return self.referee.paid() if self._paid is None else self._paid
 
@@ -161,7 +169,9 @@ class PrologEpisode:
 
         return {named(view, teams.agent_fact): (named(view, teams.team_fact), view) for view in self.state}
 
+    @engine.in_turn
     def render(self) -> str:
+        self._loop.knowledge.seed(self._seed + 1 + (self.decision.step if self.decision else -2))
         return str(engine.call("rrl_interface", "render", self._loop.world, self.state))
 
     def close(self) -> None:

@@ -10,9 +10,10 @@ from rrl.logic.terms import Term, is_ground, signature
 from rrl.logic.vocabulary import SOLO_HOOKS, TEAM_HOOKS
 from rrl.native.reader import RESERVED
 from rrl.prolog import engine
+from rrl.prolog.knowledge import SEEDS
 from rrl.prolog.reading import entries, read_term
 from rrl.trees.predictor import Predictor
-from rrl.worlds.prolog_loop import SEEDS, Loop, PrologEpisode, load_loop
+from rrl.worlds.prolog_loop import Loop, PrologEpisode, load_loop
 from rrl.worlds.world import Batch, Decision, Played
 
 _SIZE_SAMPLE = 100
@@ -38,7 +39,7 @@ class PrologWorld:
         )
         hooks = self._declare_hooks(language, goal)
         self.has_goal, self.has_score = "goal" in hooks or goal is not None, "score" in hooks
-        self._loop = Loop(config, self._term, predictor, own_rewards="reward" in hooks or "r" in hooks)
+        self._loop = Loop(config, knowledge, self._term, predictor, own_rewards="reward" in hooks or "r" in hooks)
         self._sizes: list[int] = []
         if config.problem.initial_states:
             starts = self.read_states(config.problem.initial_states)
@@ -81,7 +82,8 @@ class PrologWorld:
 
     def start_sizes(self, seed: int) -> list[int]:
         self._must_have_starts()
-        return self._sizes or list(engine.call("rrl_starts", "sample_sizes", self._term, seed % SEEDS, _SIZE_SAMPLE))
+        module, seed = self._knowledge.module, seed % SEEDS
+        return self._sizes or list(engine.call("rrl_starts", "sample_sizes", module, self._term, seed, _SIZE_SAMPLE))
 
     def _must_have_starts(self) -> None:
         if not self._sizes and not self._knowledge.defines("initial_state", 1):

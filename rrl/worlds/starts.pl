@@ -7,6 +7,7 @@
 */
 
 :- set_prolog_flag(optimise, true).
+:- use_module('../prolog/chance').
 :- use_module('../prolog/engine').
 :- use_module(interface).
 
@@ -33,9 +34,9 @@ add_starts(World, States, Sizes) :-
            )),
     findall(Size, member(Size-_, Sorted), Sizes).
 
-sample_sizes(World, Seed, Count, Sizes) :-
-    set_random(seed(Seed)),
-    findall(Size, ( between(1, Count, _), generated(World, State), state_size(World, State, Size) ), All),
+sample_sizes(_Module, World, Seed, Count, Sizes) :-
+    Sample = ( between(1, Count, _), generated(World, State), state_size(World, State, Size) ),
+    drawing_from(seed(Seed), findall(Size, Sample, All)),
     msort(All, Sizes).
 
 %!  draw_start(+World, +MaxSize, -State) is det.

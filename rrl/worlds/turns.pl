@@ -87,7 +87,7 @@ sweep([], _, _, _, Position, Position, _).
 sweep([Member|Members], Game, World, Team, Position0, Position, Acted) :-
     (   Position0 = on(State, Steps)
     ->  arg(1, World, M),
-        limited(M, chance(Game, World, Team, Member, State, Steps, Position1, Acted)),
+        pausable(Game, M, chance(Game, World, Team, Member, State, Steps, Position1, Acted)),
         sweep(Members, Game, World, Team, Position1, Position, Acted)
     ;   Position = Position0
     ).
@@ -112,7 +112,7 @@ play_out([Member|Members], Game, World, Team, Position0, Position) :-
         limited(M, legal_actions(World, State, Agent, Team, Actions)),
         Actions \== [],
         \+ memberchk(pass, Actions)
-    ->  limited(M, act(Game, World, Team, Member, Actions, State, Steps, Position1, _)),
+    ->  pausable(Game, M, act(Game, World, Team, Member, Actions, State, Steps, Position1, _)),
         play_out([Member|Members], Game, World, Team, Position1, Position)
     ;   play_out(Members, Game, World, Team, Position0, Position)
     ).

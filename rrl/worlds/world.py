@@ -65,7 +65,7 @@ class Outcome(NamedTuple):
     """How an episode went for the player."""
 
     end: str  # goal, failure, stuck, limit, loop, terminated (by an environment), or budget (the batch's ran out)
-    result: str  # win, draw or loss; a lone agent wins by reaching the goal
+    result: str  # win (for a lone agent, the goal), draw, loss, or unknown if an environment does not say
     steps: int
     total_reward: float
     score: float | None = None
@@ -73,6 +73,7 @@ class Outcome(NamedTuple):
     size: int = 0
     distance: int | None = None  # from the start to the goal
     trace: Sequence[Term] = ()  # the actions
+    teams: int = 1  # at the start
 
 
 class Played(NamedTuple):

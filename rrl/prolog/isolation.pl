@@ -1,0 +1,175 @@
+:- module(rrl_isolation,
+          [ enter/1,                    % +Problem
+            leave/0,
+            active/1,                   % ?Problem
+            ask_for_variables/0,
+            lend_operator/1,            % +Operator
+            about_to_set/1,             % +Flag
+            about_to_create/3,          % +Flag, +Value, +Options
+            is_visible/1                % +Flag
+          ]).
+
+/** <module> What Prolog keeps once for the process, kept once for each problem
+
+A Problem is the module of a knowledge base. One is active at a time, and Prolog's flags, global variables, flag/3
+counters, recorded database, random generator and the operators of `user` are then its own.
+*/
+
+:- use_module(library(lists), [member/2]).
+
+:- dynamic active/1,
+           kept/2,                      % Problem, Setting: put away while the problem is not active
+           taken/1,                     % Name: of a global variable
+           usual_flag/2,                % Flag, Value
+           own_flag/2,                  % Flag, Problem: one that neither Prolog nor a library has
+           usual_operator/1.            % op(Priority, Type, Name)
+
+%!  enter(+Problem) is det.
+%
+%   Makes Problem the active one.
+
+enter(Problem) :-
+    active(Problem),
+    !.
+enter(Problem) :-
+    leave,
+    forall(user:current_prolog_flag(Flag, _), note_usual(Flag)),
+    assertz(active(Problem)),
+    forall(retract(kept(Problem, Setting)), restore(Setting)),
+    ask_for_variables.
+
+%!  leave is det.
+%
+%   Puts the active problem's settings away.
+
+leave :-
+    forall(retract(active(Problem)),
+           ( findall(Setting, take(Problem, Setting), Settings),
+             forall(member(Setting, Settings), assertz(kept(Problem, Setting)))
+           )).
+
+take(Problem, prolog_flag(Flag, Value)) :-
+    (   usual_flag(Flag, Usual),
+        user:current_prolog_flag(Flag, Value),
+        Value \== Usual,
+        catch(set_prolog_flag(user:Flag, Usual), error(permission_error(_, _, _), _), fail)
+    ;   own_flag(Flag, Problem),
+        current_prolog_flag(Flag, Value)
+    ).
+take(Problem, variable(Name, Hidden)) :-
+    findall(Name, ( nb_current(Name, _), \+ is_system_key(Name) ), Names),
+    member(Name, Names),
+    ( taken(Name) -> true ; assertz(taken(Name)) ),
+    atomic_list_concat([$, Problem, Name], Hidden),
+    rename_variable(Name, Hidden).
+take(_, counter(Key, Value)) :-
+    current_flag(Key),
+    get_flag(Key, Value),
+    Value \== 0,
+    set_flag(Key, 0).
+take(_, record(Key, Term)) :-
+    findall(Key, ( current_key(Key), ( Key == '$gensym' -> true ; \+ is_system_key(Key) ) ), Keys),
+    member(Key, Keys),
+    recorded(Key, Term, Reference),
+    erase(Reference).
+take(_, random(State)) :-
+    random_property(state(State)).
+take(_, operator(op(Priority, Type, Name))) :-
+    retract(usual_operator(op(Usual, UsualType, Name))),
+    same_kind(UsualType, Type),
+    current_op(Priority, Type, user:Name),
+    op(Usual, UsualType, user:Name).
+
+restore(prolog_flag(Flag, Value)) :-
+    set_prolog_flag(user:Flag, Value).
+restore(variable(Name, Hidden)) :-
+    rename_variable(Hidden, Name).
+restore(counter(Key, Value)) :-
+    set_flag(Key, Value).
+restore(record(Key, Term)) :-
+    recordz(Key, Term).
+restore(random(State)) :-
+    set_random(state(State)).
+restore(operator(Operator)) :-
+    lend_operator(Operator).
+
+is_system_key(Key) :-
+    atom(Key),
+    sub_atom(Key, 0, _, _, $).
+
+% Linking copies nothing, however large the value is.
+rename_variable(Old, New) :-
+    nb_getval(Old, Value),
+    nb_linkval(New, Value),
+    nb_delete(Old).
+
+%!  ask_for_variables is det.
+%
+%   Runs the hooks that make a global variable on first use. Prolog does not, for one that has been deleted.
+
+ask_for_variables :-
+    forall(( taken(Name), \+ nb_current(Name, _) ), ignore(user:exception(undefined_global_variable, Name, _))).
+
+%!  lend_operator(+Operator) is det.
+%
+%   Declares Operator in `user` until the problem is left, since writeq/1 and read/1 look there.
+
+lend_operator(op(Priority, Type, Name)) :-
+    (   same_kind(Type, UsualType),
+        current_op(Usual, UsualType, user:Name)
+    ->  Before = op(Usual, UsualType, Name)
+    ;   Before = op(0, Type, Name)
+    ),
+    asserta(usual_operator(Before)),
+    op(Priority, Type, user:Name).
+
+same_kind(Type, Other) :-
+    member(Kind, [[fx, fy], [xf, yf], [xfx, xfy, yfx]]),
+    memberchk(Type, Kind),
+    member(Other, Kind).
+
+%!  about_to_set(+Flag) is det.
+%
+%   Notes that the active problem will set Flag, which a library may have made since the problem was entered.
+
+about_to_set(Flag) :-
+    (   atom(Flag),
+        active(Problem),
+        \+ own_flag(Flag, Problem)
+    ->  (   current_prolog_flag(Flag, _),
+            \+ own_flag(Flag, _)
+        ->  note_usual(Flag)
+        ;   assertz(own_flag(Flag, Problem))
+        )
+    ;   true
+    ).
+
+%!  about_to_create(+Flag, +Value, +Options) is det.
+%
+%   As about_to_set/1. The option keep(true) must not keep another problem's value.
+
+about_to_create(Flag, Value, Options) :-
+    (   \+ is_visible(Flag),
+        memberchk(keep(true), Options)
+    ->  set_prolog_flag(Flag, Value)
+    ;   true
+    ),
+    about_to_set(Flag).
+
+note_usual(Flag) :-
+    (   ( usual_flag(Flag, _) ; own_flag(Flag, _) )
+    ->  true
+    ;   user:current_prolog_flag(Flag, Value),
+        assertz(usual_flag(Flag, Value))
+    ).
+
+%!  is_visible(+Flag) is semidet.
+%
+%   False for a flag that only other problems have made. Prolog cannot remove one.
+
+is_visible(Flag) :-
+    (   own_flag(Flag, _)
+    ->  active(Problem),
+        once(own_flag(Flag, Problem))
+    ;   true
+    ).
