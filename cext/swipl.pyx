@@ -44,10 +44,7 @@ cdef void* displaced = NULL  # the engine that the thread had before it attached
 
 
 def connect(library):
-    """Global variables, flags and tables belong to an engine, so every thread uses the main one in turn.
-
-    It is also the only engine that version 9.0 lets move to another C stack.
-    """
+    """Global variables, flags and tables belong to an engine, so every thread uses the main one in turn."""
     global pl
     for i, name in enumerate(FUNCTIONS):
         (<uintptr_t*>&plain)[i] = ctypes.cast(library[f"PL_{name}"], ctypes.c_void_p).value

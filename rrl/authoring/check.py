@@ -28,7 +28,6 @@ def check(
         unusable = problem.language.warnings()
         for text in problem.warnings:
             (findings.errors if text in unusable else findings.warnings).append(Finding.of_text(text))
-        problem.knowledge.seed(derive_seed(seed, "tests"))
         sources = Sources(problem)
         examples = _play(problem, sources, findings, episodes, seed)
         findings.warnings += map(Finding.of_text, problem.knowledge.lint())

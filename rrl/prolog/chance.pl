@@ -1,5 +1,7 @@
 :- module(rrl_chance,
           [ drawing_from/2,             % +Source, :Goal
+            seed_later/3,               % +Problem, +Seed, -True
+            seed_now/1,                 % +Problem
             own_seed/1,                 % :Goal
             end_own_seed/0
           ]).
@@ -7,7 +9,8 @@
 /** <module> The random generator, which rrl's seed governs
 */
 
-:- dynamic interrupted/1.               % State: of the generator, before the problem seeded it
+:- dynamic interrupted/1,               % State: of the generator, before the problem seeded it
+           unused_seed/2.               % Problem, Seed
 
 :- meta_predicate drawing_from(+, 0), own_seed(0).
 
@@ -18,6 +21,18 @@
 drawing_from(Source, Goal) :-
     random_property(state(Outside)),
     setup_call_cleanup(set_random(Source), once(Goal), ( retractall(interrupted(_)), set_random(state(Outside)) )).
+
+%!  seed_later(+Problem, +Seed, -True) is det.
+%!  seed_now(+Problem) is det.
+%
+%   Seed the draws outside episodes. That takes longer than a step, so it waits until something may draw.
+
+seed_later(Problem, Seed, true) :-
+    retractall(unused_seed(Problem, _)),
+    assertz(unused_seed(Problem, Seed)).
+
+seed_now(Problem) :-
+    forall(retract(unused_seed(Problem, Seed)), set_random(seed(Seed))).
 
 %!  own_seed(:Goal) is det.
 %

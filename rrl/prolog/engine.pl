@@ -51,9 +51,6 @@ load_module(File, true) :-
     ;   use_module(File, [])
     ).
 
-seed(_Module, Seed, true) :-
-    set_random(seed(Seed)).
-
 version_text(Text) :-
     current_prolog_flag(version_data, swi(Major, Minor, Patch, _)),
     atomic_list_concat([Major, Minor, Patch], '.', Text).

@@ -6,15 +6,15 @@ import importlib.util
 import os
 import re
 import sys
-import threading
-from collections.abc import Callable
-from functools import cache, wraps
+from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
 
 from rrl.errors import InputError, RrlError
 from rrl.native import swipl
 from rrl.native.terms import Refusal
+from rrl.prolog.threads import LOCK
+from rrl.prolog.threads import in_turn as in_turn
 
 _INSTALL = """Install version 9 or later, so that `swipl` is on the PATH:
   Debian, Ubuntu  sudo apt install swi-prolog-nox
@@ -27,40 +27,6 @@ _OLDEST = 90000  # version 9.0.0; earlier ones drop a clause with a syntax error
 # No init.pl: it could print among the results, or change what a problem means on one machine.
 _ARGUMENTS = ["rrl", "-q", "--nosignals", "-f", "none"]
 _DETOUR = re.compile(r"(?<![\w./])(?:/+\.)+(?=/)")
-
-
-class _Turns:
-    """A re-entrant lock. Prolog has one engine for all threads, and it goes with the lock."""
-
-    def __init__(self) -> None:
-        self._lock, self._depth = threading.RLock(), 0
-
-    def __enter__(self) -> None:
-        self._lock.acquire()
-        if not swipl.attach():
-            self._lock.release()
-            raise RrlError("another thread holds Prolog; call rrl through its API, and before any use of pyswip")
-        self._depth += 1
-
-    def __exit__(self, *_: object) -> None:
-        self._depth -= 1
-        if not self._depth:
-            swipl.detach()
-        self._lock.release()
-
-
-LOCK = _Turns()  # held by whichever thread is using Prolog or the native engine
-
-
-def in_turn[**P, R](function: Callable[P, R]) -> Callable[P, R]:
-    """Let one thread at a time run the functions that have this decorator. They may call each other."""
-
-    @wraps(function)
-    def locked(*arguments: P.args, **options: P.kwargs) -> R:
-        with LOCK:
-            return function(*arguments, **options)
-
-    return locked
 
 
 @in_turn
@@ -78,9 +44,10 @@ def library() -> Any:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
     words = [*_ARGUMENTS, *([f"--home={core.SWI_HOME_DIR}"] if core.SWI_HOME_DIR else [])]
     core.arguments = (ctypes.c_char_p * (len(words) + 1))(*map(os.fsencode, words))  # Prolog keeps the pointer
-    if not core._lib["PL_initialise"](len(words), core.arguments) & 0xFF:  # a bool from version 10
-        raise RrlError(MISSING)
-    swipl.connect(core._lib)
+    with LOCK.starting(core.PL_VERSION):
+        if not core._lib["PL_initialise"](len(words), core.arguments) & 0xFF:  # a bool from version 10
+            raise RrlError(MISSING)
+        swipl.connect(core._lib)
     with LOCK:  # only now is there an engine for it to attach
         swipl.run(("use_module", str(Path(__file__).with_name("engine.pl")), []))
     return core._lib

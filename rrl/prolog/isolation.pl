@@ -64,6 +64,7 @@ take(Problem, variable(Name, Hidden)) :-
     rename_variable(Name, Hidden).
 take(_, counter(Key, Value)) :-
     current_flag(Key),
+    \+ ( atom(Key), sub_atom(Key, 0, _, _, '$gs_rrl_') ),       % rrl's own gensym/2 counts for the process
     get_flag(Key, Value),
     Value \== 0,
     set_flag(Key, 0).

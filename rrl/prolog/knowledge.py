@@ -30,8 +30,9 @@ class Knowledge:
         """`parameters` has values for `parameter/2`, by their names in lower case."""
         self.path, self.max_inferences = path, max_inferences
         self.warnings: list[str] = []
-        for name in ("loading.pl", "knowledge.pl", "lint.pl"):
+        for name in ("loading.pl", "knowledge.pl", "lint.pl", "guard.pl"):
             engine.use_module(_HERE / name)
+        engine.library()["PL_changed_cwd"]()  # Prolog remembers the working directory, which Python may have changed
         if path:
             _check_encoding(path)
         source = ("file", str(path.absolute())) if path else ("text", Text(""))
@@ -77,8 +78,8 @@ class Knowledge:
         return [path for path in opened if path.resolve() not in sources]
 
     def seed(self, seed: int) -> None:
-        """Seed the draws that the program makes outside the episodes that Prolog runs."""
-        engine.call("rrl_engine", "seed", self.module, seed % SEEDS)
+        """Seed the draws of the scripts and pictures that are asked for from outside an episode."""
+        engine.call("rrl_chance", "seed_later", self.module, seed % SEEDS)
 
     def defines(self, name: str, arity: int) -> bool:
         return self._call("defined", name, arity) is not None

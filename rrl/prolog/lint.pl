@@ -1,4 +1,6 @@
-:- module(rrl_lint, []).
+:- module(rrl_lint,
+          [ binding_deletes/2           % +Problem, -Notes
+          ]).
 
 /** <module> Mistakes that a knowledge base shows before it runs
 */

@@ -6,6 +6,7 @@ Prolog loads a file once for the process, and knows it by its path. So each prob
 in a way of its own, such as /././home/kb.pl.
 */
 
+:- use_module(library(lists), [list_to_set/2]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
 :- use_module(chance).
 :- use_module(engine).
@@ -288,8 +289,11 @@ included(Parent, File) :-
 
 %!  opened_files(+Problem, -Files) is det.
 %
-%   True if Files are all that were opened for reading while the knowledge base loaded, but no library.
+%   True if Files are all that were opened for reading while the knowledge base loaded, in that order. Libraries
+%   are left out, and so are their indexes, which Prolog reads once for the process.
 
 opened_files(Problem, Files) :-
-    findall(File, ( opened(Problem, File), exists_file(File), \+ is_library(File) ), All),
-    sort(All, Files).
+    findall(File,
+            ( opened(Problem, File), exists_file(File), \+ is_library(File), \+ file_base_name(File, 'INDEX.pl') ),
+            All),
+    list_to_set(All, Files).

@@ -11,8 +11,7 @@
 :- use_module(isolation).
 :- use_module(own_modules).
 
-:- dynamic given/3,                     % Problem, LowerCaseName, Value: while the problem loads
-           replaced/2.                  % Module, Name
+:- dynamic given/3.                     % Problem, LowerCaseName, Value: while the problem loads
 
 %!  configure(+Problem, +Values) is det.
 %
@@ -28,7 +27,8 @@ value(Problem, Name, Value) :-
 
 %!  configured_clause(+Problem, +Clause, -Clauses) is semidet.
 %
-%   True if Clause is about a parameter that the config sets, and Clauses take its place.
+%   True if Clause is about a parameter that the config sets, and Clauses take its place. The value may come from a
+%   data file, so it is asserted: guard.pl trusts the goals that stand in a source.
 
 configured_clause(Problem, Clause, Clauses) :-
     prolog_load_context(module, Context),
@@ -38,13 +38,16 @@ configured_clause(Problem, Clause, Clauses) :-
     strip_module(Outer:Qualified, Module, Head),
     nonvar(Head),
     Head = parameter(Name, _),
+    value(Problem, Name, _),
+    Clauses = [(:- rrl_parameters:declare(Problem, Module, Name))].
+
+declare(Problem, Module, Name) :-
     value(Problem, Name, Value),
-    (   replaced(Module, Name),
-        current_predicate(Module:parameter/2),
-        clause(Module:parameter(Name, Value), true)
-    ->  Clauses = []
-    ;   assertz(replaced(Module, Name)),
-        Clauses = [Module:parameter(Name, Value)]
+    dynamic(Module:parameter/2),
+    (   clause(Module:parameter(Other, Value), true),
+        Other == Name
+    ->  true
+    ;   assertz(Module:parameter(Name, Value))
     ).
 
 %!  configured_value(+Name, +Default, -Value) is det.
@@ -65,13 +68,14 @@ configured_value(Name, Default, Value) :-
 end_configuring(Problem) :-
     forall(( declared(Problem, Module, Name),
              value(Problem, Name, Value),
-             predicate_property(Module:parameter(_, _), dynamic)
+             findall(Old-Body, clause(Module:parameter(Name, Old), Body), Clauses),
+             Clauses \== [Value-true]
            ),
-           ( forall(( clause(Module:parameter(Other, _), _, Reference), Other == Name ), erase(Reference)),
+           ( dynamic(Module:parameter/2),
+             forall(( clause(Module:parameter(Other, _), _, Reference), Other == Name ), erase(Reference)),
              asserta(Module:parameter(Name, Value))
            )),
-    retractall(given(Problem, _, _)),
-    retractall(replaced(_, _)).
+    retractall(given(Problem, _, _)).
 
 names(Problem, Names) :-
     findall(Name, declared(Problem, _, Name), Names).

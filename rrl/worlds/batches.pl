@@ -196,9 +196,11 @@ must_be_present(Kind, Name, World, Start) :-
 %   Event is paused(Decision, Seat, State) or over(Outcome). In between, the rest of the episode is kept as a
 %   continuation. An engine could keep it too, but would have its own global variables, flags and tables.
 
-begin(_Module, Id, Pairs, Event) :-
+begin(Module, Id, Pairs, Event) :-
     dict_create(Batch, batch, Pairs),
     Seed = Batch.seed,
+    Outside is Seed + 1,
+    seed_later(Module, Outside, _),
     drawing_from(seed(Seed), until_pause(Id, first_episode(Batch, Outcome), Outcome, Event)).
 
 first_episode(Batch, Outcome) :-
@@ -226,4 +228,4 @@ abandon(Id, true) :-
 
 advise(World, Name, View, Actions, Index) :-
     arg(1, World, M),
-    limited(M, script_index(World, Name, View, Actions, Index)).
+    limited(M, ( seed_now(M), script_index(World, Name, View, Actions, Index) )).

@@ -27,7 +27,9 @@ Position-Agent. Every call is guarded, and what it gives back is checked.
 */
 
 :- set_prolog_flag(optimise, true).
+:- use_module('../prolog/chance').
 :- use_module('../prolog/engine').
+:- use_module('../prolog/lint').
 
 %!  has(+Module, ?Hook) is nondet.
 %
@@ -102,13 +104,17 @@ ground_where_changed(State, Next) :-
     ).
 
 reject_state(Goal, Cause, State) :-
-    Goal = _:Head,
+    Goal = M:Head,
     functor(Head, Name, _),
     (   is_list(State),
         ( member(View, State), is_list(View), member(Part, View) ; member(Part, State) ),
         \+ ground(Part)
     ->  named_variables(Part, Shown),
-        reject(Goal, "~w for ~p leaves a variable in the state, in ~p; bind it", [Name, Cause, Shown])
+        (   binding_deletes(M, [_|_])
+        ->  Remedy = "delete/3 binds none, so use selectchk(Fact, List, Rest)"
+        ;   Remedy = "bind it"
+        ),
+        reject(Goal, "~w for ~p leaves a variable in the state, in ~p; ~w", [Name, Cause, Shown, Remedy])
     ;   named_variables(State, Shown),
         reject(Goal, "~w for ~p gives ~p; a state must be a list, with no variable", [Name, Cause, Shown])
     ).
@@ -326,7 +332,7 @@ view(teams(_, AgentFact, _), State, Position-Agent, View) :-
 render(World, State, Text) :-
     arg(1, World, M),
     (   has(M, render)
-    ->  limited(M, with_output_to(string(Text), ignore(guarded(M:render(State)))))
+    ->  limited(M, ( seed_now(M), with_output_to(string(Text), ignore(guarded(M:render(State)))) ))
     ;   World = solo(_)
     ->  format(string(Text), "~q~n", [State])
     ;   with_output_to(string(Text), forall(member(View, State), format("~q~n", [View])))

@@ -155,6 +155,7 @@ class Problem:
     def _code_files(self) -> list[Path]:
         return [
             *self.knowledge.files(),
+            *self.knowledge.other_files(),
             *filter(None, [self._fact_file()]),
             *(self.source.other_files() if self.source else ()),
         ]

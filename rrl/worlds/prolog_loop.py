@@ -30,7 +30,9 @@ def load_loop() -> None:
 
 
 class Loop:
-    def __init__(self, config: Config, knowledge: Knowledge, world: Term, predictor: Predictor, own_rewards: bool) -> None:
+    def __init__(
+        self, config: Config, knowledge: Knowledge, world: Term, predictor: Predictor, own_rewards: bool
+    ) -> None:
         """`world` is the term that interface.pl describes."""
         self.config, self.world, self.has_teams = config, world, world[0] == "teams"
         self.knowledge, self._predictor, self._own_rewards = knowledge, predictor, own_rewards
@@ -126,7 +128,7 @@ class PrologEpisode:
 
     @engine.in_turn
     def __init__(self, loop: Loop, batch: Batch) -> None:
-        self._loop, self._number, self._seed = loop, next(_episode_numbers), batch.seed
+        self._loop, self._number = loop, next(_episode_numbers)
         self.decision: Decision | None = None
         self.outcome: Outcome | None = None
         self._paid: dict[Term, float] | None = None
@@ -169,9 +171,7 @@ class PrologEpisode:
 
         return {named(view, teams.agent_fact): (named(view, teams.team_fact), view) for view in self.state}
 
-    @engine.in_turn
     def render(self) -> str:
-        self._loop.knowledge.seed(self._seed + 1 + (self.decision.step if self.decision else -2))
         return str(engine.call("rrl_interface", "render", self._loop.world, self.state))
 
     def close(self) -> None:

@@ -31,7 +31,7 @@ CASES = [
     (GENERATE, "world.pl", KNOWLEDGE + ":- halt.\n", 10, "calls halt"),
     (GENERATE, "world.pl", KNOWLEDGE + ":- initialization(halt).", 10, "calls halt"),
     (GENERATE, "world.pl", KNOWLEDGE + ":- include(absent).\n", 10, "does not exist"),
-    (GENERATE, "world.pl", KNOWLEDGE.encode("utf-16"), 1, "not UTF-8"),
+    (GENERATE, "world.pl", b"% caf\xe9\n" + KNOWLEDGE.encode(), 1, "not UTF-8"),
     (INDUCE, "world.pl", knowledge(TEST, "nxt(Y, E)"), 9, "nxt/2"),
     (INDUCE, "world.pl", knowledge(TEST, "onward(Y, E)"), 9, "did not return"),
     (INDUCE, "world.pl", knowledge(TEST, "member(at(X), E), X > Y"), 9, "Arithmetic"),

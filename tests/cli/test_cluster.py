@@ -151,7 +151,7 @@ def test_a_file_that_was_not_shipped_is_named(tmp_path, address):
     config = gated_config(tmp_path, "blocks")
     Path("table.csv").touch()
     with (tmp_path / "problems/blocks/blocks.pl").open("a") as knowledge:
-        knowledge.write(":- read_file_to_string('table.csv', _, []).\n")
+        knowledge.write(":- size_file('table.csv', _).\n")
     ended = rrl_process(*GENERATE, "--config", config, "--cluster", address)
     assert ended.returncode == 1
     assert "a worker of the cluster cannot play this problem" in ended.stderr and "table.csv" in ended.stderr

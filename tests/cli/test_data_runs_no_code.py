@@ -98,7 +98,7 @@ def test_a_test_that_calls_its_argument_runs_no_effect(rule):
         "format(atom(a), '~@', [tell('MARKER')])",
         "consult(theirs)",
         "initialization(tell('MARKER'), now)",
-        "user:pyrun('tell(\\'MARKER\\')', a)",
+        "user:tell('MARKER')",
         "assertz(rrl_guard:allowed(tell('MARKER'), a))",
     ],
 )

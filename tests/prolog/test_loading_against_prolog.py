@@ -28,7 +28,8 @@ PROGRAMS = {
         :- initialization(assertz(s(after))). :- initialization(assertz(s(program)), program).
         :- initialization(assertz(s(now)), now). :- initialization(assertz(s(late)), after_load).
         :- assertz(s(directive)). answer(L) :- findall(X, s(X), L).""",
-    "ensure_loaded": ":- ensure_loaded(plain), ensure_loaded(plain). answer(Y-L) :- twice(2, Y), findall(R, runs(R), L).",
+    "ensure_loaded": """:- ensure_loaded(plain), ensure_loaded(plain).
+        answer(Y-L) :- twice(2, Y), findall(R, runs(R), L).""",
     "consult": ":- [plain]. :- consult(user:more). answer(X-Y) :- item(X), twice(1, Y).",
     "include": ":- include(part). answer(X) :- ran, t(X).",
     "use_module": ":- use_module(prize). answer(X-Y) :- prize(X of _), prize(Y).",
@@ -43,7 +44,8 @@ PROGRAMS = {
     "reexport": ":- use_module(outer). answer(X) :- award(P), arg(1, P, X).",
     "cyclic imports": ":- use_module(even). answer(yes) :- even(s(s(0))).",
     "library's name": ":- use_module(heaps). answer(X) :- heaps:mine(X).",
-    "autoload": ":- autoload(prize, [prize/1]). :- autoload(library(pairs)). answer(K) :- prize(_), pairs_keys([a-1], K).",
+    "autoload": """:- autoload(prize, [prize/1]). :- autoload(library(pairs)).
+        answer(K) :- prize(_), pairs_keys([a-1], K).""",
     "multifile": ":- multifile item/1. item(main). :- ensure_loaded(more). answer(L) :- findall(X, item(X), L).",
     "user clauses": "user:a(1). user:(b(X) :- a(X)). answer(X-Y-Z) :- b(X), user:a(Y), G = user:a(Z), G.",
     "file_search_path": """:- prolog_load_context(directory, D), atom_concat(D, '/lib', L),
@@ -55,7 +57,8 @@ PROGRAMS = {
     "term_expansion": """term_expansion(pair(X), [a(X), a(X)]). user:term_expansion(one(X), a(X)).
         pair(1). one(2). answer(L) :- findall(X, a(X), L).""",
     "goal_expansion": "user:goal_expansion(two(X), X = 2). answer(X) :- two(X).",
-    "system expansion": ":- multifile system:term_expansion/2. system:term_expansion(n(X), n(s(X))). n(0). answer(X) :- n(X).",
+    "system expansion": """:- multifile system:term_expansion/2. system:term_expansion(n(X), n(s(X))). n(0).
+        answer(X) :- n(X).""",
     "portray": "portray(secret(_)) :- write(hidden). answer(A) :- format(atom(A), '~p', [secret(1)]).",
     "library hook": """:- multifile error:has_type/2. error:has_type(small, X) :- X < 3.
         answer(L) :- findall(X, (between(1, 5, X), error:has_type(small, X)), L).""",
@@ -69,7 +72,8 @@ PROGRAMS = {
         :- create_prolog_flag(level, 1, [keep(true)]), current_prolog_flag(level, L), M is L + 1,
            set_prolog_flag(level, M).
         answer(L) :- \\+ stale, current_prolog_flag(level, L).""",
-    "global variables": ":- ( nb_current(v, _) -> nb_setval(v, stale) ; nb_setval(v, f(1)) ). answer(X) :- b_getval(v, X).",
+    "global variables": """:- ( nb_current(v, _) -> nb_setval(v, stale) ; nb_setval(v, f(1)) ).
+        answer(X) :- b_getval(v, X).""",
     "thread_local": ":- thread_local t/1. :- assertz(t(1)). answer(L) :- findall(X, t(X), L).",
     "counters": """:- flag(n, N, N + 1), recordz(key, a), gensym(box, B), recordz(key, B).
         answer(N-L) :- flag(n, N, N), findall(X, recorded(key, X), L).""",
@@ -87,11 +91,13 @@ PROGRAMS = {
     "chr": """:- use_module(library(chr)). :- chr_constraint n/1.
         n(A), n(B) <=> C is A + B, n(C).
         answer(X) :- findall(Y, (n(1), n(2), find_chr_constraint(n(Y))), X).""",
-    "yall": ":- use_module(library(yall)). :- use_module(prize). answer(L) :- maplist([X, Y]>>(prize:doubled(X, Y)), [1], L).",
+    "yall": """:- use_module(library(yall)). :- use_module(prize).
+        answer(L) :- maplist([X, Y]>>(prize:doubled(X, Y)), [1], L).""",
     "lambda, not compiled": "answer(L) :- N = 2, maplist([X, Y]>>(Y is X*N), [1], L).",
     "variable on first use": """user:exception(undefined_global_variable, lazy, retry) :- nb_setval(lazy, 1).
         answer(X) :- nb_getval(lazy, X).""",
-    "record": ":- use_module(library(record)). :- record point(x:integer=0). answer(X) :- default_point(P), point_x(P, X).",
+    "record": """:- use_module(library(record)). :- record point(x:integer=0).
+        answer(X) :- default_point(P), point_x(P, X).""",
     "grammar": ":- use_module(prize). s(X) --> [a:b], {prize:secret(X)}. answer(X) :- phrase(s(X), [a:b]).",
     "attributes": ":- use_module(tags). answer(X) :- tag(X, 1), member(X, [1, 2]).",
     "overriding": "append(_, _, mine). sumlist(L, s(S)) :- lists:sum_list(L, S).\n"
