@@ -35,6 +35,7 @@ from rrl.logic.terms import (
     tests_in,
 )
 from rrl.logic.tree import P_LABELS, Tree
+from rrl.logic.vocabulary import TABLE_TESTS
 from rrl.prolog.reading import read_clauses
 
 
@@ -145,7 +146,7 @@ def _admit(language: Language, test: Literal) -> None:
         # Outside the bias, a stranger's file must not reach a predicate that has effects.
         if language.knowledge.is_harmless(name, arity + 1):
             return vocabulary.declare(test)
-    elif name.startswith(("action_", "goal_")):
+    elif name.startswith(("action_", "goal_")) or (name, arity) in TABLE_TESTS:
         return vocabulary.declare(test)
     known = map(_indicator, language.bias.tests())
     raise InputError(f"{_indicator(test)} is not one of the problem's tests{suggestion(_indicator(test), known)}")

@@ -4,6 +4,7 @@ from rrl.logic.terms import (
     GAPS,
     LOOK_UP,
     NOT,
+    Items,
     Literal,
     Term,
     Var,
@@ -20,6 +21,12 @@ from rrl.prolog.clauses import clauses_of
 from rrl.prolog.knowledge import Knowledge, is_built_in
 
 EXAMPLE = Var("E")
+
+# Tests by which a table's policy matches a whole state: it has so many facts, and at least so many copies of one.
+STATE_SIZE, COPIES = "rrl_state_size", "rrl_copies"
+TABLE_TESTS = {(STATE_SIZE, 1), (COPIES, 2)}
+NOT_STATE = [("action", 1), ("legal", 1), ("qvalue", 1)]  # what else an example may hold
+NOT_STATE += [("rrl_step", 2), ("rrl_reward", 1), ("rrl_credit", 1), ("rrl_probabilities", 1)]
 
 # The optional predicates, with their arities.
 SOLO_HOOKS = {"failure": 1, "reward": 4, "r": 2, "at_limit": 2, "score": 2, "distance": 2, "render": 1}
@@ -84,6 +91,8 @@ class Vocabulary:
         return (name, arity) in INTERFACE or is_built_in(name, arity) or self.knowledge.has_from_library(name, arity)
 
     def _default_body(self, name: str, arguments: list[Var]) -> Term:
+        if (name, len(arguments)) in TABLE_TESTS:
+            return _table_test(*arguments)
         wrapper, _, inner = name.partition("_")
         if wrapper not in ("action", "goal") or not inner:
             return ("member", compound(name, *arguments), EXAMPLE)
@@ -109,3 +118,13 @@ class Vocabulary:
         if self._looked_up[str(name), arity]:
             return (LOOK_UP, literal, EXAMPLE)
         return (name, *arguments_of(literal), EXAMPLE)
+
+
+def _table_test(*arguments: Var) -> Term:
+    fact, name, arity, count = map(Var, ("Fact", "Name", "Arity", "Count"))
+    if len(arguments) == 2:
+        counting = ("aggregate_all", "count", ("member", arguments[0], EXAMPLE), count)
+        return conjoin([counting, (">=", count, arguments[1])])
+    other = ("memberchk", ("/", name, arity), Items(("/", *one) for one in NOT_STATE))
+    in_state = conjoin([("member", fact, EXAMPLE), ("functor", fact, name, arity), (NOT, other)])
+    return ("aggregate_all", "count", in_state, arguments[0])

@@ -1,10 +1,13 @@
 """The Q-learners against the report's tables, and their variations."""
 
 from collections import Counter
+from itertools import combinations_with_replacement, product
+from random import Random
 
 import numpy as np
 import pytest
 from classic_runs import Run, learn, optimal_rate
+from harness import stock_values
 
 from rrl.config.classic import QLearningSettings
 from rrl.learning.classic.actions import reweigh_actions
@@ -12,6 +15,7 @@ from rrl.learning.classic.exploration import scheduled, with_bonus
 from rrl.learning.classic.table import Entry, Table
 from rrl.learning.generate import generate
 from rrl.learning.workers import Workers
+from rrl.logic.example_file import write_examples
 from rrl.logic.tree import Node, Tree
 from rrl.native.choice import Strategy
 from rrl.native.examples import ENDED, Examples
@@ -42,22 +46,33 @@ def test_the_grid_gives_table_2_1(algorithm: str) -> None:
         assert grid_values(run, cell) == pytest.approx(values)
 
 
-def test_the_table_averages_in_a_random_world() -> None:
-    slippery: dict[str, object] = {"parameters.slip": 0.5}
-    averaged = grid_values(learn("grid.cfg", "tabular", 20_000, slippery), "s6")["up"]
-    exact = grid_values(learn("grid.cfg", "q-rrl", 20_000, slippery), "s6")["up"]
-    assert 90 < exact < 97
-    assert averaged == pytest.approx(exact, abs=2)
+def test_the_report_s_step_sizes_approach_the_solved_values() -> None:
+    def value(steps: int, slip: float, rule: str) -> float:
+        run = learn("grid.cfg", "tabular", steps, {"parameters.slip": slip, "qlearning.step_size": rule})
+        return grid_values(run, "s6")["up"]
+
+    assert value(2000, 0, "replace") == 100
+    assert 90 < (solved := value(10_000, 0.5, "auto")) < 97
+    assert value(10_000, 0.5, "visits") == pytest.approx(solved, abs=2)
 
 
-def test_a_table_tells_apart_states_that_contain_each_other() -> None:
-    table, examples = Table(), Examples()
-    states = [["a"], ["a", "b"], ["a", "c"], ["a", "b", "c"], ["b"], []]
-    for number, facts in enumerate(states, 1):
-        table.entries[tuple(map(table.name, facts)), table.name("go")] = Entry(number, 1)
-        examples.add(facts, ["go", "stay"])
-    values = Problem.load("grid.cfg").predictor.values([table.tree(with_zeros=False)], examples, all_rows(examples))
-    assert list(values) == [value for number in range(1, 7) for value in (number, 0)]
+def test_a_table_s_policy_gives_its_values_and_no_others(tmp_path) -> None:
+    states = [list(facts) for size in range(4) for facts in combinations_with_replacement(["a", "b", ("c", 1)], size)]
+    cases, random = list(product(states, ["go", "stay"])), Random(0)
+    problem, examples, policy = Problem.load("grid.cfg"), Examples(), tmp_path / "policy.pl"
+    for facts, action in cases:
+        examples.add(random.sample(facts, len(facts)), [action], qvalue=7)
+    for _ in range(10):
+        table, values = Table(), [random.choice([None, None, 0, -1 - at, 1 + at]) for at in range(len(cases))]
+        for (facts, action), value in zip(cases, values, strict=True):
+            if value is not None:
+                table.entries[tuple(sorted(map(table.name, facts))), table.name(action)] = Entry(value, 1)
+        problem.save_policy(table.tree(with_zeros=False), policy)
+        expected = [value or 0 for value in values]
+        assert list(problem.predictor.values(problem.player(policy).trees, examples, all_rows(examples))) == expected
+    write_examples(tmp_path / "examples.txt", examples, "")
+    stock = stock_values(problem.config.problem.knowledge, policy, tmp_path / "examples.txt")
+    assert list(map(float, stock)) == expected
 
 
 def test_25_random_episodes_on_three_blocks_give_table_4_6() -> None:
@@ -99,7 +114,7 @@ def test_a_bonus_makes_a_greedy_player_try_everything(bonus: str) -> None:
             "qlearning.bonus": bonus,
             "qlearning.rounds": 200,
         }
-        return learn("blocks-3.cfg", "tabular", 600, settings).rounds[-1]["examples"]
+        return learn("blocks-3.cfg", "tabular", 1200, settings).rounds[-1]["examples"]
 
     assert tried(bonus) == 25 != tried("none")
 
@@ -110,6 +125,7 @@ def test_actions_can_be_scaled_or_dropped() -> None:
     settings = QLearningSettings(drop_actions=("rest",), scale_actions=("pass",))
     rows, values = reweigh_actions(settings, examples, all_rows(examples), [1, 1, 1])
     assert (list(rows), list(values)) == ([0, 1], [0.5, 1])
+    assert list(reweigh_actions(settings, examples, all_rows(examples), [-1, -1, -1])[1]) == [-1.5, -1]
 
 
 @pytest.mark.parametrize(("next_state", "new_marks"), [("action", 1), ("decision", 2)])
