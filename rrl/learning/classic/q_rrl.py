@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from rrl.learning.classic import actions
 from rrl.learning.classic.learner import TREE_READS, QLearner, QState, keys
+from rrl.learning.classic.thorough import ThoroughGrower
 from rrl.learning.classic.values import Transitions
 from rrl.learning.learner import Metrics
 from rrl.native.examples import Examples
@@ -25,6 +26,7 @@ class QRrl(QLearner[QRrlState]):
     STEPS, ROUNDS = 50_000, 20
 
     def first_state(self) -> QRrlState:
+        self.grower = ThoroughGrower(**vars(self.grower))
         return QRrlState()
 
     def learn(self, examples: Examples) -> Metrics:
