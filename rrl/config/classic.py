@@ -16,7 +16,7 @@ class QLearningSettings:
     bonus_size: float = setting(2.0, number(0, above=True))  # in standard errors
     step_size: str = setting("auto", choice("auto", "visits", "replace"))  # tabular: visits is 1/(1+visits)
     p_start: float = setting(0.5, number(0, 1))  # p-tg: the share of the run before P-learning
-    p_tolerance: float | None = setting(None, number(0, 1))  # optimal within this share of the best Q
+    p_tolerance: float | None = setting(None, number(0, 1))  # of the best value's lead over playing for ever
     drop_actions: tuple[str, ...] = setting((), several(name))  # names of actions whose examples are left out
     scale_actions: tuple[str, ...] = setting((), several(name))  # names of actions whose Q values are scaled
     scale: float = setting(0.5, number(0))  # the factor for those

@@ -22,7 +22,8 @@ _DATA = {
     "rrl.native.packing": {"unpack"},
     "rrl.learning.gradient.race": {"Entrant"},
     "rrl.logic.refinements": {"Candidate"},
-    "rrl.trees.tg": {"Stream", "TgNode", "Moments"},
+    "rrl.trees.tg": {"Stream", "TgNode", "Moments"},  # older checkpoints have Moments here
+    "rrl.trees.tg_moments": {"Moments"},
     "rrl.learning.classic.table": {"Table", "Entry"},
     "array": {"array", "_array_reconstructor"},
     "numpy": {"dtype", "ndarray"},

@@ -8,11 +8,13 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rrl.config.classic import TgSettings
+from rrl.digits import rounded
 from rrl.logic.refinements import Candidate
 from rrl.logic.terms import Term
 from rrl.logic.tree import Node, Tree
@@ -24,52 +26,46 @@ from rrl.trees.growth import Branch, Criterion, Growth, Split, Values
 from rrl.trees.packs import Instance, Pack
 from rrl.trees.rows import Column, Rows, ones
 from rrl.trees.significance import f_test
-from rrl.trees.tg_values import extended_values
+from rrl.trees.tg_moments import Moments, likeness
+from rrl.trees.tg_values import mixed_numbers, revised_constants, revised_thresholds
 
 SMALLEST_BATCH, LARGEST_BATCH = 250, 10_000
 SMALLEST_SAMPLE = 8  # to which the minimal sample may fall with depth
 SHORTEST_WINDOW, WINDOW_SHARE = 20_000, 0.1  # unless it is set, the window is this share of the stream so far
-DRIFT, DRIFT_SAMPLE = 8.0, 30  # standard errors by which a batch of so many shows that the target has changed
-PATIENCE = 10  # minimal samples, after which the root takes its best test, significant or not
+RESAMPLING = 1.25  # the growth of the stream after which its constants and numbers are looked at again
+SAMPLED_ROWS = 1000  # of a batch, for that
+PATIENCE = 10  # times `min_sample`: the examples after which a leaf that finds no test puts one on trial
+TRIAL_LEAVES = 16  # a larger tree holds no trials, since they double the work at its leaves
 UNDO_BELOW = 0.5  # of the best test's gain
 UNDO_SAMPLES = 10  # minimal samples before a split is undone, since that loses a whole subtree
 IDLE = 0.2  # the F-test's level above which a split between two leaves explains nothing any more
 
 
 @dataclass
-class Moments:
-    count: float = 0.0
-    total: float = 0.0
-    squared: float = 0.0
-
-    @property
-    def squares(self) -> float:
-        """Around the mean."""
-        return max(self.squared - self.total**2 / self.count, 0) if self.count else 0.0
-
-    def has_drifted(self, count: int, mean: float, squares: float) -> bool:
-        """Whether a batch's mean is too far from this one's for chance."""
-        if min(count, self.count) < DRIFT_SAMPLE:
-            return False
-        error = math.sqrt(squares / count**2 + self.squares / self.count**2)
-        return abs(mean - self.total / self.count) > DRIFT * error + 1e-9 * abs(mean)
-
-    def add(self, kept: float, count: float, mean: float, squares: float) -> None:
-        self.count = kept * self.count + count
-        self.total = kept * self.total + count * mean
-        self.squared = kept * self.squared + squares + count * mean**2
-
-
-@dataclass
 class TgNode:
+    """A node of the growing tree. Its `moments`, `passed` and `own` cover the same examples, from the same origin."""
+
     value: float = 0.0
+    weight: float = 0.0  # of the examples behind the value
     examples: int = 0
     updated: int = 0  # the stream's length then
     moments: Moments = field(default_factory=Moments)
     passed: NDArray[np.float64] | None = None  # for each candidate, the count and total of the examples that pass it
     test: Candidate | None = None
-    place: int = 0  # of its own test among the candidates
+    own: tuple[float, float] = (0.0, 0.0)  # the same for its own test
     children: tuple[TgNode, ...] = ()  # yes, no
+    on_trial: bool = False  # its test is no part of the tree until a test below it is significant
+    trials: int = 0  # tests that it has put on trial
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "place" in state:  # a checkpoint without `own`: the tree and its values stay, and the sums start again
+            del state["place"]
+            state |= {"weight": state["moments"].count, "moments": Moments(), "passed": None}
+        vars(self).update(state)
+
+    @property
+    def is_split(self) -> bool:
+        return self.test is not None and not self.on_trial
 
     def walk(self) -> Iterator[TgNode]:
         """The subtree's nodes, level by level."""
@@ -77,17 +73,6 @@ class TgNode:
         for node in nodes:
             nodes += node.children
             yield node
-
-    def sides(self) -> list[tuple[float, float]]:
-        """The count and total of the examples that pass its own test, and of those that fail it."""
-        assert self.passed is not None
-        count, total = map(float, self.passed[2 * self.place : 2 * self.place + 2])
-        return [(count, total), (self.moments.count - count, self.moments.total - total)]
-
-    def gain(self) -> float:
-        """The fall in the sum of squares that its own test gives."""
-        sides = self.sides() if self.test else []
-        return sum((total - count * self.value) ** 2 / count for count, total in sides if count > 1e-9)
 
 
 @dataclass
@@ -98,123 +83,252 @@ class Stream:
     seen: int = 0
     undone: int = 0  # splits
     values: Values = field(default_factory=dict)
+    numbers: Values | None = None  # a sample of each number that needs thresholds
     sampled: int = 0  # the stream's length when values were last looked for
+    changed: int = 0  # and when they last changed
+
+
+class _Batch(NamedTuple):
+    growth: Growth
+    targets: NDArray[np.float64]
+    episodes: NDArray[np.intp]  # of each row, numbered from 0
+    centre: float  # the mean target, which the splitter's sums leave out
+    shared_error: bool
+
+
+class _Visit(NamedTuple):
+    """A node, with the rows of a batch that reach it."""
+
+    node: TgNode
+    batch: _Batch
+    branch: Branch
+    depth: int = 0
+    trial: TgNode | None = None  # its parent, if that is on trial
+
+    def places(self, branch: Branch | None = None) -> NDArray[np.int32]:
+        rows = self.branch if branch is None else branch
+        return np.asarray(self.batch.growth.splitter.indices(rows.start, rows.stop))
+
+    def passing(self, test: Candidate) -> Branch:
+        return self.batch.growth.split(self.branch, Split(test), final=True)[0]
+
+    def candidate(self, layout: Pack, index: int) -> Candidate:
+        return layout.candidate(index, False, self.branch.scope.types)
 
 
 class Tg:
+    """Grows the tree of a stream."""
+
     def __init__(self, grower: Grower, settings: TgSettings, stream: Stream) -> None:
         self.grower, self.settings, self.stream = grower, settings, stream
         self._criterion = Criterion(Measure.SQUARES, least_mass=grower.settings.min_leaf - 0.5)._asdict()
-        self._leaves = sum(not node.children for node in stream.root.walk())
+        self._leaves = 1 + sum(node.is_split for node in stream.root.walk())
 
-    def learn(self, examples: Examples, rows: Rows, targets: Column) -> None:
-        """Take in more of the stream."""
-        start = 0
+    def learn(self, examples: Examples, rows: Rows, targets: Column, shared_error: bool = False) -> None:
+        """Take in more of the stream. If the targets have a `shared_error`, a jump in them shows no drift."""
+        episodes = np.asarray(examples.column("owner"))[rows]
+        if np.any(examples.column("step")):  # a file need not say which decisions belong together
+            episodes = np.asarray(examples.column("episode"))[episodes]
+        targets, ends, start = np.asarray(targets, np.float64), np.flatnonzero(np.diff(episodes)) + 1, 0
+        largest = min(LARGEST_BATCH, self.settings.window or LARGEST_BATCH)
         while start < len(rows):
-            stop = start + min(max(self.stream.seen // 8, SMALLEST_BATCH), LARGEST_BATCH, self.settings.window or 2**31)
-            self._learn_batch(examples, rows[start:stop], targets[start:stop])
-            start = stop
+            stop = start + min(max(self.stream.seen // 8, SMALLEST_BATCH), largest)
+            # The parts of an episode would pass for independent episodes.
+            whole = int(ends[ends >= stop].min(initial=len(rows))) if len(ends) else stop
+            part = slice(start, start := whole if whole - start <= largest else stop)
+            growth = Growth(self.grower.language, examples, rows[part], self.grower.jobs)
+            self.stream.seen += len(growth.rows)
+            self._revise_values(growth, examples)
+            growth.allow(self.grower.settings.lookahead, self.stream.values)
+            centre, numbered = float(targets[part].mean()), np.unique(episodes[part], return_inverse=True)[1]
+            growth.set_statistics([ones(len(growth.rows)), targets[part] - centre])
+            batch = _Batch(growth, targets[part], numbered, centre, shared_error)
+            waiting = [_Visit(self.stream.root, batch, growth.root())]
+            for visit in waiting:
+                waiting += self._visit(visit)
 
-    def _learn_batch(self, examples: Examples, rows: Rows, targets: Column) -> None:
-        growth = Growth(self.grower.language, examples, rows, self.grower.jobs)
-        self.stream.seen += len(rows)
-        self._allow_tests(growth)
-        growth.set_statistics([ones(len(rows)), targets])
-        waiting = [(self.stream.root, growth.root(), 0)]
-        for node, branch, depth in waiting:
-            layout = self._update(node, growth, branch, targets, depth)
-            if layout and node.moments.count >= self._min_sample(depth) * (UNDO_SAMPLES if node.test else 1):
-                self._review(node, layout, branch, depth)
-            if node.test:
-                parts = zip(node.children, growth.split(branch, Split(node.test)), strict=True)
-                waiting += [(child, part, depth + 1) for child, part in parts if len(part)]
-            branch.panels = ()
+    def _visit(self, visit: _Visit) -> list[_Visit]:
+        """Let a node learn from its rows, and pass them on to its children."""
+        node, batch, branch, depth, _ = visit
+        layout, test = self._update(visit), node.test
+        parts = batch.growth.split(branch, Split(test)) if test else ()
+        if parts and layout:
+            count, total = batch.growth.totals(parts[0])
+            node.own = node.own[0] + count, node.own[1] + total + (batch.centre - node.moments.origin) * count
+        if layout and node.moments.count >= self._min_sample(depth) * (UNDO_SAMPLES if node.is_split else 1):
+            self._review(visit, layout)
+        if node.test is not test:
+            if test:  # the old children have taken over its results
+                branch.panels, branch.current = (), False
+            parts = batch.growth.split(branch, Split(node.test)) if node.test else ()
+        branch.panels, trial = (), node if node.on_trial else None
+        children = zip(node.children, parts, strict=True)
+        return [_Visit(child, batch, part, depth + 1, trial) for child, part in children if len(part)]
 
-    def _allow_tests(self, growth: Growth) -> None:
-        stream, induction = self.stream, self.grower.settings
-        if stream.seen >= 2 * stream.sampled:
-            values = extended_values(stream.values, growth, induction.max_constants, self.settings.thresholds)
-            if values != stream.values:  # there are other candidates now
-                for node in stream.root.walk():
-                    node.passed = None
-            stream.values, stream.sampled = values, stream.seen
-        growth.allow(induction.lookahead, stream.values)
+    def _window(self) -> float:
+        return self.settings.window or max(SHORTEST_WINDOW, WINDOW_SHARE * self.stream.seen)
 
-    def _update(self, node: TgNode, growth: Growth, branch: Branch, targets: Column, depth: int) -> Pack | None:
+    def _revise_values(self, growth: Growth, examples: Examples) -> None:
+        """Now and then, bring the constants and thresholds up to date."""
+        stream, most_constants = self.stream, self.grower.settings.max_constants
+        if stream.seen < min(RESAMPLING * stream.sampled, stream.sampled + self._window()):
+            return
+        share = min((stream.seen - stream.sampled) / min(stream.seen, self._window()), 1)
+        rows = np.ascontiguousarray(np.asarray(growth.rows)[:: math.ceil(len(growth.rows) / SAMPLED_ROWS)])
+        stream.numbers = mixed_numbers(stream.numbers or {}, Growth(self.grower.language, examples, rows), share)
+        # A change costs every node its sums, so one that is not urgent waits until the stream has doubled.
+        due, values = stream.seen >= 2 * stream.changed, dict(stream.values)
+        for place, found in growth.constants(most_constants).items() if due else ():
+            values[place] = revised_constants(values.get(place, ()), found, most_constants)
+        for place, numbers in stream.numbers.items():
+            values[place] = revised_thresholds(values.get(place, ()), numbers, self.settings.thresholds, due)
+        if values != stream.values:
+            stream.values, stream.changed = values, stream.seen
+            for node in stream.root.walk():
+                node.passed = None
+        stream.sampled = stream.seen
+
+    def _update(self, visit: _Visit) -> Pack | None:
         """Add a batch to a node's statistics. The result lists its candidates, if it keeps statistics for them."""
-        window = self.settings.window or max(SHORTEST_WINDOW, WINDOW_SHARE * self.stream.seen)
-        kept, layout = math.exp((node.updated - self.stream.seen) / window), None
-        batch = len(branch), *growth.splitter.moments(branch.start, branch.stop, targets)
-        if node.moments.has_drifted(*batch):
-            kept = 0.0
-        if self.settings.undo if node.test else self._has_room(depth):
-            panels = growth.panels(branch)
-            layout, order = _layout(tuple((panel.pack, panel.retired) for panel in panels))
-            sums = np.concatenate([np.empty(0), *(panel.sums.as_array() for panel in panels if panel.sums)])
-            if node.passed is None:
-                node.passed, kept = np.zeros(len(order)), 0.0
-                if node.test:
-                    candidates = (layout.candidate(at, False, branch.scope.types) for at in range(len(order) // 2))
-                    own = set(node.test.literals)
-                    node.place = next((at for at, one in enumerate(candidates) if set(one.literals) == own), 0)
-            node.passed *= kept
-            node.passed += sums[order]
-        else:
-            node.passed = None
-        node.moments.add(kept, *batch)
-        node.value = node.moments.total / node.moments.count
-        node.examples, node.updated = node.examples + len(branch), self.stream.seen
+        node, batch, places = visit.node, visit.batch, visit.places()
+        new = Moments.of(batch.targets[places], batch.episodes[places])
+        drifted = not batch.shared_error and node.moments.has_drifted(new)
+        kept = 0.0 if drifted else math.exp((node.updated - self.stream.seen) / self._window())
+        node.weight = kept * node.weight + new.count
+        earlier = node.value - new.mean if abs(node.value - new.mean) > self._resolution(new) else 0
+        node.value = new.mean + earlier * (1 - new.count / node.weight)
+        node.examples, node.updated = node.examples + len(places), self.stream.seen
+        if not (self.settings.undo if node.is_split else self._has_room(visit)):
+            node.moments, node.passed = node.moments.added(kept, new), None
+            return None
+        panels = batch.growth.panels(visit.branch)
+        layout, order = _layout(tuple((panel.pack, panel.retired) for panel in panels))
+        if node.passed is None:
+            node.passed, kept = np.zeros(len(order)), 0.0
+        node.moments = node.moments.added(kept, new)
+        sums = np.concatenate([np.empty(0), *(panel.sums.as_array() for panel in panels if panel.sums)])[order]
+        sums[1::2] += (batch.centre - node.moments.origin) * sums[::2]
+        node.passed, node.own = kept * node.passed + sums, (kept * node.own[0], kept * node.own[1])
         return layout
 
-    def _has_room(self, depth: int) -> bool:
-        deepest = self.grower.settings.max_depth
-        return self._leaves < (self.grower.settings.max_leaves or DEFAULT_LEAVES) and depth != deepest
+    def _resolution(self, moments: Moments) -> float:
+        """The difference between targets that may be rounding, in them or in the splitter's sums."""
+        root = self.stream.root.moments
+        return 1e-13 * abs(moments.mean) + 1e-11 * (root.greatest - root.least)
+
+    def _has_room(self, visit: _Visit) -> bool:
+        limits, leaves = self.grower.settings, self._leaves + bool(visit.trial and visit.trial.on_trial)
+        return leaves < (limits.max_leaves or DEFAULT_LEAVES) and visit.depth != limits.max_depth
 
     def _min_sample(self, depth: int) -> float:
         first = self.settings.min_sample
         return max(first * self.settings.sample_decay**depth, min(first, SMALLEST_SAMPLE))
 
-    def _review(self, node: TgNode, layout: Pack, branch: Branch, depth: int) -> None:
+    def _review(self, visit: _Visit, layout: Pack) -> None:
         """Split a leaf if a test is significant. Do the same to an inner node if one is far better than its own."""
-        count, squares = node.moments.count, node.moments.squares
-        weights, _ = layout.weights(frozenset(), branch.scope.spent(self.grower.language.bias.modes))
-        _, gain, index = best_flag(node.passed, weights, [count, node.moments.total], self._criterion)
-        own = node.gain()
-        varied = squares > max(count * self.grower.settings.min_variance, 1e-9 * node.moments.squared)
-        # Which of two actions is better may show in no single test, so a lone leaf does not wait for ever.
-        overdue = depth == 0 and not node.test and node.examples >= PATIENCE * self.settings.min_sample
-        level = 1 if overdue else self.settings.significance
-        if varied and own < UNDO_BELOW * gain and f_test(gain - own, squares, count) <= level:
-            self._undo(node)
-            node.test, node.place = layout.candidate(index, False, branch.scope.types), index
-            node.children = tuple(TgNode(total / count) for count, total in node.sides())
-            self._leaves += 1
-            self.grower.on_split()
-        elif (
-            depth
-            and node.test
-            and not any(child.test for child in node.children)
-            and f_test(own, squares, count) > IDLE
-        ):
-            self._undo(node)
+        node, moments = visit.node, visit.node.moments
+        weights, _ = layout.weights(frozenset(), visit.branch.scope.spent(self.grower.language.bias.modes))
+        _, gain, index = best_flag(node.passed, weights, [moments.count, moments.total], self._criterion)
+        own = moments.gain(*node.own) if node.is_split else 0.0
+        least_variance = max(self.grower.settings.min_variance, self._resolution(moments) ** 2)
+        varied = moments.squares > moments.count * least_variance
+        if varied and own < UNDO_BELOW * gain and self._is_significant(visit, layout, index, own):
+            self._split(visit, layout, index)
+            for accepted in filter(None, (visit.trial, node)):
+                if accepted.on_trial:
+                    accepted.on_trial, self._leaves = False, self._leaves + 1
+                    self.grower.on_split()
+        elif node.is_split:
+            # Taking the rows as independent errs here towards keeping the split.
+            idle = not varied or f_test(own, moments.squares, moments.count) > IDLE
+            if idle and not any(child.is_split for child in node.children):
+                self._undo(node)
+        elif varied and self._is_due_a_trial(visit):
+            # Which of two actions is better may show in no single test, but only in a second one below it.
+            if node.trials % 2 == 0 or index < 0:
+                index = self._even_test(visit, layout, weights)
+            if index >= 0:
+                self._split(visit, layout, index)
+                node.trials += 1
+
+    def _is_significant(self, visit: _Visit, layout: Pack, index: int, own: float) -> bool:
+        """Whether chance cannot explain what a candidate gains beyond the node's `own` gain."""
+        node, moments = visit.node, visit.node.moments
+        assert node.passed is not None
+        counts, (count, total) = node.passed[::2], node.passed[2 * index : 2 * index + 2].tolist()
+        # The best of many candidates looks better than it is (Bonferroni).
+        dividing = int(np.count_nonzero((counts > 0) & (counts < moments.count - 1e-6)))
+        level = self.settings.significance / max(dividing, 1)
+
+        def holds(alike: float) -> bool:
+            """What the rows of an episode share misleads a test as far as they also pass it `alike` (Moulton)."""
+            effect = 1 + alike * (moments.design_effect - 1)
+            return (
+                moments.count / effect >= min(self.settings.min_sample, SMALLEST_SAMPLE)
+                and f_test(moments.gain(count, total) - own, moments.squares, moments.count / effect) <= level
+                # A few rare rewards can fool the F-test, and so would start a tree where there is only noise.
+                and (self._leaves > 1 or moments.chance_of(count, total) ** (1 / effect) <= level)
+            )
+
+        if not holds(0) or holds(1) or node.test:  # trying the candidate would disturb the children's rows
+            return holds(1)
+        episodes, passing = visit.batch.episodes, visit.passing(visit.candidate(layout, index))
+        return holds(likeness(episodes[visit.places()], episodes[visit.places(passing)], count / moments.count))
+
+    def _is_due_a_trial(self, visit: _Visit) -> bool:
+        """Each trial lasts longer than the one before, so that a weak effect shows in the end."""
+        waited = visit.node.examples >= PATIENCE * self.settings.min_sample * (visit.node.trials + 1) ** 2
+        return waited and not visit.trial and self._leaves < TRIAL_LEAVES
+
+    def _even_test(self, visit: _Visit, layout: Pack, weights: Column) -> int:
+        """The next candidate to put on trial: those on the action first, and of those the most even. -1 for none."""
+        node, reads = visit.node, self.grower.language.compiler.reads
+        assert node.passed is not None
+        smaller = np.minimum(node.passed[::2], node.moments.count - node.passed[::2]) * weights
+
+        def rank(index: int) -> tuple[bool, float]:
+            return all("action" not in reads(one) for one in visit.candidate(layout, index).literals), -smaller[index]
+
+        ranked = sorted(np.flatnonzero(smaller > self._criterion["least_mass"]).tolist(), key=rank)
+        return ranked[node.trials // 2 % len(ranked)] if ranked else -1
+
+    def _split(self, visit: _Visit, layout: Pack, index: int) -> None:
+        """Put a candidate on trial. The new leaves' values come from before this batch, which has yet to reach them."""
+        node, batch, moments = visit.node, visit.batch, visit.node.moments
+        assert node.passed is not None
+        self._undo(node)
+        node.test, node.on_trial = visit.candidate(layout, index), True
+        count, total = node.own = float(node.passed[2 * index]), float(node.passed[2 * index + 1])
+        yes = np.array([count, total + count * (moments.origin - batch.centre)])
+        yes -= batch.growth.totals(visit.passing(node.test))
+        both = np.array([moments.count, moments.count * (moments.mean - batch.centre)])
+        both -= batch.growth.totals(visit.branch)
+        node.children = tuple(
+            TgNode(batch.centre + total / weight, weight, updated=self.stream.seen)
+            if weight > 1e-3
+            else TgNode(node.value)
+            for weight, total in (yes.tolist(), (both - yes).tolist())
+        )
 
     def _undo(self, node: TgNode) -> None:
-        self._leaves -= sum(bool(inner.children) for inner in node.walk())
-        self.stream.undone += bool(node.test)
-        node.test, node.children = None, ()
+        self._leaves -= sum(inner.is_split for inner in node.walk())
+        self.stream.undone += node.is_split
+        node.test, node.children, node.on_trial = None, (), False
 
     def tree(self, labels: tuple[Term, ...] = ()) -> Tree:
         """The tree so far. With two labels, the targets were 0 for the first and 1 for the second."""
-        nodes, following = [], 1
-        for node in self.stream.root.walk():
-            count, value = node.examples, float(f"{node.value:.12g}")
+        grown, nodes, following = list(self.stream.root.walk()), [], 1
+        span = grown[0].moments.greatest - grown[0].moments.least
+        for node in grown:
+            count, value = node.examples, rounded(node.value, span)
             sums = (float(count), count * node.moments.squares / (node.moments.count or 1))
             if labels:
                 sums, value = (count * (1 - value), count * value), int(value > 0.5)
             links = (node.test.literals, following, following + 1) if node.test else ((), 0, 0)
             nodes.append(Node(value, count, *links, sums))
             following += len(node.children)
-        return Tree(self.grower.language.bias.root, tuple(nodes), labels).simplified()
+        tree = Tree(self.grower.language.bias.root, tuple(nodes), labels)
+        return tree.collapsed({index for index, node in enumerate(grown) if node.on_trial}).simplified()
 
 
 @lru_cache(maxsize=1024)

@@ -1,25 +1,57 @@
-"""The constants and thresholds of a stream's tests. They are set beforehand, so that every test is yes or no."""
+"""The constants and thresholds of a stream's tests. They make every test yes or no, and follow the stream."""
 
-from collections.abc import Hashable, Iterator
+import math
+from bisect import bisect
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
 
 from rrl.logic.bias import Threshold
 from rrl.logic.refinements import Candidate, Refinements, site
-from rrl.logic.terms import Var, is_number, match
+from rrl.logic.terms import Term, Var, is_number, match, spell
 from rrl.trees.growth import Growth, Values
 from rrl.trees.probe import Answers
 
+SAMPLE = 512  # numbers that stand for all those of a place
+CROWDED = 0.1  # the share of the thresholds that, if needed between two known ones, shows those to be out of date
 
-def extended_values(known: Values, growth: Growth, most_constants: int, most_thresholds: int) -> Values:
-    """The known values, with those of these examples added wherever there is room."""
-    numbers: dict[Hashable, list[float]] = {}
+
+def revised_constants(known: tuple[Term, ...], found: tuple[Term, ...], most: int) -> tuple[Term, ...]:
+    """The known constants, with those just found where there is room. If most of those are new, they come first."""
+    old, new = ({spell(term): term for term in terms} for terms in (known, found))
+    crowded_out = len(old | new) > most and 2 * len(new.keys() - old.keys()) > len(new)
+    return tuple((new | old if crowded_out else old | new).values())[:most]
+
+
+def revised_thresholds(known: tuple[float, ...], numbers: Sequence[float], most: int, due: bool) -> tuple[float, ...]:
+    """Thresholds for a sample. The known ones stay, unless they fit it badly or a small change is `due`."""
+    wanted = _quantiles(numbers, most)
+    missing = [threshold for threshold in wanted if threshold not in known]
+    gaps = Counter(bisect(sorted(known), threshold) for threshold in missing)
+    outdated = max(gaps.values(), default=0) > CROWDED * len(wanted) + (len(known) >= most)
+    if len(known) + len(missing) <= most:
+        return (*known, *missing) if due or outdated else known
+    return wanted if outdated else known
+
+
+def mixed_numbers(known: Values, growth: Growth, share: float) -> Values:
+    """A sample of each number, in which these examples have this share and the known sample the rest."""
+    found: dict[Hashable, list[float]] = {}
     for place, (_, terms) in sampled_numbers(growth):
-        numbers.setdefault(place, []).extend(filter(is_number, terms))
-    thresholds = {place: _quantiles(own, most_thresholds) for place, own in numbers.items()}
-    return {
-        place: tuple(dict.fromkeys([*known.get(place, ()), *values]))[:most]
-        for found, most in ((growth.constants(most_constants), most_constants), (thresholds, most_thresholds))
-        for place, values in found.items()
-    }
+        found.setdefault(place, []).extend(filter(is_number, terms))
+    mixed = dict(known)
+    for place, new in found.items():
+        old = known.get(place, ())
+        size = math.ceil(share * SAMPLE) if old else SAMPLE
+        mixed[place] = (*_thinned(old, SAMPLE - size), *_thinned(new, size)) if new else old
+    return mixed
+
+
+def _thinned(numbers: Sequence[float], size: int) -> list[float]:
+    """So many evenly spaced quantiles, from the least number to the greatest, and a few rare numbers as well."""
+    ordered, distinct = sorted(numbers), sorted(set(numbers))
+    rare = distinct if len(distinct) <= size // 4 else []
+    spaced = size - len(rare)
+    return rare + [ordered[step * (len(ordered) - 1) // max(spaced - 1, 1)] for step in range(spaced)]
 
 
 def sampled_numbers(growth: Growth) -> Iterator[tuple[Hashable, Answers]]:
@@ -48,7 +80,7 @@ def sampled_numbers(growth: Growth) -> Iterator[tuple[Hashable, Answers]]:
                         yield place, growth.answers(use.literals, given[placeholder])
 
 
-def _quantiles(numbers: list[float], most: int) -> tuple[float, ...]:
+def _quantiles(numbers: Sequence[float], most: int) -> tuple[float, ...]:
     distinct = sorted(set(numbers))[1:]  # every number is at least the least
     if len(distinct) <= most:
         return tuple(distinct)

@@ -15,8 +15,10 @@ class Run(NamedTuple):
     tree: Tree
 
 
-def learn(config: str, algorithm: str, steps: int | None, settings: dict[str, object] | None = None) -> Run:
-    learner, rounds = learner_class(algorithm)(Workers(Problem.load(config, settings)), 0, steps), []
+def learn(
+    config: str, algorithm: str, steps: int | None, settings: dict[str, object] | None = None, seed: int = 0
+) -> Run:
+    learner, rounds = learner_class(algorithm)(Workers(Problem.load(config, settings)), seed, steps), []
     while not learner.state.finished:
         rounds.append(learner.advance())
         learner.state.round += 1

@@ -46,6 +46,16 @@ def test_a_tree_from_a_smaller_world_is_a_start(helpers: Path) -> None:
     assert optimal_rate(CONFIG, on_ten_blocks(bootstrap=helpers / "q.pl").tree, 10) > 0.7
 
 
+def test_tg_starts_from_such_a_tree_too(helpers: Path) -> None:
+    run = learn(CONFIG, "tg", 1000, {"parameters.blocks": 10, "guidance.bootstrap": helpers / "q.pl"})
+    assert optimal_rate(CONFIG, run.tree, 10) > 0.7
+
+
+def test_tg_outgrows_a_bootstrap_for_another_goal(helpers: Path) -> None:
+    run = learn("blocks-stack.cfg", "tg", 20_000, {"guidance.bootstrap": helpers / "q.pl", "qlearning.rounds": 20})
+    assert optimal_rate("blocks-stack.cfg", run.tree, 4) == 1
+
+
 def test_recorded_games_are_cloned(helpers: Path, tmp_path: Path) -> None:
     games = tmp_path / "games.txt"
     for seed in range(10):

@@ -34,13 +34,12 @@ def test_it_finds_the_exact_q_function_and_a_class() -> None:
     assert (tree.leaves, list(problem.predictor.values([tree], examples, rows))) == (2, wins)
 
 
-def test_it_waits_for_a_sample_and_for_significance_and_keeps_to_limits() -> None:
+def test_it_waits_for_a_sample_and_keeps_to_limits() -> None:
     _, grower, examples = played("blocks.cfg", 2000)
     rows, values = chosen_rows(examples)
-    assert grow_stream(grower, TgSettings(), examples, rows[:99], values[:99]).leaves == 1
-    assert grow_stream(grower, TgSettings(min_sample=50), examples, rows[:99], values[:99]).leaves > 1
-    noise = np.random.default_rng(0).normal(size=900)
-    assert grow_stream(grower, TgSettings(), examples, rows[:900], noise).leaves == 1
+    wins = np.equal(values, 1).astype(float)
+    assert grow_stream(grower, TgSettings(min_sample=1000), examples, rows[:999], wins[:999]).leaves == 1
+    assert grow_stream(grower, TgSettings(), examples, rows[:999], wins[:999]).leaves == 2
     shallow, small = (
         replace(grower, settings=replace(grower.settings, **{key: 3})) for key in ("max_depth", "max_leaves")
     )

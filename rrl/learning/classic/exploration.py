@@ -3,21 +3,12 @@
 import math
 
 from rrl.config.classic import QLearningSettings
-from rrl.config.config import Config
 from rrl.logic.tree import Node, Tree
 from rrl.native.choice import Strategy
-from rrl.worlds.world import Exploration, exploration_of
+from rrl.worlds.world import Exploration
 
 HOTTEST = 100  # times the final temperature
 LEAST_EPSILON = 0.01  # an exponential schedule cannot aim at 0
-_AMOUNTS = {"epsilon": "exploration.epsilon", "boltzmann": "exploration.temperature", "k": "exploration.k"}
-
-
-def final_exploration(config: Config, default: str) -> Exploration:
-    """The strategy that is named, or else the one whose amount is set, or else the default."""
-    return exploration_of(
-        config.exploration, next((s for s, key in _AMOUNTS.items() if key in config.entries), default)
-    )
 
 
 def scheduled(final: Exploration, schedule: str, elapsed: float) -> Exploration:

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from rrl.learning.classic.exploration import final_exploration, scheduled, with_bonus
+from rrl.learning.classic.exploration import scheduled, with_bonus
 from rrl.learning.classic.guidance import Guidance
 from rrl.learning.learner import Learner, Metrics, State
 from rrl.learning.splitting import split_decisions
@@ -16,7 +16,7 @@ from rrl.learning.workers import Workers
 from rrl.logic.tree import Node, Tree
 from rrl.native.examples import Examples
 from rrl.trees.rows import all_rows
-from rrl.worlds.world import Batch, Played, Player
+from rrl.worlds.world import Batch, Played, Player, exploration_of
 
 TEAM_FACTOR = 10  # times the decisions that one agent gets by default
 UNLIMITED = 2_000_000_000
@@ -51,7 +51,7 @@ class QLearner[Q: QState](Learner[Q]):
         self.guidance, self.rivals = Guidance(self.problem), list(self.opponents().values())
         # With nothing to go by, all actions need trying. A guide or a bonus shows where to look instead.
         informed = self.guidance.guide or self.guidance.bootstrap or self.settings.bonus != "none"
-        self.exploration = final_exploration(config, "epsilon" if informed else "k")
+        self.exploration = exploration_of(config.exploration, "epsilon" if informed else "k")
 
     @abstractmethod
     def learn(self, examples: Examples) -> Metrics:
@@ -79,9 +79,9 @@ class QLearner[Q: QState](Learner[Q]):
         return max(self.state.decisions / self.steps, self.state.episodes / (self.settings.episodes or math.inf))
 
     def current_tree(self) -> Tree:
-        """The tree to act by, which at first may be a bootstrap."""
-        borrowed = self.guidance.bootstrap if self.elapsed() < self.guidance.share else None
-        return borrowed or self.state.tree
+        """The tree to act by: a bootstrap at first, and for as long as its own is one leaf and so plays at random."""
+        early = self.elapsed() < self.guidance.share or len(self.state.tree.nodes) == 1
+        return (self.guidance.bootstrap if early else None) or self.state.tree
 
     def estimates(self, examples: Examples) -> Floats:
         """The Q value of every legal action."""

@@ -1,7 +1,7 @@
 """P-learning with TG: once the Q tree has had a start, a second stream learns which actions it finds optimal."""
 
 from rrl.learning.classic.learner import keys
-from rrl.learning.classic.q_tg import QTg
+from rrl.learning.classic.q_tg import FEWEST_ROWS, QTg
 from rrl.learning.classic.values import Transitions
 from rrl.learning.learner import Metrics
 from rrl.logic.tree import P_LABELS, Tree
@@ -17,8 +17,8 @@ class PTg(QTg):
         if self.elapsed() >= self.settings.p_start:
             transitions = Transitions(examples)
             optimal = transitions.optimal(self.estimates(examples), self.discount, self.settings.p_tolerance)
-            rows = transitions.distinct(transitions.decisions.rows)
-            tg.learn(examples, rows, optimal[rows].astype(float))
+            rows = transitions.at_least(transitions.decisions.rows, FEWEST_ROWS)
+            tg.learn(examples, rows, optimal[rows].astype(float), transitions.repeat_chance(rows))
         return {**metrics, "p_leaves": self.policy().leaves}
 
     def p_learner(self) -> Tg:

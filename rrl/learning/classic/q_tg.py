@@ -9,14 +9,21 @@ from rrl.learning.learner import Metrics
 from rrl.native.examples import Examples
 from rrl.trees.tg import Stream, Tg
 
+FEWEST_ROWS = 500  # of a round: a small world repeats its examples, since TG needs hundreds for a split
+COPIED_ROWS = 10_000  # of a bootstrap: few enough for later examples to outweigh them
+
 
 @dataclass
 class TgState(QState):
+    """The streams of the Q tree and, for `p-tg`, of the P tree."""
+
     q_stream: Stream = field(default_factory=Stream)
     p_stream: Stream = field(default_factory=Stream)
 
 
 class QTg(QLearner[TgState]):
+    """Q-learning with a tree that grows from a stream."""
+
     READS = QLearner.READS | TREE_READS | actions.READS | {"tg"}
     STEPS, ROUNDS = 100_000, 50
 
@@ -25,10 +32,18 @@ class QTg(QLearner[TgState]):
 
     def learn(self, examples: Examples) -> Metrics:
         transitions, tg = Transitions(examples), Tg(self.grower, self.config.tg, self.state.q_stream)
-        q, rows = (
-            transitions.backed_up(self.estimates(examples), self.discount),
-            transitions.distinct(transitions.taken),
-        )
-        tg.learn(examples, *actions.reweigh_actions(self.settings, examples, rows, q[rows]))
+        q = self.estimates(examples)
+        if self.copies_bootstrap():
+            rows = transitions.at_least(transitions.decisions.rows, FEWEST_ROWS)[: COPIED_ROWS - tg.stream.seen]
+        else:
+            q, rows = transitions.backed_up(q, self.discount), transitions.at_least(transitions.taken, FEWEST_ROWS)
+        rows, targets = actions.reweigh_actions(self.settings, examples, rows, q[rows])
+        tg.learn(examples, rows, targets, transitions.repeat_chance(rows))
         self.state.tree = tg.tree()._replace(estimates_q=True)
         return {"examples": tg.stream.seen, "undone": tg.stream.undone}
+
+    def copies_bootstrap(self) -> bool:
+        """Whether TG learns a bootstrap's values of all legal actions. Its play alone shows too few bad ones."""
+        bootstrap = self.guidance.bootstrap
+        early = self.elapsed() < self.guidance.share and self.state.q_stream.seen < COPIED_ROWS
+        return early and bootstrap is not None and bootstrap.estimates_q

@@ -33,6 +33,19 @@ class Transitions:
         """The first of these rows for each pair, in their order."""
         return rows[np.sort(np.unique(self._pairs[rows], return_index=True)[1])]
 
+    def at_least(self, rows: Ints, count: int) -> Ints:
+        """The first of these rows for each pair, and then the second and so on, until there are so many."""
+        order = np.argsort(self._pairs[rows], kind="stable")
+        repeats = np.empty(len(rows), int)
+        repeats[order] = np.arange(len(rows)) - np.searchsorted(self._pairs[rows[order]], self._pairs[rows[order]])
+        return rows[repeats <= np.searchsorted(np.cumsum(np.bincount(repeats)), count)]
+
+    def repeat_chance(self, rows: Ints) -> bool:
+        """Whether these rows repeat pairs in a world where a pair had two outcomes, and so repeat sampling errors."""
+        pairs = self._pairs[self.taken]
+        outcomes = np.unique(np.column_stack([pairs, self._rewards, self._next]), axis=0)
+        return len(outcomes) > int(np.count_nonzero(self._visits)) and len(self.distinct(rows)) < len(rows)
+
     def backed_up(self, estimates: Floats, discount: float) -> Floats:
         """Each row's Q value: the mean of r + discount * max Q(s', a') if its pair was tried, or else its estimate."""
         # To the solver, an untried pair pays its estimate and ends the episode.
