@@ -17,7 +17,7 @@ from rrl.authoring.explanation import explain_decision
 from rrl.authoring.findings import Findings
 from rrl.authoring.scaffold import new_problem
 from rrl.errors import InputError, RrlError, RrlWarning, suggestion
-from rrl.job import new_job, python_warning
+from rrl.job import current_job, new_job, python_warning
 from rrl.learning import evaluate as evaluating
 from rrl.learning import generate as generating
 from rrl.learning import induce as inducing
@@ -81,6 +81,7 @@ class Policy:
     problem: Problem
     tree: Tree
     summary: Mapping[str, Any] = field(default_factory=dict)  # as the command that learnt it prints with --json
+    _files: tuple[Path, ...] = field(default=(), compare=False)  # that it was read from, and no job with it may replace
 
     @_job
     def values(self, facts: Sequence[Term], actions: Sequence[Term]) -> list[float]:
@@ -154,7 +155,7 @@ def load(config: File, settings: Settings = None) -> Problem:
 def load_policy(source: File, problem: Problem | None = None) -> Policy:
     """A policy file, a run folder's policy or a named one. Without a problem, that which the file records."""
     subject = load_subject(source, lambda file: problem or _load(None, None, file))
-    return Policy(subject.problem, subject.finished_tree())
+    return Policy(subject.problem, subject.finished_tree(), _files=tuple(path.absolute() for path in subject.files()))
 
 
 @_job
@@ -373,6 +374,7 @@ def _must_be_loaded(problem: object) -> None:
 def _plain(policy: Who, problem: Problem) -> str | Path | Tree:
     if not isinstance(policy, Policy):
         return policy
+    current_job().inputs.update(policy._files)
     if policy.problem is not problem:
         must_fit(policy.tree, problem.language)
     return policy.tree

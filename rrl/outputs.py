@@ -69,9 +69,14 @@ def is_replaceable(path: Path) -> bool:
         return True
     if not status.st_mode & stat.S_IWUSR:
         return False
+    return bool(checksum_holds(path))
+
+
+def checksum_holds(path: Path) -> bool | None:
+    """Whether a file that is not empty is as rrl wrote it; None if it has no checksum."""
     with path.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as content:
         span = _checksum_span(content)
-        return span is not None and content[span[0] : span[1]] == _checksum(content, *span)
+        return span and content[span[0] : span[1]] == _checksum(content, *span)
 
 
 def keep_aside(path: Path) -> None:

@@ -110,7 +110,8 @@ def test_numpy_integers_act_as_integers(problem):
 
 
 @pytest.mark.parametrize(
-    ("action", "remedy"), [("mvoe(a,b)", "move/2"), ("move(a)", "move/2"), ("move(a,flor)", "floor")]
+    ("action", "remedy"),
+    [("mvoe(a,b)", "move/2"), ("move", "move/2"), ("move(a)", "move/2"), ("move(a,flor)", "floor")],
 )
 def test_a_misspelt_action_has_no_value(action, remedy):
     blocks = rrl.load("blocks-3.cfg")
@@ -119,3 +120,6 @@ def test_a_misspelt_action_has_no_value(action, remedy):
     assert len(policy.values(state, ["move(a,b)", "move(a,floor)"])) == 2
     with pytest.raises(rrl.InputError, match=f"did you mean {remedy}"):
         policy.values(state, ["move(a,b)", action])
+    for fact in ("on(a,b)", "floor", "member(a,b)", "42"):
+        with pytest.raises(rrl.InputError, match="has no action"):
+            policy.values(state, [fact])

@@ -22,10 +22,20 @@ _QUOTED_OR_COMMENT = re.compile(rf"({QUOTED})|(?:^|\s)[#;%].*")
 _SEAT = re.compile(r"opponent|(team|agent)\..+")
 
 
+class Recorded(NamedTuple):
+    """Where a `--set` value came from, if it was read from an example or policy file and not typed."""
+
+    file: Path
+    folder: Path  # in which it was first typed
+
+
 class Entry(NamedTuple):
+    """The text of one setting, and where it was given."""
+
     text: str
     path: Path | None = None  # none for a `--set` value
     line: int | None = None
+    recorded: Recorded | None = None
 
 
 @dataclass(frozen=True)
@@ -55,10 +65,15 @@ class Config(Settings):
         return getattr(getattr(self, section) if section in SECTIONS else self.seats.get(section, SeatSettings()), name)
 
     def policy_places(self, name: str | Path) -> list[Path]:
-        """Where a policy file is looked for: from here, and then from the config."""
+        """Where a policy file is looked for: from where its name was typed, and then from the config."""
         if str(name).startswith(BUNDLED):
             return [values.path(str(name))]
-        return [Path(name), *([locate(Path(name), self.path.parent)] if self.path else [])]
+        typed = [
+            entry.recorded.folder / name
+            for key, entry in self.entries.items()
+            if entry.recorded and names_policies(key) and str(name) in map(str.strip, entry.text.split(","))
+        ]
+        return [*typed, Path(name), *([locate(Path(name), self.path.parent)] if self.path else [])]
 
     def error(self, key: str, message: str) -> InputError:
         """Bad input, at the place where the key was set."""
@@ -121,6 +136,12 @@ def is_path(key: str) -> bool:
     section, _, name = key.rpartition(".")
     parts = fields(SECTIONS[section]) if section in SECTIONS else ()
     return any(part.name == name and part.metadata["parse"] is values.path for part in parts)
+
+
+def names_policies(key: str) -> bool:
+    """Whether the key holds names of policies, each of which may be a path."""
+    section, _, name = key.rpartition(".")
+    return section != "parameters" and name in ("policy", "bootstrap", "opponents")
 
 
 def _read_entries(path: Path) -> dict[str, Entry]:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from rrl.config.config import QUOTED, SECTIONS, Config
+from rrl.config.config import QUOTED, SECTIONS, Config, names_policies
 from rrl.config.places import stored_path
 
-_POLICY_KEYS = ("policy", "bootstrap", "opponents")  # they hold names, or else files
 _PROLOG_KEYS = ("problem.goal", "parameters.")
 
 
@@ -22,7 +21,7 @@ def resolved_text(config: Config, sections: Collection[str], file: Path) -> str:
         if isinstance(value, str) and key.startswith(_PROLOG_KEYS):
             # Only after a space do these characters start a comment, and Prolog needs none there.
             return re.sub(rf"({QUOTED})|\s+(?=[#;%])", lambda found: found[1] or "", value)
-        if isinstance(value, str) and key.rpartition(".")[2] in _POLICY_KEYS:
+        if isinstance(value, str) and names_policies(key):
             value = next((path for path in config.policy_places(value) if path.exists()), value)
         plain = "" if value is None else stored_path(value, file) if isinstance(value, Path) else str(value)
         quote = "'" if '"' in plain else '"'

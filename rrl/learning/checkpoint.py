@@ -5,6 +5,7 @@ import pickle
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import is_dataclass
 from pathlib import Path
 from typing import Any
@@ -94,11 +95,24 @@ def read_checkpoint(path: Path, blank: object, language: Language) -> tuple[dict
         for part in _tests_and_trees(state):
             _check_tests(part, language)
     except Exception as error:  # unpickling can raise almost anything
-        cause = str(error) or type(error).__name__
-        raise InputError(
-            f"this checkpoint is damaged ({cause}); delete it to resume from the one before", path
-        ) from None
+        raise _damaged(path, error) from None
     return state, metrics
+
+
+@contextmanager
+def blaming_checkpoint(path: Path | None) -> Iterator[None]:
+    """For the first round after a checkpoint was read, in which a state of the wrong shape shows."""
+    try:
+        yield
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        if path is None:
+            raise
+        raise _damaged(path, error) from error
+
+
+def _damaged(path: Path, error: Exception) -> InputError:
+    cause = str(error) or type(error).__name__
+    return InputError(f"this checkpoint is damaged ({cause}); delete it to resume from the one before", path)
 
 
 def _check_fields(state: dict[str, Any], metrics: list[dict[str, Any]], blank: object) -> None:

@@ -17,7 +17,7 @@ from rrl.config.places import RUN_RECORD
 from rrl.errors import InputError
 from rrl.files import read_text, write_whole
 from rrl.learning.algorithms import ALGORITHMS
-from rrl.outputs import is_replaceable, keep_aside
+from rrl.outputs import BLANK_CHECKSUM, CHECKSUM_KEY, is_replaceable, keep_aside, with_checksum
 from rrl.worlds.problem import POLICY_FILE
 from rrl.worlds.problem_hash import file_digest
 
@@ -69,30 +69,26 @@ class RunFolder:
         except InputError:
             written = None
         for path in reversed(self.taken_files()):
-            if path in (self.policy, self.config):
+            if path in (self.policy, self.config, self.record):
                 is_own = path.is_file() and is_replaceable(path)
             else:
-                is_own = written is not None and self._is_unchanged(path, written)
+                is_own = written is not None and (path.parent == self._checkpoints or _has_digest(path, written))
             if is_own:
                 path.unlink()
             else:
                 keep_aside(path)
 
-    def finish(self, curve: bytes) -> None:
-        """Write the learning curve, and note what the files hold that have no room for a checksum."""
-        write_whole(self.curve, curve)
-        digests = {path.name: file_digest(path) for path in (self.metrics, self.curve)}
-        self.write_record({**self.read_record(), "digests": digests})
+    def write_curve(self, image: bytes) -> None:
+        self._write_noted(self.curve, image)
 
-    def keep_changed(self, record: dict[str, Any]) -> None:
-        """Keep aside the metrics and the curve of a finished run, if they were changed since."""
-        for path in (self.metrics, self.curve):
-            if path.exists() and not self._is_unchanged(path, record.get("digests", {})):
-                keep_aside(path)
-
-    @staticmethod
-    def _is_unchanged(path: Path, digests: dict[str, str]) -> bool:
-        return path.is_file() and (path.name not in digests or digests[path.name] == file_digest(path))
+    def _write_noted(self, path: Path, content: bytes) -> None:
+        """Write a file that has no room for a checksum, and note its digest in the record instead."""
+        record = self.read_record()
+        digests = record.get("digests", {})
+        if path.is_file() and not _has_digest(path, digests) and path.read_bytes() != content:
+            keep_aside(path)
+        write_whole(path, content)
+        self.write_record({**record, "digests": {**digests, path.name: file_digest(path)}})
 
     def read_record(self) -> dict[str, Any]:
         try:
@@ -110,10 +106,11 @@ class RunFolder:
         return record
 
     def write_record(self, record: dict[str, Any]) -> None:
-        write_whole(self.record, json.dumps({"format": FORMAT, **record}, indent=2) + "\n")
+        content = {"format": FORMAT, **record, CHECKSUM_KEY: BLANK_CHECKSUM}
+        write_whole(self.record, with_checksum(json.dumps(content, indent=2) + "\n"))
 
     def checkpoints(self) -> list[Path]:
-        return sorted(self._checkpoints.glob("round-*.ckpt"))
+        return sorted(self._checkpoints.glob(f"round-{'[0-9]' * 8}.ckpt"))
 
     def write_checkpoint(self, number: int, content: bytes) -> None:
         self._checkpoints.mkdir(exist_ok=True)
@@ -126,10 +123,14 @@ class RunFolder:
         writer = csv.DictWriter(text, list(dict.fromkeys(name for row in rows for name in row)), lineterminator="\n")
         writer.writeheader()
         writer.writerows(rows)
-        write_whole(self.metrics, text.getvalue())
+        self._write_noted(self.metrics, text.getvalue().encode())
 
     def read_metrics(self) -> list[dict[str, str]]:
         return list(csv.DictReader(io.StringIO(read_text(self.metrics))))
+
+
+def _has_digest(path: Path, digests: dict[str, str]) -> bool:
+    return path.is_file() and digests.get(path.name) == file_digest(path)
 
 
 @contextmanager

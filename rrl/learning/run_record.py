@@ -6,11 +6,12 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from rrl.config.config import Config, Entry, is_path, is_read, make_config
+from rrl.config.config import Config, Entry, is_path, is_read, load_config, make_config, names_policies
 from rrl.config.origin import CODE_KEYS, Origin, read_origin
 from rrl.errors import InputError
 from rrl.learning.learner import Learner
 from rrl.learning.run_folder import RunFolder
+from rrl.outputs import checksum_holds
 from rrl.prolog import engine
 from rrl.worlds.problem import Problem
 from rrl.worlds.problem_hash import CODE, file_digest
@@ -94,9 +95,20 @@ def _differences(problem: Problem, now: dict[str, Any], then: dict[str, Any], fo
     for key, digest in then.get("inputs", {}).items():
         if now["inputs"].get(key) != digest:
             yield f"another file for {key}"
+    if _origin(folder) and _has_new_values(folder, config):
+        yield f"other values than its {folder.config.name} has now"
     for key in ("seed", "steps"):
         if now[key] != then[key]:
             yield f"{key} = {then[key]}, not {now[key]}"
+
+
+def _has_new_values(folder: RunFolder, config: Config) -> bool:
+    """Whether a setting was edited in the run's own copy of its config, which resuming does not read."""
+    if checksum_holds(folder.config) is not False:
+        return False
+    copy = load_config(folder.config)
+    keys = (key for key in copy.entries if not is_path(key) and not names_policies(key))
+    return any(copy.value(key) != config.value(key) for key in keys)
 
 
 def _changed_keys(config: Config, settings: dict[str, str], keys: list[str], folder: RunFolder) -> list[str]:

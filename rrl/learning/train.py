@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from rrl.config.resolved import resolved_text
 from rrl.errors import InputError
 from rrl.files import write_whole
-from rrl.learning.checkpoint import checkpoint_bytes, read_checkpoint
+from rrl.learning.checkpoint import blaming_checkpoint, checkpoint_bytes, read_checkpoint
 from rrl.learning.learner import Learner, learner_class
 from rrl.learning.progress import Progress, silent
 from rrl.learning.run_folder import RunFolder
@@ -52,12 +52,11 @@ def train(
     with folder.locked():
         if earlier:
             must_match(problem, record, earlier, folder)
-            folder.keep_changed(earlier)
         else:
             _make_room(folder, learner, overwrite)
         # Where the run has been, so that its relative paths still lead somewhere after it is moved.
         folders = list(dict.fromkeys([*earlier.get("folders", []), str(out.resolve())]))
-        folder.write_record({**record, "folders": folders})
+        folder.write_record({**earlier, **record, "folders": folders})
         if not folder.config.exists():
             sections = {key.partition(".")[0] for key in learner.READS}
             text = problem.origin(folder.config) + resolved_text(config, sections, folder.config)
@@ -65,7 +64,7 @@ def train(
         rows = _run(learner, folder, progress)
         tree = learner.policy()
         problem.save_policy(tree, folder.policy)
-        folder.finish(curve_image({out.resolve().name: folder.read_metrics()}))
+        folder.write_curve(curve_image({out.resolve().name: folder.read_metrics()}))
     state = learner.state
     summary = {"algorithm": algorithm, "seed": seed, "decisions": state.decisions, "episodes": state.episodes}
     summary |= {"leaves": tree.leaves, "depth": tree.depth, "seconds": rows[-1]["seconds"], "rewarded": state.rewarded}
@@ -91,10 +90,13 @@ def _run(learner: Learner[Any], folder: RunFolder, progress: Progress) -> list[d
     if checkpoints := folder.checkpoints():
         saved, rows = read_checkpoint(checkpoints[-1], state, learner.problem.language)
         vars(state).update(saved)
+        folder.write_metrics(rows)
     origin = time.perf_counter() - (rows[-1]["seconds"] if rows else 0)
     due = 0.0
     while not state.finished:
-        metrics = learner.advance()
+        with blaming_checkpoint(checkpoints[-1] if checkpoints else None):
+            metrics = learner.advance()
+        checkpoints = []
         state.round += 1
         now = time.perf_counter()
         counts = {"round": state.round, "decisions": state.decisions, "episodes": state.episodes}

@@ -52,6 +52,18 @@ mentions(Module, Name, true) :-
     functor(Term, Name, _, _),
     !.
 
+%!  head_arguments(+Module, +Name, +Arity, +Position, -Indicators) is det.
+
+head_arguments(Module, Name, Arity, Position, Indicators) :-
+    functor(Head, Name, Arity),
+    findall(Found/Count,
+            ( catch(clause(Module:Head, _), error(_, _), fail),
+              arg(Position, Head, Argument),
+              callable(Argument),
+              functor(Argument, Found, Count, _)
+            ),
+            Indicators).
+
 %!  refuses_lists(+Module, +Name, +Arity, -True) is semidet.
 %
 %   True if the predicate has clauses, and none takes a list as its last argument.

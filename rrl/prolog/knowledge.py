@@ -88,6 +88,10 @@ class Knowledge:
         """Whether the name occurs in a clause of a predicate with another."""
         return self._call("mentions", name) is not None
 
+    def head_arguments(self, name: str, arity: int, position: int) -> set[tuple[str | None, int]]:
+        """The names and arities of the terms that the predicate's clauses have at this position of their heads."""
+        return {(found, count) for _, found, count in self._call("head_arguments", name, arity, position)}
+
     def near_misses(self, arities: Mapping[str, int]) -> list[tuple[str, int, Path, int]]:
         """The predicates that have one of these names, where none has its arity: name, arity, file and line."""
         found = self._call("near_misses", [("/", *wanted) for wanted in arities.items()])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from rrl.config.origin import read_origin
 from rrl.errors import InputError, suggestion
 from rrl.logic.policy_writer import policy_text
 from rrl.outputs import CHECKSUM_MARK, refuse_replacing, with_checksum, write_output
@@ -47,6 +48,10 @@ def _text(subjects: Sequence[Subject], form: str, output: Path | None) -> str:
         raise InputError(f"{form} shows one policy; compare several as html or text")
     problem, tree = subjects[0].problem, subjects[0].finished_tree()
     if form == "prolog":
-        origin = problem.origin(output or Path("policy.pl"), q_values=tree.estimates_q)
+        # A copy keeps the hash of the problem that the tree was learnt on.
+        learnt = read_origin(subjects[0].file) if subjects[0].file else None
+        changed = learnt and subjects[0].file and problem.changes_since(subjects[0].file, learnt)
+        kept = {"hash": learnt.digest} if learnt and changed else {}
+        origin = problem.origin(output or Path("policy.pl"), True, q_values=tree.estimates_q, **kept)
         return origin + policy_text(tree, problem.language)
     return (tree_dot if form == "dot" else tree_svg)(tree, subjects[0].namer)

@@ -24,14 +24,15 @@ class Subject(NamedTuple):
     tree: Tree | None  # none for a run that has not finished
     metrics: Rows = ()
     record: Mapping[str, Any] = {}
+    file: Path | None = None  # that the tree was read from
 
     @property
     def namer(self) -> Namer:
         return Namer(self.problem.language.bias)
 
     def files(self) -> list[Path]:
-        """Those of a run, whether or not they were read."""
-        return RunFolder(Path(self.name)).taken_files() if self.record else []
+        """The policy's file, or all of a run's, whether or not they were read."""
+        return RunFolder(Path(self.name)).taken_files() if self.record else [*filter(None, [self.file])]
 
     def finished_tree(self) -> Tree:
         if self.tree is None:
@@ -43,13 +44,13 @@ def load_subject(source: str | Path, load: Loader) -> Subject:
     folder = RunFolder(Path(source))
     if not folder.path.is_dir():
         problem = load(source)
-        return Subject(str(source), problem, _tree(problem, source))
+        return Subject(str(source), problem, _tree(problem, source), file=problem.policy_path(source))
     if not folder.record.is_file():
         raise InputError(f"this folder has no {folder.record.name}; name a folder that rrl train wrote", source)
     problem = load(folder.policy if folder.policy.is_file() else folder.config)
     tree = _tree(problem, folder.policy) if folder.policy.is_file() else None
     metrics = _checked(folder.read_metrics(), folder.metrics) if folder.metrics.is_file() else ()
-    return Subject(str(source), problem, tree, metrics, folder.read_record())
+    return Subject(str(source), problem, tree, metrics, folder.read_record(), folder.policy if tree else None)
 
 
 def _tree(problem: Problem, policy: str | Path) -> Tree:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rrl.config.config import Config, full_key, load_config
-from rrl.config.origin import Origin, config_path, origin_line, read_origin, recorded_config, recorded_values
+from rrl.config.origin import Origin, config_as_recorded, config_path, origin_line, read_origin, recorded_config
 from rrl.errors import InputError, place, suggestion
 from rrl.extras import require_extra
 from rrl.logic.bias import Bias
@@ -95,7 +95,7 @@ class Problem:
         present = self.hash._replace(starts=stored.starts, settings=stored.settings) if stored else self.hash
         if stored and path and self.config.path and path.samefile(self.config.path):
             with suppress(InputError):  # the recorded starts may be gone, if others are given
-                present = present.under(load_config(path, recorded_values(file, origin)))
+                present = present.under(config_as_recorded(path, file, origin))
         return self.differences(origin.digest, present, origin)
 
     def differences(self, stored: str, present: ProblemHash, origin: Origin | None) -> list[str]:

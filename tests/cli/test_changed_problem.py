@@ -105,3 +105,33 @@ def test_a_bundled_run_does_not_depend_on_where_rrl_is_installed():
     rrl("train", "--config", "blocks-3", "--algorithm", "q-rrl", "--steps", 50, "--jobs", 1, "--out", "blocks")
     assert "knowledge = bundled:blocks/blocks.pl" in Path("blocks/config.cfg").read_text()
     assert load_config("blocks/config.cfg").problem.bias == bundled_problems() / "blocks/blocks.bias"
+
+
+def test_a_copy_of_a_policy_still_notices_the_change():
+    Path("moves.pl").write_text(FILES["moves.pl"].replace(*EDITS["moves.pl"]))
+    assert rrl("show", "run", "-o", "copy.pl").returncode == 0
+    assert "has changed" in rrl("evaluate", "copy.pl", *QUICKLY).stderr
+
+
+def test_an_edit_to_a_runs_own_config_is_not_ignored():
+    config = Path("run/config.cfg")
+    config.write_text(config.read_text() + "; a note\n")
+    assert rrl("train", "--resume", "--out", "run", "--jobs", 1).returncode == 0
+    config.write_text(config.read_text().replace("end = 4", "end = 5"))
+    assert "other values than its config.cfg" in rrl("train", "--resume", "--out", "run", "--jobs", 1).stderr
+
+
+def test_a_run_finds_its_guide_from_any_folder(project, monkeypatch):
+    Path("guides").mkdir()
+    Path("run").rename("guides/first")
+    monkeypatch.chdir("guides")
+    assert (
+        rrl(
+            "train", "--config", "../world.cfg", *TRAIN[3:], "--set", "guidance.policy=first", "--out", "second"
+        ).returncode
+        == 0
+    )
+    monkeypatch.chdir(project.parent)
+    for _ in range(2):
+        ended = rrl("train", "--resume", "--out", project / "guides/second", "--jobs", 1)
+        assert ended.returncode == 0, ended.stderr

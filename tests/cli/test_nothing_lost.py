@@ -144,6 +144,24 @@ def test_recorded_play_is_on_the_disk_as_it_happens(blow):
     assert "7 examples" in rrl(*INDUCE, "games.txt").stdout
 
 
+@pytest.mark.parametrize("option", ["--resume", "--overwrite"])
+def test_a_run_leaves_copies_of_checkpoints_and_notes_in_its_record(option):
+    train = (*TRAIN, "--config", "problem.cfg", "--out", "run")
+    rrl(*train)
+    copy, record = Path("run/checkpoints/round-best.ckpt"), Path("run/run.json")
+    copy.write_bytes(b"mine")
+    record.write_text(record.read_text().replace("{", '{"note": "mine",', 1))
+    assert rrl(*train, option).returncode == 0
+    assert copy.exists()
+    assert any("mine" in path.read_text() for path in Path("run").glob("run*.json"))
+
+
+def test_a_loaded_policy_is_an_input():
+    policy = api.load_policy("policy.pl")
+    with pytest.raises(api.InputError, match="would replace"):
+        api.generate(policy.problem, policy, episodes=1, output="policy.pl")
+
+
 def test_runs_that_start_together_get_a_folder_each():
     with default_folder("problem", False) as first, default_folder("problem", False) as second:
         assert (str(first), str(second)) == ("runs/problem", "runs/problem-2")

@@ -74,3 +74,14 @@ def test_a_moved_run_opens_by_the_absolute_paths_of_its_config(tmp_path):
     assert rrl("show", "moved").returncode == 0
     ended = rrl("train", "--resume", "--out", "moved", "--jobs", 1)
     assert ended.returncode == 0, ended.stderr
+    for command in (("train", "--resume", "--out", "moved"), ("evaluate", "moved", "--episodes", 1)):
+        ended = rrl(*command, "--jobs", 1)
+        assert ended.returncode == 0 and "has changed" not in ended.stderr, ended.stderr
+
+
+def test_an_edit_to_a_runs_metrics_is_kept():
+    shutil.copytree(RELEASED / "bundled/runs/tg", "run")
+    with Path("run/metrics.csv").open("a") as metrics:
+        metrics.write("my note\n")
+    assert rrl("train", "--resume", "--out", "run", "--jobs", 1).returncode == 0
+    assert "my note" in Path("run/metrics.kept-1.csv").read_text()
