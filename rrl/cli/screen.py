@@ -67,7 +67,7 @@ class Screen(ABC):
             match.step(action)
         outcome = match.episode.outcome
         assert outcome
-        verdict = f"{outcome.result} for {spell(match.seat)}" if self.teams else _ENDINGS[outcome.end]
+        verdict = f"{outcome.result} for {spell(match.seat)}" if outcome.teams > 1 else _ENDINGS[outcome.end]
         score = "" if outcome.score is None else f", score {outcome.score:g}"
         self.close(match, f"{verdict} after {_steps(outcome.steps)}, return {outcome.total_reward:g}{score}")
         return True

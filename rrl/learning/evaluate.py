@@ -112,7 +112,7 @@ def summarise(outcomes: Sequence[Outcome], teams: bool) -> dict[str, Any]:
     results = Counter(outcome.result for outcome in outcomes)
     if results["unknown"] < len(outcomes):
         rate("success_rate", results["win"])
-    for result in ("win", "draw", "loss") if teams else ():
+    for result in ("win", "draw", "loss") if any(outcome.teams > 1 for outcome in outcomes) else ():
         rate(f"{result}_rate", results[result])
     # Where a start has no distance, nothing says whether its episode was optimal.
     optimal = [one.result == "win" and one.steps <= one.distance for one in outcomes if one.distance is not None]

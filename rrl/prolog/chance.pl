@@ -1,18 +1,22 @@
 :- module(rrl_chance,
           [ drawing_from/2,             % +Source, :Goal
-            seed_later/3,               % +Problem, +Seed, -True
-            seed_now/1,                 % +Problem
-            own_seed/1,                 % :Goal
+            seed_draws/3,               % +Owner, +Seed, -True
+            draw_for/1,                 % +Owner
+            forget_draws/1,             % +Owner
+            begin_own_seed/0,
             end_own_seed/0
           ]).
 
 /** <module> The random generator, which rrl's seed governs
+
+Each paused episode is the Owner of a sequence of draws. So is each problem, for what it draws outside episodes.
 */
 
 :- dynamic interrupted/1,               % State: of the generator, before the problem seeded it
-           unused_seed/2.               % Problem, Seed
+           owner/1,                     % Owner: whose sequence the generator is at
+           waiting/2.                   % Owner, Source: for set_random/1
 
-:- meta_predicate drawing_from(+, 0), own_seed(0).
+:- meta_predicate drawing_from(+, 0).
 
 %!  drawing_from(+Source, :Goal) is semidet.
 %
@@ -22,32 +26,44 @@ drawing_from(Source, Goal) :-
     random_property(state(Outside)),
     setup_call_cleanup(set_random(Source), once(Goal), ( retractall(interrupted(_)), set_random(state(Outside)) )).
 
-%!  seed_later(+Problem, +Seed, -True) is det.
-%!  seed_now(+Problem) is det.
+%!  seed_draws(+Owner, +Seed, -True) is det.
 %
-%   Seed the draws outside episodes. That takes longer than a step, so it waits until something may draw.
+%   Gives Owner a sequence of draws. Seeding takes longer than many steps, so it waits for draw_for/1.
 
-seed_later(Problem, Seed, true) :-
-    retractall(unused_seed(Problem, _)),
-    assertz(unused_seed(Problem, Seed)).
+seed_draws(Owner, Seed, true) :-
+    forget_draws(Owner),
+    assertz(waiting(Owner, seed(Seed))).
 
-seed_now(Problem) :-
-    forall(retract(unused_seed(Problem, Seed)), set_random(seed(Seed))).
-
-%!  own_seed(:Goal) is det.
+%!  draw_for(+Owner) is det.
 %
-%   Calls the Goal with which a problem seeds the generator. That seed holds until end_own_seed/0.
+%   Makes the generator go on with Owner's sequence.
 
-own_seed(_:Goal) :-
-    Goal == set_random(seed(random)),   % rrl's seed stands in for the system's entropy
-    !.
-own_seed(Goal) :-
+draw_for(Owner) :-
+    (   owner(Owner)
+    ->  true
+    ;   end_own_seed,
+        forall(retract(owner(Other)), ( random_property(state(State)), assertz(waiting(Other, state(State))) )),
+        forall(retract(waiting(Owner, Source)), set_random(Source)),
+        assertz(owner(Owner))
+    ).
+
+%!  forget_draws(+Owner) is det.
+
+forget_draws(Owner) :-
+    end_own_seed,
+    retractall(owner(Owner)),
+    retractall(waiting(Owner, _)).
+
+%!  begin_own_seed is det.
+%
+%   Notes that the problem is about to seed the generator. That seed holds until end_own_seed/0.
+
+begin_own_seed :-
     (   interrupted(_)
     ->  true
     ;   random_property(state(State)),
         assertz(interrupted(State))
-    ),
-    call(Goal).
+    ).
 
 %!  end_own_seed is det.
 %

@@ -19,7 +19,8 @@ variables as '$VAR'(Name).
 :- use_module(isolation).
 :- use_module(table_space).
 
-:- dynamic inference_limit/2.           % Module, Inferences
+:- dynamic inference_limit/2,           % Module, Inferences
+           has_tables/1.                % Module
 
 :- set_prolog_flag(encoding, utf8).
 :- set_prolog_flag(stack_limit, 400_000_000).
@@ -63,8 +64,12 @@ version_text(Text) :-
 
 limited(Module, Goal) :-
     inference_limit(Module, Limit),
-    enter(Module),
-    trim_tables,
+    (   active(Module),
+        \+ has_tables(Module)
+    ->  true
+    ;   enter(Module),
+        trim_tables
+    ),
     (   call_with_inference_limit(Goal, Limit, Result)
     ->  end_own_seed
     ;   end_own_seed,
@@ -143,6 +148,11 @@ cause(error(resource_error(_), _), _, "ran out of stack; look for endless recurs
     !.
 cause(rrl_halt, _, "called halt; remove that call") :-
     !.
+cause(error(assertion_error(_, Goal), _), Module, Cause) :-
+    !,
+    strip_module(Module:Goal, _, Plain),
+    named_variables(Plain, Shown),
+    format(string(Cause), "failed the assertion ~W", [Shown, [quoted(true), numbervars(true), max_depth(14)]]).
 cause(Error, Module, Cause) :-
     error_text(Module, Error, Text),
     string_concat("raised an error: ", Text, Cause).
@@ -152,12 +162,11 @@ cause(Error, Module, Cause) :-
 %   True if Text is Prolog's message for Error, as message_text/3 gives it.
 
 error_text(Module, Error, Text) :-
-    (   Error = error(Formal, context(_, Detail)),
-        Formal = existence_error(procedure, _)
-    ->  Shown = error(Formal, context(_, Detail))
-    ;   Shown = Error
+    (   subsumes_term(error(existence_error(procedure, _), _), Error)
+    ->  Error = error(existence_error(_, Missing), _),
+        Lines = ['Unknown procedure: ~q'-[Missing]]     % Prolog would go on to suggest other problems' predicates
+    ;   phrase(prolog:translate_message(Error), Lines)
     ),
-    phrase(prolog:translate_message(Shown), Lines),
     message_text(Module, Lines, Text).
 
 %!  message_text(+Module, +Lines, -Text) is det.

@@ -3,7 +3,10 @@
             leave/0,
             active/1,                   % ?Problem
             ask_for_variables/0,
+            watching_flags/1,           % :Goal
+            claim_key/1,                % +Key
             lend_operator/1,            % +Operator
+            operator/4,                 % +Module, +Type, +Name, -Operator
             about_to_set/1,             % +Flag
             about_to_create/3,          % +Flag, +Value, +Options
             is_visible/1                % +Flag
@@ -12,17 +15,20 @@
 /** <module> What Prolog keeps once for the process, kept once for each problem
 
 A Problem is the module of a knowledge base. One is active at a time, and Prolog's flags, global variables, flag/3
-counters, recorded database, random generator and the operators of `user` are then its own.
+counters, recorded database, debug topics and the operators of `user` are then its own.
 */
 
 :- use_module(library(lists), [member/2]).
 
 :- dynamic active/1,
            kept/2,                      % Problem, Setting: put away while the problem is not active
+           recorder/1,                  % Problem: whose records are in the database
            taken/1,                     % Name: of a global variable
+           claimed/1,                   % Key: a problem's, although it looks like one of Prolog's
+           changed_flag/2,              % Problem, Flag
            usual_flag/2,                % Flag, Value
            own_flag/2,                  % Flag, Problem: one that neither Prolog nor a library has
-           usual_operator/1.            % op(Priority, Type, Name)
+           lent_operator/2.             % Operator, Usual: op/3 terms
 
 %!  enter(+Problem) is det.
 %
@@ -33,10 +39,23 @@ enter(Problem) :-
     !.
 enter(Problem) :-
     leave,
-    forall(user:current_prolog_flag(Flag, _), note_usual(Flag)),
     assertz(active(Problem)),
+    take_over_records(Problem),
     forall(retract(kept(Problem, Setting)), restore(Setting)),
     ask_for_variables.
+
+% Moving a record breaks the references to it, so that waits until another problem needs the database.
+take_over_records(Problem) :-
+    recorder(Problem),
+    !.
+take_over_records(Problem) :-
+    forall(( retract(recorder(Other)),
+             findall(Key, ( current_key(Key), \+ is_system_key(Key) ), Keys),
+             member(Key, Keys),
+             recorded(Key, Term, Reference)
+           ),
+           ( erase(Reference), assertz(kept(Other, record(Key, Term))) )),
+    assertz(recorder(Problem)).
 
 %!  leave is det.
 %
@@ -49,7 +68,8 @@ leave :-
            )).
 
 take(Problem, prolog_flag(Flag, Value)) :-
-    (   usual_flag(Flag, Usual),
+    (   changed_flag(Problem, Flag),
+        usual_flag(Flag, Usual),
         user:current_prolog_flag(Flag, Value),
         Value \== Usual,
         catch(set_prolog_flag(user:Flag, Usual), error(permission_error(_, _, _), _), fail)
@@ -68,18 +88,14 @@ take(_, counter(Key, Value)) :-
     get_flag(Key, Value),
     Value \== 0,
     set_flag(Key, 0).
-take(_, record(Key, Term)) :-
-    findall(Key, ( current_key(Key), ( Key == '$gensym' -> true ; \+ is_system_key(Key) ) ), Keys),
-    member(Key, Keys),
-    recorded(Key, Term, Reference),
-    erase(Reference).
-take(_, random(State)) :-
-    random_property(state(State)).
-take(_, operator(op(Priority, Type, Name))) :-
-    retract(usual_operator(op(Usual, UsualType, Name))),
-    same_kind(UsualType, Type),
-    current_op(Priority, Type, user:Name),
-    op(Usual, UsualType, user:Name).
+take(_, operator(Operator)) :-
+    retract(lent_operator(Operator, op(Priority, Type, Name))),
+    op(Priority, Type, user:Name).
+take(_, debugging(Topic)) :-
+    current_predicate(prolog_debug:debugging/1),
+    findall(Topic, prolog_debug:debugging(Topic), Topics),
+    member(Topic, Topics),
+    prolog_debug:nodebug(Topic).
 
 restore(prolog_flag(Flag, Value)) :-
     set_prolog_flag(user:Flag, Value).
@@ -89,14 +105,27 @@ restore(counter(Key, Value)) :-
     set_flag(Key, Value).
 restore(record(Key, Term)) :-
     recordz(Key, Term).
-restore(random(State)) :-
-    set_random(state(State)).
 restore(operator(Operator)) :-
     lend_operator(Operator).
+restore(debugging(Topic)) :-
+    prolog_debug:debug(Topic).
 
 is_system_key(Key) :-
     atom(Key),
-    sub_atom(Key, 0, _, _, $).
+    sub_atom(Key, 0, _, _, $),
+    \+ claimed(Key).
+
+%!  claim_key(+Key) is det.
+%
+%   Notes that a problem's source stores something under Key.
+
+claim_key(Key) :-
+    (   is_system_key(Key)
+    ->  assertz(claimed(Key))
+    ;   true
+    ).
+
+claimed('$gensym').
 
 % Linking copies nothing, however large the value is.
 rename_variable(Old, New) :-
@@ -116,18 +145,33 @@ ask_for_variables :-
 %   Declares Operator in `user` until the problem is left, since writeq/1 and read/1 look there.
 
 lend_operator(op(Priority, Type, Name)) :-
-    (   same_kind(Type, UsualType),
-        current_op(Usual, UsualType, user:Name)
-    ->  Before = op(Usual, UsualType, Name)
-    ;   Before = op(0, Type, Name)
-    ),
-    asserta(usual_operator(Before)),
+    operator(user, Type, Name, Usual),
+    asserta(lent_operator(op(Priority, Type, Name), Usual)),
     op(Priority, Type, user:Name).
 
-same_kind(Type, Other) :-
-    member(Kind, [[fx, fy], [xf, yf], [xfx, xfy, yfx]]),
-    memberchk(Type, Kind),
-    member(Other, Kind).
+%!  operator(+Module, +Type, +Name, -Operator) is det.
+%
+%   True if Operator is what Name is in Module, in the position (prefix, infix or postfix) of Type.
+
+operator(Module, Type, Name, Operator) :-
+    (   current_op(Priority, Actual, Module:Name),
+        member(Position, [[fx, fy], [xf, yf], [xfx, xfy, yfx]]),
+        memberchk(Type, Position),
+        memberchk(Actual, Position)
+    ->  Operator = op(Priority, Actual, Name)
+    ;   Operator = op(0, Type, Name)
+    ).
+
+%!  watching_flags(:Goal) is semidet.
+%
+%   Calls Goal, and notes the flags that it changes in any way. Looking at all flags is too slow for every step.
+
+:- meta_predicate watching_flags(0).
+
+watching_flags(Goal) :-
+    forall(user:current_prolog_flag(Flag, _), note_usual(Flag)),
+    call_cleanup(once(Goal),
+                 forall(( usual_flag(Flag, Usual), \+ user:current_prolog_flag(Flag, Usual) ), about_to_set(Flag))).
 
 %!  about_to_set(+Flag) is det.
 %
@@ -136,10 +180,12 @@ same_kind(Type, Other) :-
 about_to_set(Flag) :-
     (   atom(Flag),
         active(Problem),
-        \+ own_flag(Flag, Problem)
+        \+ own_flag(Flag, Problem),
+        \+ changed_flag(Problem, Flag)
     ->  (   current_prolog_flag(Flag, _),
             \+ own_flag(Flag, _)
-        ->  note_usual(Flag)
+        ->  note_usual(Flag),
+            assertz(changed_flag(Problem, Flag))
         ;   assertz(own_flag(Flag, Problem))
         )
     ;   true

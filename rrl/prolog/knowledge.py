@@ -36,14 +36,24 @@ class Knowledge:
         if path:
             _check_encoding(path)
         source = ("file", str(path.absolute())) if path else ("text", Text(""))
-        # Optimised arithmetic is faster, but Prolog then refuses a clause that would only go wrong if it ran.
-        for optimise in (True, False):
-            self.module, self._optimise = f"rrl_problem{next(_numbers)}_", optimise
+        self._optimise, reads_not = True, False
+        while True:
+            self.module = f"rrl_problem{next(_numbers)}_"
             engine.call("rrl_loading", "create", self.module, max_inferences)
+            if reads_not:
+                engine.call("rrl_loading", "allow_not", self.module)
             notes = self._load(source, parameters)
-            if all(kind != "optimising" for _, kind, *_ in notes):
+            kinds = {kind for _, kind, *_ in notes}
+            # Optimised arithmetic is faster, but Prolog then refuses a clause that would only go wrong if it ran.
+            if "optimising" in kinds and self._optimise:
+                self._optimise = False
+            # The operator `not` changes how some programs read, so it is only for those that do not read without it.
+            elif "syntax" in kinds and not reads_not:
+                reads_not = True
+            else:
                 break
         self._report(notes)
+        engine.call("rrl_loading", "allow_not", self.module)
 
     def load_text(self, text: str) -> None:
         self._report(self._load(("text", Text(text)), {}))
@@ -79,7 +89,7 @@ class Knowledge:
 
     def seed(self, seed: int) -> None:
         """Seed the draws of the scripts and pictures that are asked for from outside an episode."""
-        engine.call("rrl_chance", "seed_later", self.module, seed % SEEDS)
+        engine.call("rrl_chance", "seed_draws", self.module, seed % SEEDS)
 
     def defines(self, name: str, arity: int) -> bool:
         return self._call("defined", name, arity) is not None

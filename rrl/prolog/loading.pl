@@ -6,7 +6,7 @@ Prolog loads a file once for the process, and knows it by its path. So each prob
 in a way of its own, such as /././home/kb.pl.
 */
 
-:- use_module(library(lists), [list_to_set/2]).
+:- use_module(library(lists), [member/2]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
 :- use_module(chance).
 :- use_module(engine).
@@ -31,22 +31,30 @@ create(Problem, Limit, true) :-
     assertz(rrl_engine:inference_limit(Problem, Limit)),
     new_problem(Problem),
     enter(Problem),
-    set_random(seed(0)).                % every process must build the same problem
+    seed_draws(Problem, 0, _).          % training, testing and every worker must build the same problem
+
+%!  allow_not(+Problem, -True) is det.
+%
+%   Makes `not` a prefix operator, as it is in ACE.
+
+allow_not(Problem, true) :-
+    op(900, fy, Problem:not).
 
 %!  load(+Problem, +Source, +Parameters, +Optimise, -Notes) is det.
 %
-%   Loads Source, which is file(Path) or text(Text), and lists its errors and warnings.
+%   Loads Source, which is file(Path) or text(Text). Notes has a note(Kind, File, Line, Text) for each `warning`,
+%   `error` and `syntax` error, and for each sign that `optimising` changes the program.
 
 load(Problem, Source, Parameters, Optimise, Notes) :-
     working_directory(Folder, Folder),
     configure(Problem, Parameters),
+    draw_for(Problem),
     setup_call_cleanup(
         ( open_source(Source, Problem, Id, Stream), assertz(loading(Problem)) ),
-        load_within_limit(Problem, Id, Stream, Optimise),
+        watching_flags(( load_within_limit(Problem, Id, Stream, Optimise), lend_syntax(Problem) )),
         ( retractall(loading(_)), retractall(postponed(_)), close(Stream), working_directory(_, Folder) )),
     end_configuring(Problem),
     end_own_seed,
-    lend_operators(Problem),
     ask_for_variables,
     findall(Note, retract(note(Note)), Notes).
 
@@ -71,8 +79,12 @@ fatal(inference_limit_exceeded, "a directive did not return; look for endless re
 fatal(rrl_halt, "the knowledge base calls halt; remove that call").
 
 load_program(Source, Stream, Optimise) :-
-    set_prolog_flag(optimise_debug, false),             % or else optimising drops assertion/1 and debug/3
-    load_files(Source, [stream(Stream), optimise(Optimise)]),
+    (   Optimise == true
+    ->  setup_call_cleanup(set_prolog_flag(optimise_debug, false),      % or else assertion/1 and debug/3 are dropped
+                           load_files(Source, [stream(Stream), optimise(true)]),
+                           set_prolog_flag(optimise_debug, default))
+    ;   load_files(Source, [stream(Stream)])
+    ),
     forall(retract(postponed(Goal)),
            (   call(Goal)
            ->  true
@@ -111,12 +123,21 @@ next_number(Number) :-
     ),
     assertz(count(Number)).
 
-lend_operators(Problem) :-
-    forall(( current_op(Priority, Type, Problem:Name),
-             Name \== not,
-             \+ current_op(Priority, Type, user:Name)
+% Reading and writing terms, as the problem runs, go by the syntax of `user`.
+lend_syntax(Problem) :-
+    findall(Own,
+            ( member(Module, [Problem, user]),
+              current_op(_, Type, Module:Name),
+              operator(Problem, Type, Name, Own),
+              \+ operator(user, Type, Name, Own),
+              Own \== op(900, fy, not)
+            ),
+            Operators),
+    forall(member(Operator, Operators), lend_operator(Operator)),
+    forall(( member(Flag, [double_quotes, back_quotes, character_escapes, rational_syntax, var_prefix]),
+             current_prolog_flag(Problem:Flag, Value)
            ),
-           lend_operator(op(Priority, Type, Name))).
+           set_prolog_flag(user:Flag, Value)).
 
 :- multifile user:prolog_load_file/2.
 
@@ -170,11 +191,18 @@ collect(Term, Kind, Lines) :-
     (   Term = initialization_error(_, Cause, _),
         fatal(Cause, Text)
     ->  true
+    ;   Term = initialization_failure(_, _)
+    ->  Text = "the initialization goal failed"
+    ;   ( Term = initialization_error(_, Cause, _) ; Cause = Term ),
+        subsumes_term(error(existence_error(procedure, _), _), Cause)
+    ->  error_text(Problem, Cause, Text)
     ;   message_text(Problem, Shown, Text)
     ),
     (   subsumes_term(error(_, context(system:'$record_clause'/_, _)), Term),
         current_prolog_flag(optimise, true)
     ->  Told = optimising                               % Prolog checks arithmetic early when it optimises
+    ;   subsumes_term(error(syntax_error(_), _), Term)
+    ->  Told = syntax
     ;   Told = Kind
     ),
     assertz(note(note(Told, File, Line, Text))).
@@ -186,21 +214,33 @@ collect(Term, Kind, Lines) :-
 :- set_module(rrl_expansion:base(system)), set_module(rrl_expansion:class(library)).
 
 rrl_expansion:term_expansion(Term, _, Expanded, _) :-
-    active(Problem),
-    prolog_load_context(source, Id),
-    source(Problem, _, Id),
-    once(own_terms(Problem, Id, Term, Own)),
+    (   is_plain_fact(Term)
+    ->  Own = Term
+    ;   active(Problem),
+        prolog_load_context(source, Id),
+        source(Problem, _, Id),
+        once(own_terms(Problem, Id, Term, Own))
+    ),
     (   ( user:term_expansion(Own, _, Expanded, _) ; user:term_expansion(Own, Expanded) )
     ->  true
     ;   Own \== Term,
         Expanded = Own
     ).
 
+rrl_expansion:goal_expansion(Goal, _, _, _) :-
+    compound(Goal),
+    notice(Goal),
+    fail.
 rrl_expansion:goal_expansion(Goal, _, Expanded, _) :-
     (   own_goal(Goal, Expanded)
     ;   user:goal_expansion(Goal, _, Expanded, _)
     ;   user:goal_expansion(Goal, Expanded)
     ).
+
+is_plain_fact(Term) :-
+    compound(Term),
+    compound_name_arity(Term, Name, _),
+    \+ memberchk(Name, [:-, ?-, -->, =>, :, parameter]).
 
 own_terms(Problem, Id, Term, Own) :-
     ( Term = (:- Directive) ; Term = (?- Directive) ),
@@ -227,6 +267,9 @@ own_directive(initialization(Goal, When), Problem, _, (:- assertz(rrl_loading:po
     When == program,
     prolog_load_context(module, Module),
     own_term(Problem, (:- Goal), (:- Own)).
+own_directive(table(_), Problem, _, _) :-
+    note_tables(Problem),
+    fail.
 own_directive(Autoload, _, _, (:- Load)) :-
     Autoload =.. [autoload, File|Imports],
     File \= library(_),                                 % so that the problem is whole once it has loaded
@@ -237,21 +280,48 @@ own_directive(Unit, Problem, _, (:- Own)) :-            % library(plunit) makes 
     atom_concat(Problem, Name, Unique),
     Own =.. [Marker, Unique|Options].
 
+note_tables(Problem) :-
+    (   rrl_engine:has_tables(Problem)
+    ->  true
+    ;   assertz(rrl_engine:has_tables(Problem))
+    ).
+
+notice(table(_)) :-
+    active(Problem),
+    note_tables(Problem).
+notice(Goal) :-
+    compound_name_arguments(Goal, Name, [Key|_]),
+    atom(Key),
+    (   memberchk(Name, [nb_setval, b_setval, nb_linkval, recorda, recordz])
+    ->  claim_key(Key)
+    ;   memberchk(Name, [set_prolog_flag, current_prolog_flag]),
+        Key == optimise,
+        loading(_),
+        current_prolog_flag(optimise_debug, false)
+    ->  assertz(note(note(optimising, '', 0, "")))
+    ).
+
 % Prolog does not expand a goal again within its own expansion.
 own_goal(set_prolog_flag(Flag, Value), (rrl_isolation:about_to_set(Flag), set_prolog_flag(Flag, Value))).
 own_goal(create_prolog_flag(Flag, Value, Options),
          (rrl_isolation:about_to_create(Flag, Value, Options), create_prolog_flag(Flag, Value, Options))).
 own_goal(current_prolog_flag(Flag, Value), (current_prolog_flag(Flag, Value), rrl_isolation:is_visible(Flag))).
-own_goal(set_random(Option), rrl_chance:own_seed(system:set_random(Option))).
-own_goal(setrand(State), rrl_chance:own_seed(random:setrand(State))) :-
-    use_module(library(random), []).
-own_goal(Assert, (rrl_parameters:configured_value(Name, Default, Value), Own)) :-
+own_goal(set_random(Option),            % rrl's seed stands in for the system's entropy
+         (Option == seed(random) -> true ; rrl_chance:begin_own_seed, set_random(Option))).
+own_goal(setrand(State), (rrl_chance:begin_own_seed, setrand(State))).
+own_goal(Goal, (rrl_own_modules:is_qualified(Clause) -> rrl_own_modules:in_own_module(Name, Clause, Rest)
+                                                    ; Goal)) :-
+    compound(Goal),
+    compound_name_arguments(Goal, Name, [Clause|Rest]),
+    memberchk(Name-Rest, [retract-[], retractall-[], clause-[_]]),
+    var(Clause).
+own_goal(Assert, (rrl_parameters:is_given(Name) -> rrl_parameters:declare(Module, Name) ; Assert)) :-
     compound(Assert),
     compound_name_arguments(Assert, Adder, [Fact]),
     memberchk(Adder, [assert, asserta, assertz]),
     subsumes_term(parameter(_, _), Fact),
-    Fact = parameter(Name, Default),
-    Own =.. [Adder, parameter(Name, Value)].
+    arg(1, Fact, Name),
+    prolog_load_context(module, Module).
 
 :- wrap_predicate(system:open(File, Mode, _), rrl, Open, (Open, rrl_loading:note_opened(File, Mode))),
    wrap_predicate(system:open(File, Mode, _, _), rrl, Open4, (Open4, rrl_loading:note_opened(File, Mode))),
@@ -263,7 +333,7 @@ note_opened(File, Mode) :-
         ( atom(File) ; string(File) )
     ->  working_directory(Folder, Folder),
         absolute_file_name(File, Path, [relative_to(Folder)]),
-        assertz(opened(Problem, Path))
+        ( opened(Problem, Path) -> true ; assertz(opened(Problem, Path)) )
     ;   true
     ).
 
@@ -295,5 +365,4 @@ included(Parent, File) :-
 opened_files(Problem, Files) :-
     findall(File,
             ( opened(Problem, File), exists_file(File), \+ is_library(File), \+ file_base_name(File, 'INDEX.pl') ),
-            All),
-    list_to_set(All, Files).
+            Files).

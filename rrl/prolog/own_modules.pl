@@ -24,7 +24,6 @@ would from `user`. The libraries' modules are shared.
 new_problem(Problem) :-
     assertz(own_module(Problem, user, Problem)),
     set_module(Problem:base(rrl_expansion)),
-    op(900, fy, Problem:not),
     refuse_halt(Problem).
 
 %!  declare_module(+Problem, +Name, -Module) is det.
@@ -75,6 +74,20 @@ is_shared(Name) :-
     ),
     !.
 
+is_qualified(Term) :-
+    nonvar(Term),
+    Term = _:_.
+
+%!  in_own_module(+Predicate, +Clause, +Rest) is nondet.
+%
+%   Calls retract/1, retractall/1 or clause/2 on a Clause whose module was not known while the problem loaded.
+
+in_own_module(Predicate, Name:Clause, Rest) :-
+    active(Problem),
+    module_named(Problem, Name, Module),
+    Goal =.. [Predicate, Module:Clause|Rest],
+    call(Goal).
+
 %!  own_term(+Problem, +Term, -Own) is det.
 %
 %   True if Own is the clause or directive Term with the problem's names for modules. Data is left as it is.
@@ -115,6 +128,15 @@ code(Problem, (:- Files), (:- Own)) :-
     is_list(Files),
     !,
     argument(:, Problem, Files, Own).
+code(Problem, catch(Goal, Error, Recovery), Own) :-
+    subsumes_term(error(existence_error(procedure, _/_), _), Error),
+    !,
+    Error = error(existence_error(Kind, Missing), Context),     % Prolog names no module there if it is `user`
+    code(Problem, catch(Goal, error(existence_error(Kind, Problem:Missing), Context), Recovery), Own).
+code(Problem, current_module(Name), (rrl_own_modules:own_module(Problem, Name, _) -> true ; Shared)) :-
+    atom(Name),
+    !,
+    Shared = (current_module(Name), rrl_own_modules:is_shared(Name)).
 code(Problem, op(Priority, Type, Names), op(Priority, Type, Problem:Plain)) :-
     subsumes_term(system:_, Names),
     !,
@@ -154,6 +176,10 @@ takes_module(module_property, 2, [module, ?]).
 takes_module(add_import_module, 3, [module, module, ?]).
 takes_module(@, 2, [0, module]).
 takes_module(table, 1, [:]).
+takes_module(current_predicate, 1, [:]).
+takes_module(abolish, 1, [:]).
+takes_module(import, 1, [:]).
+takes_module(export, 1, [:]).
 
 names_module(Term) :-
     compound(Term),

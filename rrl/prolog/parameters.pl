@@ -39,26 +39,20 @@ configured_clause(Problem, Clause, Clauses) :-
     nonvar(Head),
     Head = parameter(Name, _),
     value(Problem, Name, _),
-    Clauses = [(:- rrl_parameters:declare(Problem, Module, Name))].
+    Clauses = [(:- rrl_parameters:declare(Module, Name))].
 
-declare(Problem, Module, Name) :-
+is_given(Name) :-
+    active(Problem),
+    value(Problem, Name, _).
+
+declare(Module, Name) :-
+    active(Problem),
     value(Problem, Name, Value),
     dynamic(Module:parameter/2),
     (   clause(Module:parameter(Other, Value), true),
         Other == Name
     ->  true
     ;   assertz(Module:parameter(Name, Value))
-    ).
-
-%!  configured_value(+Name, +Default, -Value) is det.
-%
-%   Value is what a directive that asserts parameter(Name, Default) is to assert.
-
-configured_value(Name, Default, Value) :-
-    (   active(Problem),
-        value(Problem, Name, Given)
-    ->  Value = Given
-    ;   Value = Default
     ).
 
 %!  end_configuring(+Problem) is det.

@@ -13,8 +13,6 @@ A Batch is a dict, made by prolog_loop.py.
 :- use_module(starts).
 :- use_module(turns).
 
-:- dynamic paused_episode/2.            % Id, Record
-
 play(_Module, Pairs, Outcomes) :-
     dict_create(Batch, batch, Pairs),
     Seed = Batch.seed,
@@ -200,32 +198,45 @@ begin(Module, Id, Pairs, Event) :-
     dict_create(Batch, batch, Pairs),
     Seed = Batch.seed,
     Outside is Seed + 1,
-    seed_later(Module, Outside, _),
-    drawing_from(seed(Seed), until_pause(Id, first_episode(Batch, Outcome), Outcome, Event)).
+    seed_draws(Module, Outside, _),
+    seed_draws(Id, Seed, _),
+    draw_for(Id),
+    episode_key(Id, Key),
+    until_pause(first_episode(Batch, Outcome), [], Key, Outcome, Event).
 
 first_episode(Batch, Outcome) :-
     seatings(Batch, Batch.starts, 1, [Seating]),
     episode(Batch, Seating, 0, Outcome).
 
 resume(_Module, Id, Index, Event) :-
-    paused_episode(Id, Record),
-    instance(Record, episode(Index, Rest, Outcome, Generator)),
-    abandon(Id, _),
-    drawing_from(state(Generator), until_pause(Id, Rest, Outcome, Event)).
+    episode_key(Id, Key),
+    nb_getval(Key, episode(Index, Frames, Outcome)),
+    draw_for(Id),
+    go_on(Frames, Key, Outcome, Event).
 
-until_pause(Id, Goal, Outcome, Event) :-
+% Frame by frame, because call_continuation/1 on them all would leave one more frame behind at each pause.
+go_on([], _, Outcome, over(Outcome)).
+go_on([Frame|Later], Key, Outcome, Event) :-
+    until_pause(call_continuation([Frame]), Later, Key, Outcome, Event).
+
+until_pause(Goal, Later, Key, Outcome, Event) :-
     reset(Goal, rrl_pause(Pause, Index), Rest),
-    (   Rest == 0
-    ->  Event = over(Outcome)
-    ;   Event = Pause,
-        random_property(state(Generator)),
-        recordz('$rrl_episode', episode(Index, Rest, Outcome, Generator), Record),
-        assertz(paused_episode(Id, Record))
+    (   Rest = call_continuation(First)
+    ->  Event = Pause,
+        append(First, Later, Frames),
+        nb_setval(Key, episode(Index, Frames, Outcome))
+    ;   go_on(Later, Key, Outcome, Event)
     ).
 
 abandon(Id, true) :-
-    forall(retract(paused_episode(Id, Record)), erase(Record)).
+    episode_key(Id, Key),
+    nb_delete(Key),
+    forget_draws(Id).
+
+% A global variable copies a term many times faster than the database does.
+episode_key(Id, Key) :-
+    atom_concat('$rrl_episode', Id, Key).
 
 advise(World, Name, View, Actions, Index) :-
     arg(1, World, M),
-    limited(M, ( seed_now(M), script_index(World, Name, View, Actions, Index) )).
+    limited(M, ( draw_for(M), script_index(World, Name, View, Actions, Index) )).

@@ -332,7 +332,7 @@ view(teams(_, AgentFact, _), State, Position-Agent, View) :-
 render(World, State, Text) :-
     arg(1, World, M),
     (   has(M, render)
-    ->  limited(M, ( seed_now(M), with_output_to(string(Text), ignore(guarded(M:render(State)))) ))
+    ->  limited(M, ( draw_for(M), with_output_to(string(Text), ignore(guarded(M:render(State)))) ))
     ;   World = solo(_)
     ->  format(string(Text), "~q~n", [State])
     ;   with_output_to(string(Text), forall(member(View, State), format("~q~n", [View])))

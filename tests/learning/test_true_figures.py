@@ -106,7 +106,6 @@ def test_one_agent_has_no_wins_or_draws():
     assert not {"win_rate", "draw_rate"} & result("evaluate", "random", "--config", "w.cfg", "--episodes", 5).keys()
 
 
-@pytest.mark.xfail(strict=True)
 def test_one_team_has_no_wins_or_draws(tmp_path):
     team = "initial_state([[a(x), t(us)], [a(y), t(us)]]).\npre(_, _, _, pass).\ndelta(S, _, _, _, S).\n"
     write_files(tmp_path, {"world.pl": team})

@@ -8,7 +8,7 @@ from harness import CONFIG, swipl, write_files
 from rrl.worlds.problem import Problem
 from rrl.worlds.world import Batch, Player
 
-BIAS = "begin(tests)\naction(go)\nend(tests)\n"
+BIAS = "begin(tests)\naction(say(_))\nend(tests)\n"
 RULES = """
 initial_state([shown(Text)]) :- answer(Answer), format(atom(Text), '~q', [Answer]).
 pre([shown(Text)], say(Text)).

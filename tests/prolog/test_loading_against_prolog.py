@@ -21,6 +21,8 @@ HELPERS = {
     "tags.pl": """:- module(tags, [tag/2]).
         tag(X, T) :- put_attr(X, tags, T). attr_unify_hook(T, Value) :- Value > T.""",
     "latin.pl": b":- encoding(iso_latin_1).\nname_length(N) :- atom_length('caf\xe9', N).\n",
+    "flags.pl": ':- set_prolog_flag(double_quotes, atom).\ns("a").\n',
+    "cnt.pl": ":- flag(c, N, N + 1).\nc(1).\n",
     "rows.csv": "a,1\nb,2\n",
 }
 PROGRAMS = {
@@ -111,6 +113,50 @@ PROGRAMS = {
         answer(X) :- row(b, X).""",
     "threads": "d(X, Y) :- Y is 2*X. answer(L) :- concurrent_maplist(d, [1, 2, 3], L).",
     "alias": ":- open_null_stream(S), set_stream(S, alias(log)). answer(1) :- write(log, a).",
+    "asks for optimise": ":- if(current_prolog_flag(optimise, true)). answer(a). :- else. answer(b). :- endif.",
+    "sets optimise": """:- set_prolog_flag(optimise, true). :- use_module(library(debug)).
+        answer(1) :- assertion(fail).""",
+    "operator removed": ":- op(0, xfx, =>). :- op(0, yfx, mod). answer(mod(a, b)).",
+    "operator changed": ":- op(200, xfy, -). answer(X-Y) :- a-b-c = X-Y.",
+    "not as an atom": "answer(X) :- X = (not - 1), X = A-_, atom(A).",
+    "quotes at run time": """:- set_prolog_flag(double_quotes, codes). answer(T) :- term_to_atom(T, '"a"').""",
+    "caught unknown procedure": "answer(X) :- catch(no, error(existence_error(procedure, no/0), _), X = caught).",
+    "current_predicate": "a. answer(X) :- (current_predicate(user:a/0) -> X = y ; X = n).",
+    "current_module": ":- use_module(prize). answer(X) :- (current_module(prize) -> X = y ; X = n).",
+    "built retract": """:- use_module(prize).
+        answer(L) :- C = prize:secret(_), retractall(C), findall(X, prize:secret(X), L).""",
+    "debug topics": """:- dynamic s/0. :- (debugging(t) -> assertz(s) ; true). :- debug(t).
+        answer(X) :- (s -> X = stale ; X = 1).""",
+    "dollar variable": """:- (nb_current('$mine', _) -> nb_setval('$mine', stale) ; nb_setval('$mine', 1)).
+        answer(X) :- nb_getval('$mine', X).""",
+    "own set_random": "set_random(mine). setrand(mine). answer(X-Y) :- set_random(X), setrand(Y).",
+    "redefine_system_predicate": """:- redefine_system_predicate(length(_, _)). length(_, mine).
+        answer(X) :- length([], X).""",
+    "own between": """succ_or_zero(_, mine). plus(_, _, mine). between(_, _, mine).
+        answer(X-Y) :- plus(1, 2, X), between(1, 2, Y).""",
+    "moded tabling": """:- table l(lattice(j/3)), p(po((<)/2)), s(sum), f(first), m(_, max).
+        j(A, B, C) :- C is max(A, B). l(1). l(2). p(1). p(2). s(1). s(2). f(1). f(2). m(a, 1). m(a, 2).
+        answer([A, B, C, D, E]) :- l(A), p(B), s(C), f(D), m(a, E).""",
+    "tabling options": """:- table a/1 as max_answers(2), b/1 as (dynamic), c/1 as subgoal_abstract(2), g//0.
+        a(X) :- between(1, 5, X). b(1). c(1). g-->g, [a]. g-->[].
+        answer(N) :- aggregate_all(count, a(_), N), b(_), c(_), phrase(g, [a]).""",
+    "monotonic tabling": """:- table m/1 as monotonic. :- dynamic d/1 as monotonic. m(X) :- d(X).
+        answer(L) :- (d(1) -> true;\\+m(_), assertz(d(1))), findall(X, m(X), L).""",
+    "float_overflow": ":- set_prolog_flag(float_overflow, infinity). answer(X) :- X is 1e308*10.",
+    "iso": ":- set_prolog_flag(iso, true). answer(X) :- X is 4/2.",
+    "colons as data": "answer(L) :- maplist([K:V, V:K]>>true, [a:1], L).",
+    "dialect": """:- expects_dialect(sicstus). :- use_module(library(lists)).
+        answer(X) :- if(true, X = 1, X = 2).""",
+    "end_of_file": "term_expansion(end_of_file, [z(1), end_of_file]). answer(X) :- z(X).",
+    "pushback": "a, [b] --> [a], !, call(c), \\+ [z]. c(S, S). answer(R) :- phrase(a, [a], R).",
+    "meta-interpreter": """solve(true) :- !. solve((A, B)) :- !, solve(A), solve(B).
+        solve(G) :- predicate_property(G, built_in), !, G. solve(G) :- clause(G, B), solve(B). d(X, Y) :- Y is 2*X.
+        answer(Y) :- solve(d(2, Y)).""",
+    "main goal": ":- initialization(main, main). main :- true. answer(1).",
+    "own not": "not(_). answer(1) :- not(true).",
+    "flags of a file": """:- ensure_loaded(flags). answer(X-"b") :- s(X).""",
+    "dicts": "answer(X) :- D = _{a:1}, X = D.a.",
+    "consulted twice": ":- consult(cnt), consult(cnt). answer(N-L) :- flag(c, N, N), findall(X, c(X), L).",
 }
 
 
