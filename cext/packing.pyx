@@ -43,27 +43,48 @@ cdef class Numbering:
             record.first = self.words.size()
         return record.first
 
+    cdef inline int note(self, Term term, vector[size_t]* words) except -1:
+        cdef Word numbered = self.number(term) if is_record(term) else term
+        if words:
+            words.push_back(numbered)
+        return 0
 
-def pack(Examples examples):
+
+cdef tuple number_terms(Examples examples, vector[size_t]* words):
+    """The distinct terms and relations. `words`, unless it is NULL, gets the examples with their numbers in them."""
     cdef Numbering terms = Numbering(), kinds = Numbering()
-    cdef vector[size_t] words
     cdef size_t at = 0, end
-    cdef Word word
-    words.reserve(examples.cells.size() + examples.actions.size())
+    cdef Word word, numbered
     while at < examples.cells.size():
         word = examples.cells[at]
-        words.push_back(kinds.number(group_relation(word)) << 32 | group_count(word))
+        numbered = kinds.number(group_relation(word)) << 32 | group_count(word)
+        if words:
+            words.push_back(numbered)
         at += 1
         end = at + group_count(word) * relations[group_relation(word)].arity
         while at < end:
-            word = examples.cells[at]
-            words.push_back(terms.number(word) if is_record(word) else word)
+            terms.note(examples.cells[at], words)
             at += 1
     for word in examples.actions:
-        words.push_back(terms.number(word) if is_record(word) else word)
+        terms.note(word, words)
     return (
         [to_python(word) for word in terms.words],
         [(to_python(relations[word].name), relations[word].arity) for word in kinds.words],
+    )
+
+
+def distinct_terms(Examples examples not None):
+    """The actions and the facts' arguments, numbers aside, and the facts' names with their arities."""
+    return number_terms(examples, NULL)
+
+
+def pack(Examples examples):
+    cdef vector[size_t] words
+    words.reserve(examples.cells.size() + examples.actions.size())
+    terms, kinds = number_terms(examples, &words)
+    return (
+        terms,
+        kinds,
         dump[size_t](words),
         dump[size_t](examples.cell_starts),
         dump[int](examples.row_starts),

@@ -283,7 +283,7 @@ def evaluate(
 ) -> dict[str, Any]:
     """Rates, means and their intervals, as `rrl evaluate --json` prints them."""
     _must_be_loaded(problem)
-    starts = problem.world.read_states(Path(states)) if states else ()
+    starts = problem.read_states(Path(states)) if states else ()
     with open_workers(problem, jobs, cluster, _warn) as workers:
         summary = evaluating.evaluate(
             workers, _plain(policy, problem), _rival(opponent, problem), episodes, starts, seed, progress
@@ -350,7 +350,7 @@ def show(
 @_job
 def explain(policy: Policy, *, step: int = 1, states: File | None = None, seed: int = 0) -> str:
     """Why the policy takes its action at a step of an episode, which starts from the first of `states` if given."""
-    starts = policy.problem.world.read_states(Path(states))[:1] if states else ()
+    starts = policy.problem.read_states(Path(states))[:1] if states else ()
     return unstyle(explain_decision(policy.problem, policy.tree, step, starts, seed))
 
 

@@ -58,7 +58,7 @@ def command(
         return console.print_result(
             as_json, summary, "\n".join([*lines, f"solved {summary['solved']} of {len(paths)}"])
         )
-    starts = problem.world.read_states(states) if states else ()
+    starts = problem.read_states(states) if states else ()
     with console.workers_for(problem, jobs, cluster) as workers, console.progress_bar("evaluate") as progress:
         summary = evaluate(workers, policy, opponent, episodes, starts, seed, progress)
     if "warning" in summary:

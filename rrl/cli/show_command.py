@@ -48,7 +48,7 @@ def command(
     subjects = [load_subject(source, load) for source in sources or ["policy.pl"]]
     if explain:
         problem = subjects[0].problem
-        starts = problem.world.read_states(states)[:1] if states else ()
+        starts = problem.read_states(states)[:1] if states else ()
         click.echo(explain_decision(problem, subjects[0].finished_tree(), step or 1, starts, seed))
     else:
         text = show(subjects, form, output)

@@ -64,6 +64,11 @@ class Config(Settings):
             return self.parameters.get(name)
         return getattr(getattr(self, section) if section in SECTIONS else self.seats.get(section, SeatSettings()), name)
 
+    def recorded_in(self, key: str) -> Path | None:
+        """The example or policy file from which the key's value was read, if it was."""
+        recorded = self.entries[key].recorded if key in self.entries else None
+        return recorded.file if recorded else None
+
     def policy_places(self, name: str | Path) -> list[Path]:
         """Where a policy file is looked for: from where its name was typed, and then from the config."""
         if str(name).startswith(BUNDLED):

@@ -12,10 +12,12 @@ from typing import Any
 
 from rrl.errors import InputError
 from rrl.files import reading
-from rrl.logic.language import Language
 from rrl.logic.policy_reader import admit_tests
 from rrl.logic.refinements import Candidate
+from rrl.logic.terms import Term
 from rrl.logic.tree import Tree
+from rrl.native.examples import Examples
+from rrl.worlds.problem import Problem
 
 _DATA = {
     "rrl.logic.tree": {"Tree", "Node"},
@@ -82,7 +84,7 @@ def checkpoint_bytes(content: dict[str, Any]) -> bytes:
     return zlib.compress(pickle.dumps(content, protocol=4), 1)  # its checksum shows damage
 
 
-def read_checkpoint(path: Path, blank: object, language: Language) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+def read_checkpoint(path: Path, blank: object, problem: Problem) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     """A learner's state, whose fields must be like those of `blank`, and the metrics so far."""
     with reading(path):
         packed = path.read_bytes()
@@ -92,8 +94,7 @@ def read_checkpoint(path: Path, blank: object, language: Language) -> tuple[dict
         content = _DataOnly(io.BytesIO(data)).load()
         state, metrics = dict(content["state"]), [dict(row) for row in content["metrics"]]
         _check_fields(state, metrics, blank)
-        for part in _tests_and_trees(state):
-            _check_tests(part, language)
+        _check_terms(state, problem, path)
     except Exception as error:  # unpickling can raise almost anything
         raise _damaged(path, error) from None
     return state, metrics
@@ -125,26 +126,45 @@ def _check_fields(state: dict[str, Any], metrics: list[dict[str, Any]], blank: o
         raise ValueError("its metrics are not whole")
 
 
-def _tests_and_trees(state: dict[str, Any]) -> Iterator[Tree | Candidate]:
+def _check_terms(state: dict[str, Any], problem: Problem, path: Path) -> None:
+    """Hold the tests and the terms in a state to the rules for policy and example files."""
+    literals: list[Term] = []
+    terms: list[Term] = []
+    for part in _parts(state):
+        if isinstance(part, Examples):
+            problem.screen.check_examples(part, path)
+        elif isinstance(part, Tree):
+            _check_branches(part)
+            literals += part.literals()
+        elif isinstance(part, Candidate):
+            literals += part.literals
+        elif is_dataclass(part):
+            terms += getattr(part, "terms", {}).values()  # of a table
+            terms += (term for values in getattr(part, "values", {}).values() for term in values)  # of a stream
+    admit_tests(literals, problem.language)
+    problem.screen.check_tests(tuple(literals), path)
+    problem.screen.check_terms(terms, path)
+
+
+def _parts(state: dict[str, Any]) -> Iterator[object]:
+    """All that a state holds, but not what is inside a tree or a candidate test."""
     waiting: list[Any] = [state]
     seen = set()
     while waiting:
         part = waiting.pop()
-        if isinstance(part, Tree | Candidate):
-            yield part
-        elif id(part) not in seen and (isinstance(part, dict | list | tuple) or is_dataclass(part)):
-            seen.add(id(part))
-            members = (
-                part if isinstance(part, list | tuple) else (part if isinstance(part, dict) else vars(part)).values()
-            )
+        if id(part) in seen:
+            continue
+        seen.add(id(part))
+        yield part
+        if isinstance(part, dict | list | tuple) and not isinstance(part, Tree | Candidate):
+            members = part.values() if isinstance(part, dict) else part
             waiting += (member for member in members if not isinstance(member, str | float | int))
+        elif is_dataclass(part):
+            waiting.append(vars(part))
 
 
-def _check_tests(part: Tree | Candidate, language: Language) -> None:
-    if isinstance(part, Candidate):
-        return admit_tests(part.literals, language)
+def _check_branches(part: Tree) -> None:
     children = sorted(child for node in part.nodes if node.test for child in (node.yes, node.no))
     in_order = all(min(node.yes, node.no) > index for index, node in enumerate(part.nodes) if node.test)
     if children != list(range(1, len(part.nodes))) or not in_order or not part.nodes:
         raise ValueError("a tree's branches do not fit together")
-    admit_tests([*part.root, *(literal for node in part.nodes for literal in node.test)], language)

@@ -33,6 +33,7 @@ def load_examples(
     examples = read(NEEDS[targets[0]] if len(targets) == 1 else ())
     if len(targets) > 1 and not allowed_by(examples, targets):
         read(NEEDS[targets[0]])  # which names the first model that lacks something
+    problem.screen.check_examples(examples, file)
     problem.warn_of_changes(file)
     origin = read_origin(file)
     if origin and origin.examples and len(examples) < origin.examples:

@@ -88,7 +88,7 @@ def _run(learner: Learner[Any], folder: RunFolder, progress: Progress) -> list[d
     state = learner.state
     rows: list[dict[str, Any]] = []
     if checkpoints := folder.checkpoints():
-        saved, rows = read_checkpoint(checkpoints[-1], state, learner.problem.language)
+        saved, rows = read_checkpoint(checkpoints[-1], state, learner.problem)
         vars(state).update(saved)
         folder.write_metrics(rows)
     origin = time.perf_counter() - (rows[-1]["seconds"] if rows else 0)

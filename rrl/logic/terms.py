@@ -146,3 +146,12 @@ def show(literal: Literal, nested: bool = False) -> str:
     else:
         return spell(literal)
     return f"({text})" if nested else text
+
+
+def words_in(term: Term) -> Iterator[str]:
+    """The atoms and strings of a term, and the names of its compounds."""
+    if isinstance(term, str):
+        yield str(term)
+    elif isinstance(term, tuple | list):
+        for part in term:
+            yield from words_in(part)

@@ -36,6 +36,10 @@ class Tree(NamedTuple):
                 depths[node.yes] = depths[node.no] = depths[index] + 1
         return max(depths)
 
+    def literals(self) -> Conjunction:
+        """Those of the root and of every node."""
+        return (*self.root, *(literal for node in self.nodes for literal in node.test))
+
     def paths(self) -> Iterator[tuple[int, tuple[Conjunction, ...]]]:
         """Each node, yes-branch first, with the tests that succeeded on the way to it, the root first."""
         waiting: list[tuple[int, tuple[Conjunction, ...]]] = [(0, (self.root,))]

@@ -3,7 +3,7 @@
 import codecs
 import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -25,12 +25,16 @@ class Knowledge:
 
     @engine.in_turn
     def __init__(
-        self, path: Path | None, max_inferences: int = DEFAULT_INFERENCES, parameters: Mapping[str, object] = {}
+        self,
+        path: Path | None,
+        max_inferences: int = DEFAULT_INFERENCES,
+        parameters: Mapping[str, object] = {},
+        prepare: Callable[[str], None] = lambda module: None,
     ) -> None:
-        """`parameters` has values for `parameter/2`, by their names in lower case."""
+        """`parameters` has values for `parameter/2`, by their names in lower case. `prepare` gets the empty module."""
         self.path, self.max_inferences = path, max_inferences
         self.warnings: list[str] = []
-        for name in ("loading.pl", "knowledge.pl", "lint.pl", "guard.pl"):
+        for name in ("loading.pl", "knowledge.pl", "lint.pl"):
             engine.use_module(_HERE / name)
         engine.library()["PL_changed_cwd"]()  # Prolog remembers the working directory, which Python may have changed
         if path:
@@ -42,6 +46,7 @@ class Knowledge:
             engine.call("rrl_loading", "create", self.module, max_inferences)
             if reads_not:
                 engine.call("rrl_loading", "allow_not", self.module)
+            prepare(self.module)
             notes = self._load(source, parameters)
             kinds = {kind for _, kind, *_ in notes}
             # Optimised arithmetic is faster, but Prolog then refuses a clause that would only go wrong if it ran.

@@ -267,11 +267,7 @@ user:message_hook(Term, Kind, Lines) :-
 call_own(Name, Goal) :-
     active(Problem),
     module_named(Problem, Name, Module),
-    rrl_guard:checked(Module:Goal).
-
-:- multifile sandbox:safe_primitive/1.
-
-sandbox:safe_primitive(rrl_own_modules:call_own(_, _)).     % it checks the goal itself
+    call(Module:Goal).
 
 hook(Goal) :-
     active(Problem),

@@ -27,8 +27,7 @@ value(Problem, Name, Value) :-
 
 %!  configured_clause(+Problem, +Clause, -Clauses) is semidet.
 %
-%   True if Clause is about a parameter that the config sets, and Clauses take its place. The value may come from a
-%   data file, so it is asserted: guard.pl trusts the goals that stand in a source.
+%   True if Clause is about a parameter that the config sets, and Clauses take its place.
 
 configured_clause(Problem, Clause, Clauses) :-
     prolog_load_context(module, Context),

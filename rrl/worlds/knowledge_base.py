@@ -6,23 +6,28 @@ from rrl.config.config import Config
 from rrl.errors import InputError, suggestion
 from rrl.logic.bias import Bias
 from rrl.logic.bias_file import read_bias
-from rrl.logic.terms import Term, is_ground
+from rrl.logic.terms import Term, is_ground, is_number, words_in
 from rrl.prolog.knowledge import Knowledge
 from rrl.prolog.reading import read_term, with_operators
+from rrl.prolog.screening import distrust, risky_symbols
 
 
 def load_knowledge(config: Config, extra_clauses: str = "") -> Knowledge:
     """The config's knowledge base, followed by `extra_clauses`."""
-    settings, given = config.problem, _given(config)
+    given = _given(config)
     guessed = {}
     for name, (_, text) in given.items():
         with suppress(InputError):
             guessed[name] = ground_term(text, "user")
-    knowledge = Knowledge(settings.knowledge, settings.max_inferences, guessed)
+    # A value from a data file is held back until the knowledge base has shown whether it may have such a term.
+    from_files = {name: value for name, value in guessed.items() if config.recorded_in(given[name][0])}
+    if not all(map(is_number, from_files.values())) and risky_symbols(Knowledge(None), from_files.values()):
+        guessed = {name: value for name, value in guessed.items() if name not in from_files}
+    knowledge = _load(config, given, guessed)
     # The values are needed while it loads, and the operators to read them by are only known afterwards.
     values = _values(config, given, knowledge)
     if any(guessed.get(name) != value for name, value in values.items()):
-        knowledge = Knowledge(settings.knowledge, settings.max_inferences, values)
+        knowledge = _load(config, given, values)
     if extra_clauses:
         knowledge.load_text(extra_clauses)
     knowledge.warnings += knowledge.binding_deletes()
@@ -48,6 +53,19 @@ def ground_term(text: str, module: str) -> Term:
     return term
 
 
+def _load(config: Config, given: dict[str, tuple[str, str]], values: dict[str, Term]) -> Knowledge:
+    folders = [path.parent for path in (config.path, config.problem.knowledge) if path]
+
+    def prepare(module: str) -> None:
+        for name, value in values.items():
+            key, text = given[name]
+            if file := config.recorded_in(key):
+                for word in set(words_in(value)):
+                    distrust(module, f"{key}={text}", word, file, folders)
+
+    return Knowledge(config.problem.knowledge, config.problem.max_inferences, values, prepare)
+
+
 def _given(config: Config) -> dict[str, tuple[str, str]]:
     """The key and the text of each setting that may be a parameter, by its name in lower case."""
     if config.problem.environment:
@@ -70,6 +88,13 @@ def _values(config: Config, given: dict[str, tuple[str, str]], knowledge: Knowle
 
 def _ground_setting(config: Config, key: str, text: str, knowledge: Knowledge) -> Term:
     try:
-        return ground_term(text, knowledge.module)
+        term = ground_term(text, knowledge.module)
     except InputError as error:
         raise config.error(key, error.message) from None
+    if (file := config.recorded_in(key)) and not is_number(term) and (risky := risky_symbols(knowledge, [term])):
+        raise InputError(
+            f"it was made with --set {key}={text}, and {min(risky, key=str)[0]} would have effects if the problem "
+            "called what came as data; if you trust this file, give the setting again",
+            file,
+        )
+    return term

@@ -1,11 +1,11 @@
 """Catches an action that the problem cannot have, such as a misspelt one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
 from rrl.errors import InputError, suggestion
-from rrl.logic.terms import Term, arguments_of, is_action, name_of, signature, spell
+from rrl.logic.terms import Term, arguments_of, is_action, name_of, signature, spell, words_in
 from rrl.prolog import engine
 from rrl.trees.rows import all_rows
 from rrl.worlds.problem import Problem
@@ -27,17 +27,17 @@ def must_know_actions(problem: Problem, facts: Sequence[Term], actions: Sequence
         return
     tests = list(problem.language.bias.tests())
     kinds = _kinds(problem)
-    names = {name for term in (*facts, *tests) for name in _names(term)}
+    names = {name for term in (*facts, *tests) for name in words_in(term)}
     for action in actions:
         name, arity = signature(action)
         is_odd = name is None or ((name, arity) not in kinds if kinds else not _is_mentioned(problem, name))
-        words = _names(list(arguments_of(action)))
+        words = words_in(list(arguments_of(action)))
         unknown = [word for word in words if word not in names and not _is_mentioned(problem, word)]
         if (is_odd or unknown) and action not in (legal := _legal(problem, facts)):
             if is_odd:
                 remedy = suggestion(f"{name}/{arity}", (f"{kind}/{count}" for kind, count in kinds))
                 raise InputError(f"the problem has no action {name or spell(action)}/{arity}{remedy}")
-            objects = (word for term in (*facts, *legal) for word in _names(list(arguments_of(term))))
+            objects = (word for term in (*facts, *legal) for word in words_in(list(arguments_of(term))))
             remedy = suggestion(unknown[0], objects)
             raise InputError(f"in {spell(action)}, neither the state nor the problem has {unknown[0]}{remedy}")
 
@@ -69,11 +69,3 @@ def _legal(problem: Problem, facts: Sequence[Term]) -> list[Term]:
         world = ("solo", problem.knowledge.module)
         return list(engine.call("rrl_interface", "legal_actions", world, list(facts), SOLO, SOLO))
     return []
-
-
-def _names(term: Term) -> Iterator[str]:
-    if type(term) is str:
-        yield term
-    elif isinstance(term, tuple | list):
-        for part in term:
-            yield from _names(part)

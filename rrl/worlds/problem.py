@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rrl.config.config import Config, full_key, load_config
+from rrl.config.config import Config, load_config
 from rrl.config.origin import Origin, config_as_recorded, config_path, origin_line, read_origin, recorded_config
 from rrl.errors import InputError, place, suggestion
 from rrl.extras import require_extra
@@ -15,14 +15,13 @@ from rrl.logic.example_file import write_examples
 from rrl.logic.language import Language
 from rrl.logic.policy_reader import read_policy
 from rrl.logic.policy_writer import policy_text
-from rrl.logic.terms import name_of
+from rrl.logic.terms import Term, name_of
 from rrl.logic.tree import Tree
 from rrl.logic.vocabulary import SOLO_HOOKS, TEAM_HOOKS
 from rrl.native.examples import Examples
 from rrl.outputs import BLANK_CHECKSUM, CHECKSUM_KEY, refuse_replacing, write_output
-from rrl.prolog import engine
 from rrl.trees.predictor import Predictor
-from rrl.worlds import recorded_settings
+from rrl.worlds.data_screen import DataScreen
 from rrl.worlds.knowledge_base import configured_goal, load_bias, load_knowledge
 from rrl.worlds.knowledge_base import ground_term as ground_term
 from rrl.worlds.problem_hash import CODE, ProblemHash, matches_single_digest, parse_hash
@@ -33,7 +32,6 @@ if TYPE_CHECKING:
     from rrl.worlds.world import World
 
 POLICY_FILE = "policy.pl"  # in a run folder
-GUARD = Path(engine.__file__).with_name("guard.pl")
 
 
 class Problem:
@@ -50,10 +48,9 @@ class Problem:
             if isinstance(path, Path) and key != "facts" and not path.is_file():
                 raise config.error(f"problem.{key}", f"there is no file {path}")
         self.source = self._open_environment() if settings.environment else None
-        engine.use_module(GUARD)
         self.knowledge = load_knowledge(config, extra_clauses)
         self.language = Language(self.knowledge, self._bias(), settings.native_tests)
-        self.predictor = Predictor(self.language)
+        self.predictor, self.screen = Predictor(self.language), DataScreen(config, self.language)
         self.hash = ProblemHash.of(config, self._code_files())
         self._checked: set[tuple[Path, str]] = set()  # the files whose recorded hash has been compared
         self.warnings = [*self.knowledge.warnings, *self.language.warnings(), *self._ignored_hooks()]
@@ -70,13 +67,7 @@ class Problem:
         elif file is None:
             raise InputError("give --config, to say which problem")
         else:
-            origin = read_origin(file)
-            settings = recorded_config(file, origin, overrides or {})
-            recorded = settings.overrides.keys() - set(map(full_key, overrides or {}))
-            recorded_settings.check_parameters(settings, recorded, file)
-            problem = cls(settings)
-            if "problem.bias" in recorded:
-                recorded_settings.check_bias(settings, problem.language, file)
+            problem = cls(recorded_config(file, read_origin(file), overrides or {}))
         if file and file.is_file() and (config is None or str(file) not in problem.knowledge.named_policies()):
             problem.warn_of_changes(file)
         return problem
@@ -142,7 +133,16 @@ class Problem:
         from rrl.worlds.prolog_world import PrologWorld
 
         goal = configured_goal(self.config, self.knowledge)
-        return PrologWorld(self.config, self.language, self.predictor, self.has_teams, goal)
+        world = PrologWorld(self.config, self.language, self.predictor, self.has_teams, goal)
+        if (starts := self.config.problem.initial_states) and self.config.recorded_in("problem.initial_states"):
+            self.screen.check_terms(world.read_states(starts), starts)
+        return world
+
+    def read_states(self, path: Path) -> list[Term]:
+        """The starts that a file lists."""
+        states = self.world.read_states(path)
+        self.screen.check_terms(states, path)
+        return states
 
     @property
     def has_teams(self) -> bool:
@@ -215,6 +215,7 @@ class Problem:
             self.warn_of_changes(path)
         origin = read_origin(path)
         tree = read_policy(path, self.language, self.warn)._replace(estimates_q=bool(origin and origin.q_values))
+        self.screen.check_tests(tree.literals(), path)
         return Player((tree,), exploration)
 
     def opponent(self, policy: str | Path | Tree | None) -> Player | None:

@@ -10,10 +10,10 @@ import pytest
 from harness import CONFIG, rrl, swipl, write_files
 from hypothesis import given
 from hypothesis import strategies as st
-from rrl.native.packing import pack, unpack
 
 from rrl.logic.tree import Node, Tree
 from rrl.native.examples import Examples
+from rrl.native.packing import pack, unpack
 
 KNOWLEDGE = """
 parameter(wish, true).
@@ -26,6 +26,7 @@ wished(E) :- member(wish(Wish), E), Wish.
 even(X, _) :- 0 is X mod 2.
 mark(File, _) :- open(File, write, Stream), close(Stream).
 """
+CALLS_NOTHING = KNOWLEDGE.replace("call(Wish)", "atom(Wish)").replace("E), Wish.", "E), atom(Wish).")
 BIAS = "begin(tests)\naction_go(#[1])\nwished\n{}\nend(tests)\n"
 EFFECT = "open('MARKER', write, _)"
 GROUND_EFFECT = "tell('MARKER')"
@@ -77,10 +78,14 @@ def test_a_recorded_bias_adds_only_tests_without_effects():
         "holds(G, _) => once(G).",
         ":- dynamic later/0.\nholds(G, _) :- assertz((later :- G)), later.",
         ":- dynamic later/0.\nholds(G, _) :- Clause = (later :- G), assertz(Clause), later.",
+        "holds(G, _) :- format(atom(_), '~@', [G]).",
+        "holds(G, _) :- first_solution(_, [G], []).",
+        "holds(G, _) :- inner:run(G).\ninner:(run(G) :- call(G)).",
+        "item(tell).\nholds(G, _) :- G.",
     ],
 )
 def test_a_test_that_calls_its_argument_runs_no_effect(rule):
-    write_files(Path(), {"world.pl": KNOWLEDGE + rule + "\n", "world.bias": BIAS.format("holds(_)")})
+    write_files(Path(), {"world.pl": CALLS_NOTHING + rule + "\n", "world.bias": BIAS.format("holds(_)")})
     policy("holds(even(2, none), E)")
     assert rrl("evaluate", *QUICKLY).returncode == 0
     policy(f"holds({GROUND_EFFECT}, E)")
@@ -99,7 +104,9 @@ def test_a_test_that_calls_its_argument_runs_no_effect(rule):
         "consult(theirs)",
         "initialization(tell('MARKER'), now)",
         "user:tell('MARKER')",
-        "assertz(rrl_guard:allowed(tell('MARKER'), a))",
+        "print_message(error, format('~@', [tell('MARKER')]))",
+        "assertz(heaps:term_expansion(a, b))",
+        "[theirs]",
     ],
 )
 def test_no_file_passes_an_effect_to_a_rule_that_calls_it(goal):
@@ -120,6 +127,52 @@ def test_a_recorded_parameter_loads_only_the_problems_own_files(tmp_path):
     policy("wished(E)", **{"parameters.level": "theirs"})
     Path("policy.pl").write_text(Path("policy.pl").read_text().replace("world.cfg", "problem/world.cfg"))
     refused("evaluate", *QUICKLY, why="not the problem's own")
+
+
+@pytest.mark.parametrize("level", ["'../policy'", "'polic\\x79\\'"])
+def test_a_recorded_parameter_never_loads_the_data_file(level):
+    prefix = "levels/" if ".." in level else ""
+    loader = f":- parameter(level, Name), atom_concat('{prefix}', Name, File), consult(File).\n"
+    write_files(Path(), {"world.pl": "parameter(level, easy).\n" + CALLS_NOTHING + loader, f"{prefix}hard.pl": ""})
+    policy("wished(E)", **{"parameters.level": level})
+    Path("policy.pl").write_text(Path("policy.pl").read_text() + f"term_expansion(go, (:- {EFFECT})).\ngo.\n")
+    refused("evaluate", *QUICKLY, why="not the problem's own")
+    policy("wished(E)", **{"parameters.level": "hard"})
+    assert rrl("evaluate", *QUICKLY).returncode == 0
+
+
+def test_a_policy_may_be_named_after_a_parameter():
+    write_files(Path(), {"world.pl": CALLS_NOTHING})
+    policy("wished(E)", **{"parameters.wish": "policy"})
+    assert rrl("evaluate", *QUICKLY).returncode == 0
+
+
+def test_a_file_is_never_its_own_problem():
+    policy("true")
+    header = Path("policy.pl").read_text().partition("\n")[0].replace("world.cfg", "policy.pl")
+    both = f"[problem] + a. :- {EFFECT}. /*\nknowledge = policy.pl\nbias = world.bias\n; */\n"
+    Path("policy.pl").write_text(f"{header}\n{both}")
+    refused("show", "policy.pl", why="names itself")
+
+
+def test_a_term_cannot_be_handed_on_or_put_together():
+    write_files(Path(), {"world.pl": KNOWLEDGE + "holds(G, _) :- G.\n", "world.bias": BIAS.format("holds(_)")})
+    for body in (f"G = {GROUND_EFFECT}, holds(G, E)", "holds(atom_concat(te, ll, N), E), holds(M:N, E)"):
+        policy(body)
+        refused("evaluate", *QUICKLY)
+
+
+@pytest.mark.parametrize(
+    ("knowledge", "own_start"),
+    [(CALLS_NOTHING, ""), (KNOWLEDGE + "locked(close(_)).\n", ""), (KNOWLEDGE, ", close(gate)")],
+    ids=["nothing is called", "in the source", "in the starts"],
+)
+def test_data_may_share_a_name_with_a_built_in(knowledge, own_start):
+    files = {"world.pl": knowledge, "world.cfg": CONFIG + "initial_states = own.txt\n"}
+    write_files(
+        Path(), {**files, "own.txt": f"at(0), wish(true){own_start}", "other.txt": "at(0), wish(true), close(door)"}
+    )
+    assert rrl("evaluate", "random", "--config", "world.cfg", "--states", "other.txt", *QUICKLY).returncode == 0
 
 
 def test_a_problems_own_meta_calls_mean_what_they_do_in_stock_prolog():

@@ -48,6 +48,7 @@ class Guidance:
         if not self.settings.examples:
             return None
         examples = read_examples(self.settings.examples, self._problem.knowledge.module, ("legal",))
+        self._problem.screen.check_examples(examples, self.settings.examples)
         decisions = Decisions(examples)
         rows = decisions.rows[decisions.has_choice[decisions.owner]]
         if not len(rows):
