@@ -65,7 +65,8 @@ _RUNNING = frozenset(
     query_batch_size transform_queries tilde_rst_optimization tilde_version output_options
     write_predictions report_timings print_tree m_estimate combination_rule mi_distance_maxsample
     default_min minfreq maxdepth beam_size maxbody min_coverage min_accuracy significance_level
-    warmode_key language maxhead simplify multi_prune multi_test cv_sets cv_seed calc_stats""".split()  # noqa: SIM905
+    warmode_key language maxhead simplify multi_prune multi_test cv_sets cv_seed calc_stats
+    tilde_test_eval_model""".split()  # noqa: SIM905
 )
 _OTHER_SYSTEMS = ("warmr_", "icl_", "regrules_")
 

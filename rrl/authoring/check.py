@@ -16,6 +16,7 @@ from rrl.worlds.world import Batch, Outcome, Player
 
 _DECISIONS = 3000  # of random play; each named policy gets a fifth as many
 _SEARCH = 30_000  # more, if no goal or reward has been seen by then
+_REPEATED = 300  # decisions that are played twice from one seed
 _ROWS = 6000  # on which the tests are tried
 
 
@@ -57,6 +58,13 @@ def _play(problem: Problem, sources: Sources, findings: Findings, episodes: int 
         play(Player(), _SEARCH, "none")
     for name in problem.knowledge.named_policies():
         play(problem.player(name), _DECISIONS // 5)
+    again = batch._replace(record="none", trace=True, most_decisions=_REPEATED)
+    if world.play(again).outcomes != world.play(again).outcomes:
+        message = (
+            "the same seed gave other episodes the second time, so results will not repeat. Keep nothing from one "
+            "episode to the next, and draw only from generators that the seed governs"
+        )
+        findings.warnings.append(Finding.at(problem.config.path, None, message))
     episode = world.reset(batch._replace(player=Player(outside=True)))
     try:
         episode.render()

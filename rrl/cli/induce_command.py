@@ -99,7 +99,7 @@ def _choice(summary: Mapping[str, Any]) -> list[str]:
     from rrl.report.summary import race_lines
 
     if "race" in summary:
-        return [*race_lines(summary["race"]), f"kept target {summary['target']}, which played best"]
+        return [*race_lines(summary["race"]), f"kept target {summary['target']}, as no other played clearly better"]
     if "no_race" in summary:
         return [f"kept target {summary['target']}; the others were not tried in play: {summary['no_race']}"]
     return []

@@ -194,7 +194,10 @@ def make_config(path: Path | None, entries: Mapping[str, Entry]) -> Config:
             _parse(kind, key, entry)
     for section, keys in given.items():
         if section == "exploration" or _SEAT.fullmatch(section):
-            keys["strategy"] = implied_strategy(keys, [name for name in keys if not entries[f"{section}.{name}"].path])
+            # An empty strategy in a file asks for the default, whatever amounts the file lists.
+            listed = {} if f"{section}.strategy" in entries and section != "exploration" else keys
+            overridden = [name for name in keys if not entries[f"{section}.{name}"].path]
+            keys["strategy"] = keys.get("strategy") or implied_strategy([overridden, listed])
     return Config(
         **{name: kind(**given.pop(name, {})) for name, kind in SECTIONS.items()},
         parameters=given.pop("parameters", {}),

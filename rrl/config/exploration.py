@@ -1,8 +1,7 @@
 """The sections that say how agents choose."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from rrl.config.values import choice, name, number, setting
 
@@ -24,7 +23,6 @@ class SeatSettings(ExplorationSettings):
     policy: str | None = setting(None, name)
 
 
-def implied_strategy(given: Mapping[str, Any], overridden: Collection[str]) -> str | None:
-    """The strategy that a section names, or else the first whose amount it gives. Keys from `--set` count first."""
-    implied = (strategy for keys in (overridden, given) for strategy, key in AMOUNTS.items() if key in keys)
-    return given.get("strategy") or next(implied, None)
+def implied_strategy(groups: Iterable[Collection[str]]) -> str | None:
+    """The first strategy whose amount is among the keys of the first group that has any."""
+    return next((strategy for keys in groups for strategy, key in AMOUNTS.items() if key in keys), None)

@@ -116,6 +116,7 @@ def _choose(
     try:
         return race.run(trees)
     except InputError as error:
+        problem.warn(f"the race of targets was given up, because the problem failed in play: {error}")
         return unraced(error)
 
 
@@ -128,7 +129,7 @@ def _warning(fit: QFit, choice: dict[str, Any]) -> str | None:
     if choice["beats_random"] or fit.tree.leaves == 1:
         return why
     return (
-        "no tree played better than random play in the race. Try more examples, examples in which the goal is "
+        "no tree played clearly better than random play in the race. Try more examples, examples in which the goal is "
         "reached more often, or rrl train" + (f". Also, {why}" if why else "")
     )
 

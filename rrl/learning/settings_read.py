@@ -22,6 +22,8 @@ def refuse_idle_exploration(problem: Problem, keys: Collection[str], fixed: str 
         section, _, name = key.rpartition(".")
         if (section != "exploration" and section not in config.seats) or not config.entries[key].text:
             continue
+        if section != "exploration" and not problem.has_teams:
+            raise config.error(key, "this problem has one agent; remove this")
         strategy = str(config.value(f"{section}.strategy"))
         if section == "exploration" and fixed == "random" != strategy:
             raise config.error(key, "random play does not explore; name a policy with --policy, or remove this")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 from rrl.learning import estimates
@@ -43,7 +44,10 @@ class Race:
         return {"target": winner, "race": figures, "beats_random": beats_random}
 
     def _best(self, names: list[str]) -> str:
-        """Play in heats of doubling length, after each of which those that are clearly behind drop out."""
+        """The first, unless a later one is significantly better.
+
+        They play in heats of doubling length, after each of which those that are clearly behind drop out.
+        """
         budget = _TEAM_DECISIONS if self._problem.world.has_teams else _DECISIONS
         spent, heat = dict.fromkeys(names, 0), _FEWEST
         for episodes in range(1, _MOST + 1):
@@ -58,7 +62,7 @@ class Race:
                 heat *= 2
             if len(names) == 1:
                 break
-        return self._leader(names, episodes)
+        return reduce(lambda best, name: name if self._beats(name, best, episodes) else best, names)
 
     def _outcome(self, name: str, episode: int) -> Outcome:
         played = self._outcomes[name]
@@ -69,21 +73,28 @@ class Race:
             played += self._problem.world.play(batch).outcomes
         return played[episode]
 
-    def _merits(self, name: str, episodes: int) -> list[Sequence[float]]:
-        """Each episode's worth, success and haste, which count in this order."""
-        outcomes, teams = self._outcomes[name][:episodes], self._problem.world.has_teams
+    def _gaps(self, name: str, rival: str, episodes: int) -> list[Sequence[float]]:
+        """In each episode, by how much a player is ahead in worth, success and haste, which count in this order."""
+        pairs = list(zip(self._outcomes[name][:episodes], self._outcomes[rival], strict=False))
+        teams = self._problem.world.has_teams
         return [
-            [fitness_of(outcome, teams) for outcome in outcomes],
-            [has_arrived(outcome) for outcome in outcomes],
-            [-outcome.steps * has_arrived(outcome) for outcome in outcomes],
+            [fitness_of(own, teams) - fitness_of(other, teams) for own, other in pairs],
+            [has_arrived(own) - has_arrived(other) for own, other in pairs],
+            [(other.steps - own.steps) * (has_arrived(own) and has_arrived(other)) for own, other in pairs],
         ]
 
     def _leader(self, names: Sequence[str], episodes: int) -> str:
-        return max(names, key=lambda name: [estimates.mean(merit) for merit in self._merits(name, episodes)])
+        return max(names, key=lambda name: list(map(estimates.mean, self._gaps(name, names[0], episodes))))
 
     def _is_behind(self, name: str, leader: str, episodes: int) -> bool:
-        for own, leading in zip(self._merits(name, episodes), self._merits(leader, episodes), strict=True):
-            gaps = [ahead - behind for ahead, behind in zip(leading, own, strict=True)]
+        for gaps in self._gaps(leader, name, episodes):
             if any(gaps) or episodes < _TELLING:
                 return estimates.mean(gaps) > _CLEARLY * estimates.margin(gaps)
         return True  # it plays just as the leader does, who comes first
+
+    def _beats(self, name: str, rival: str, episodes: int) -> bool:
+        """Whether it is ahead in the first respect in which the two differ by more than noise."""
+        for gaps in self._gaps(name, rival, episodes):
+            if abs(estimates.mean(gaps)) > estimates.margin(gaps):
+                return estimates.mean(gaps) > 0
+        return False

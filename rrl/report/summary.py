@@ -23,6 +23,8 @@ def evaluation_text(summary: dict[str, Any]) -> str:
 def race_lines(race: Mapping[str, Mapping[str, float]]) -> list[str]:
     """A heading, and a line for each player."""
     names = [name for name in next(iter(race.values())) if all(name in figures for figures in race.values())]
+    if not any(figures.get("success_rate") for figures in race.values()):  # as where there is no goal
+        names = [name for name in names if name != "success_rate"]
     rows = {"race": [name.replace("_", " ") for name in names]}
     rows |= {player: [_figure(name, figures[name]) for name in names] for player, figures in race.items()}
     return [f"{label:<6}" + "".join(f" {cell:>13}" for cell in cells) for label, cells in rows.items()]

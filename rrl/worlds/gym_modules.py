@@ -70,6 +70,10 @@ class UserModules:
     def has(self, name: str) -> bool:
         return name in self._specs
 
+    def loaded(self) -> list[ModuleType]:
+        """Call it inside `active`."""
+        return [sys.modules[name] for name in sorted(self._specs) if name in sys.modules]
+
     def survey(self, script: Path | None, others: Iterable[ModuleSpec | None]) -> tuple[list[Path], list[Path]]:
         """The files of the modules, and the further folders that they need on the path.
 

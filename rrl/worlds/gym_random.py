@@ -1,6 +1,7 @@
-"""Seeds the global generators of `random` and `numpy.random` for an environment, and restores the caller's."""
+"""Seeds an environment's own generators, and the global ones, whose states it then gives back to the caller."""
 
 import random
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -31,3 +32,20 @@ class GlobalRandom:
 def seed_globals(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed % 2**32)
+
+
+def seed_generators(holders: Sequence[object], is_users: Callable[[str], bool], seed: int) -> None:
+    """Seed each generator among the holders' attributes, and within those that are of the user's own modules."""
+    waiting, seen, sequence = list(holders), set(map(id, holders)), np.random.SeedSequence([seed, 1])
+    while waiting:
+        holder = waiting.pop()
+        for value in (holder if isinstance(holder, dict) else getattr(holder, "__dict__", {})).values():
+            if id(value) in seen:
+                continue
+            seen.add(id(value))
+            if isinstance(value, np.random.Generator):
+                value.bit_generator.state = type(value.bit_generator)(*sequence.spawn(1)).state
+            elif isinstance(value, random.Random | np.random.RandomState):
+                value.seed(int(sequence.spawn(1)[0].generate_state(1)[0]))
+            elif is_users((value if isinstance(value, type) else type(value)).__module__):
+                waiting.append(value)

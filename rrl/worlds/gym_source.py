@@ -22,13 +22,14 @@ from rrl.logic.terms import Term
 from rrl.worlds.gym_actions import MOST_ACTIONS, FiniteActions
 from rrl.worlds.gym_facts import SLIPS, FactFile, brief, default_facts, described, ground_fact
 from rrl.worlds.gym_modules import UserModules
-from rrl.worlds.gym_random import GlobalRandom, seed_globals
+from rrl.worlds.gym_random import GlobalRandom, seed_generators, seed_globals
 from rrl.worlds.gym_success import success_rule
 
 Environment = gymnasium.Env[Any, Any]
 # For draws made while loading and constructing, so that a random maze is the same in training and in evaluation.
 _MAKING_SEED = 0
 _BINS = 5
+_MASK_NAMES, _SUCCESS_NAMES = ("action_mask", "action_masks"), ("is_success", "success")
 # What the last problem's own code has put in Gymnasium's registry, each with the entry that it replaced.
 _left_registered: list[tuple[EnvSpec, EnvSpec | None]] = []
 
@@ -62,7 +63,7 @@ class GymSource:
                 if self.file:
                     self.file.load()  # first, since it may register the environment
                 self._import_module()
-            self.environment = self._make()
+                self.environment = self._make()
             self._registry = dict(gymnasium.registry)
             layers = _layers(self.environment)
             classes = (kind for layer in layers for kind in type(layer).__mro__)
@@ -70,7 +71,7 @@ class GymSource:
             files, self.import_folders = self._modules.survey(script, defining)
         self._other_files = [path for path in files if not (script and path.resolve() == script.resolve())]
         self.success_rule = success_rule(layers)
-        self._has_mask_method = self.environment.has_wrapper_attr("action_masks")
+        self._mask_method = next(filter(self.environment.has_wrapper_attr, _MASK_NAMES), None)
         self._finite = self._list_actions()
         self.actions = self._name_actions()
         self._values_of = dict(zip(self.actions, self._finite.values, strict=True))
@@ -110,6 +111,9 @@ class GymSource:
     def _is_own(self, spec: EnvSpec) -> bool:
         entry = spec.entry_point
         module = entry.partition(":")[0] if isinstance(entry, str) else getattr(entry, "__module__", "")
+        return self._is_users(module)
+
+    def _is_users(self, module: str) -> bool:
         return module == FactFile.MODULE or self._modules.has(module)
 
     def _import_module(self) -> None:
@@ -172,7 +176,7 @@ class GymSource:
         def facts(observation: Any) -> list[Term]:
             try:
                 return describe(observation)
-            except ValueError, TypeError, LookupError:
+            except ValueError, TypeError, LookupError, OverflowError:
                 raise self._error(
                     f"gave the observation {brief(observation)}, which does not fit its space {brief(space)}; "
                     "correct one of them, or name a fact function in problem.facts"
@@ -214,15 +218,15 @@ class GymSource:
         return actions
 
     def legal(self, info: Mapping[str, Any], observation: Any = None, environment: Any = None) -> list[Term]:
-        mask = _mask_in(info)
+        mask = _first_in(info, _MASK_NAMES)
         if mask is None and isinstance(observation, dict):
-            mask = _mask_in(observation)
-        if mask is None and self._has_mask_method and environment is not None:
+            mask = _first_in(observation, _MASK_NAMES)
+        if mask is None and self._mask_method and environment is not None:
             try:
-                mask = environment.get_wrapper_attr("action_masks")
+                mask = environment.get_wrapper_attr(self._mask_method)
                 mask = mask() if callable(mask) else mask
             except SLIPS as error:
-                raise self._slip("failed in action_masks()", error) from None
+                raise self._slip(f"failed in {self._mask_method}()", error) from None
         if mask is None:
             return self.actions
         try:
@@ -247,6 +251,8 @@ class GymSource:
         bare = environment.unwrapped
         own, *others = np.random.SeedSequence(seed).spawn(3)
         bare.np_random = np.random.default_rng(own)
+        holders = [*self._modules.loaded(), self.file.names if self.file else {}, *_layers(environment)]
+        seed_generators(holders, self._is_users, seed)
         for name, sequence in zip(("action_space", "observation_space"), others, strict=True):
             for layer in (environment, bare):
                 if isinstance(space := getattr(layer, name, None), spaces.Space):
@@ -262,7 +268,7 @@ class GymSource:
     def step(self, environment: Environment, action: Term) -> Arrival:
         try:
             observation, reward, terminated, truncated, info = environment.step(self.command(action))
-            said = _checked(info).get("is_success")
+            said = _first_in(_checked(info), _SUCCESS_NAMES)
             success = None if said is None else bool(said)
             arrival = Arrival(observation, info, float(reward), bool(terminated), bool(truncated), success)
         except SLIPS as error:
@@ -295,9 +301,9 @@ def _checked(info: Any) -> Mapping[str, Any]:
     return info
 
 
-def _mask_in(entries: Mapping[str, Any]) -> Any:
-    mask = entries.get("action_mask")
-    return entries.get("action_masks") if mask is None else mask
+def _first_in(entries: Mapping[str, Any], names: tuple[str, str]) -> Any:
+    found = entries.get(names[0])
+    return entries.get(names[1]) if found is None else found
 
 
 def _python_value(text: str) -> Any:

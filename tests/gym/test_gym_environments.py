@@ -287,3 +287,24 @@ def test_the_users_own_files_are_listed(tmp_path, monkeypatch):
     write_files(tmp_path, files)
     listed = {str(path.relative_to(tmp_path)) for path in Problem.load(config).source.other_files()}
     assert listed == {"envs.py", *files} - {"facts.py", "unused.py"}
+
+
+@pytest.mark.parametrize(
+    "generator", ["np.random.default_rng()", "np.random.RandomState()", "random.Random()", "self.np_random"]
+)
+def test_the_seed_governs_an_environments_own_generator(generator):
+    config = mine(f"def __init__(self): self.dice = {generator}", "def pay(self, action): return self.dice.random()")
+    first, second = Problem.load(config), Problem.load(config)
+    assert outcomes(first, 2) == outcomes(second, 2) == outcomes(first, 2) != outcomes(first, 2, seed=1)
+
+
+def test_check_notices_what_is_kept_between_episodes():
+    config = mine("total = 0", "def pay(self, action): self.total += 1; return self.total")
+    assert "results will not repeat" in rrl("check", "--config", config).stdout
+
+
+def test_a_race_does_not_take_noise_for_a_win():
+    config = mine("def pay(self, action): return self.np_random.random(2)[action]")
+    assert rrl("generate", "--config", config, "--episodes", 200, "--jobs", 1).returncode == 0
+    induced = rrl("induce", "--jobs", 1)
+    assert "kept target q" in induced.stdout and "no tree played clearly better" in induced.stderr

@@ -6,6 +6,7 @@ import random
 import pytest
 from harness import CONFIG, rrl, write_files
 
+from rrl.config.config import load_config
 from rrl.digits import value_texts
 from rrl.learning.cut_episodes import whole_episode_means
 from rrl.worlds.world import Outcome
@@ -146,3 +147,10 @@ def test_exploration_that_would_have_no_effect_is_refused(arguments, remedy):
     finished = rrl(*arguments.split(), "--config", "w.cfg")
     assert finished.returncode == 2
     assert remedy in finished.stderr
+
+
+def test_a_run_config_that_spells_out_defaults_keeps_its_opponent_greedy(tmp_path):
+    seat = "[opponent]\nstrategy =\nepsilon = 0.1\ntemperature = 0.1\nk = 0.5\n"
+    write_files(tmp_path, {"w.cfg": CONFIG + seat})
+    assert load_config("w.cfg").seats["opponent"].strategy is None
+    assert load_config("w.cfg", {"opponent.k": 0.2}).seats["opponent"].strategy == "k"
