@@ -16,7 +16,7 @@ or outside.
 :- use_module('../prolog/engine').
 :- use_module(interface).
 
-:- dynamic traced/1, visits/2.
+:- dynamic traced/1, visits/3.
 
 %!  pausable(+Game, +Module, :Goal) is semidet.
 %
@@ -162,14 +162,20 @@ note_step(Game, World, Team, Member, Action, Recorded, Reached, Position) :-
         )
     ).
 
+% Chance can bring a state back any number of times, so a random draw since the last visit starts the count again.
+% Most states come up only once, so a first visit saves time and leaves the generator's state unbound.
 visit(State, Most) :-
     msort(State, Facts),
     variant_sha1(Facts, Hash),
-    (   retract(visits(Hash, Before))
-    ->  Count is Before + 1
+    (   retract(visits(Hash, Before, Earlier))
+    ->  random_property(state(Generator)),
+        (   Earlier = Generator
+        ->  Count is Before + 1
+        ;   Count = 1
+        )
     ;   Count = 1
     ),
-    assertz(visits(Hash, Count)),
+    assertz(visits(Hash, Count, Generator)),
     Count >= Most.
 
 observe(World, Team, Member, State, Steps) :-
@@ -209,7 +215,7 @@ settle(Game, End, State, Steps, ending(Result, Return, Score, Share, Trace, Paid
         Share = none
     ),
     findall(Action, retract(traced(Action)), Trace),
-    retractall(visits(_, _)).
+    retractall(visits(_, _, _)).
 
 results(solo(_), End, _, _, [agent-Result]) :-
     (   End == goal

@@ -20,7 +20,7 @@ play(_Module, Pairs, Outcomes) :-
 
 play_batch(Batch, Outcomes) :-
     retractall(rrl_accounts:traced(_)),
-    retractall(rrl_accounts:visits(_, _)),
+    retractall(rrl_accounts:visits(_, _, _)),
     (   Batch.episodes == none
     ->  Seatings = more
     ;   % Drawn before any play, so that all policies get the same starts from one seed.

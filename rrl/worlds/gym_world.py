@@ -2,7 +2,6 @@
 
 import itertools
 import random
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -133,7 +132,6 @@ class GymEpisode:
         self._chance = chance
         self._success: bool | None = None  # the environment's last word on it
         self._trace: list[Term] = []
-        self._visits: Counter[frozenset[Term]] = Counter()
         self.decision: Decision | None = None
         self.outcome: Outcome | None = None
         self._look()
@@ -174,7 +172,7 @@ class GymEpisode:
         self._size = self._size or len(facts)
         if not actions:
             return self._finish("stuck", terminal=True)
-        if end := self._reason_to_cut(facts):
+        if end := self._reason_to_cut():
             # The last state still has a future, which learners must count.
             if self._batch.record != "none":
                 self.referee.show(facts, actions)
@@ -182,15 +180,12 @@ class GymEpisode:
             return self._finish(end, terminal=False)
         self.decision = Decision(SOLO, SOLO, self._steps, facts, actions)
 
-    def _reason_to_cut(self, facts: list[Term]) -> str | None:
+    def _reason_to_cut(self) -> str | None:
+        """Never a loop: an observation can come back while the environment's hidden state moves on."""
         if self._arrival.truncated or self._steps >= self._limit:
             return "limit"
         if self._steps == self._budget:
             return "budget"
-        if self._batch.patience:
-            self._visits[state := frozenset(facts)] += 1
-            if self._visits[state] >= self._batch.patience:
-                return "loop"
         return None
 
     def _finish(self, end: str, terminal: bool) -> None:

@@ -161,7 +161,7 @@ def test_limits_and_budgets():
 
     assert ends(decisions=9) == [("limit", 8)] * 2
     assert ends(decisions=9, most_decisions=7, training=True) == [("limit", 5), ("budget", 2)]
-    assert ends(episodes=1, patience=3) == [("loop", 2)]
+    assert ends(episodes=1, patience=3) == [("limit", 8)]
 
 
 def test_an_action_mask_gives_the_legal_actions():

@@ -1,9 +1,10 @@
+import csv
 import json
 from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import rrl
+from harness import CONFIG, rrl, write_files
 
 from rrl.learning.generate import generate
 from rrl.learning.gradient import curriculum, race
@@ -16,12 +17,46 @@ from rrl.worlds.problem import Problem
 from rrl.worlds.world import Batch, Outcome, Player
 
 GARDEN = Path(__file__).parents[2] / "problems" / "garden" / "tasks"
+PUSH = """
+initial_state([at(0)]).
+pre(_, push).
+pre(_, wait).
+delta([at(N)], push, [at(M)]) :- ( maybe(0.1) -> M is N + 1 ; M = N ).
+delta(S, wait, S).
+goal([at(3)]).
+"""
 
 
 def result(*arguments):
     finished = rrl(*arguments, "--jobs", 1, "--json")
     assert finished.returncode == 0, finished.stderr
     return json.loads(finished.stdout)
+
+
+def write_world(folder, knowledge, settings=""):
+    bias = "begin(tests)\naction(push)\nend(tests)\n"
+    write_files(folder, {"w.cfg": CONFIG + settings, "world.pl": knowledge, "world.bias": bias})
+    return folder / "w.cfg"
+
+
+def trained_rows(config, steps):
+    run = config.parent / "run"
+    result("train", "--config", config, "--steps", steps, "--out", run)
+    return list(csv.DictReader((run / "metrics.csv").read_text().splitlines()))
+
+
+@pytest.mark.parametrize(("action", "end"), [("push", "goal"), ("wait", "loop")])
+def test_a_state_that_chance_brings_back_is_no_loop(tmp_path, action, end):
+    problem = Problem.load(write_world(tmp_path, PUSH))
+    (tmp_path / "always.pl").write_text(f"q(1) :- action_{action}, !.\nq(0).\n")
+    batch = Batch(0, problem.player(tmp_path / "always.pl"), episodes=30, patience=6)
+    assert {outcome.end for outcome in problem.world.play(batch).outcomes} == {end}
+
+
+def test_the_curve_does_not_collapse_where_actions_often_do_nothing(tmp_path):
+    rows = trained_rows(write_world(tmp_path, PUSH), 8000)
+    rates = [float(row["success_rate"]) for row in rows if row["phase"] != "boost" and row["success_rate"]]
+    assert len(rates) > 5 and min(rates) > 0.9
 
 
 def test_a_small_world_gives_a_policy_that_is_optimal_in_a_large_one(tmp_path):

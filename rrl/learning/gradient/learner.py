@@ -23,7 +23,7 @@ STUDENT_LEAVES = 32
 PRACTICE_SHARE = 0.04  # of the budget, for the students' own play
 POOLED_SHARE = 1 / 3  # the last rounds, whose decisions the students learn from
 SHORTEST_ROUND = 200  # decisions
-PATIENCE = 6  # visits to one state, after which a greedy player is taken to be in a loop
+PATIENCE = 6  # visits to one state with no random draw between, after which a greedy player is taken to be in a loop
 SAMPLING = Exploration(Strategy.BOLTZMANN, 1.0)
 
 
