@@ -1,10 +1,16 @@
 #!/usr/bin/env bash
 # The report's 6.6: Q trees from the reasonable policy's games, with the examples of pass kept, halved or dropped.
+# The report does not say how that policy explored, so it gets the k of 6.5, and is compared with one that never does.
 # shellcheck source=scripts/experiments/risk-common.sh
 source "$(dirname "$0")/risk-common.sh"
 
 world=(--config risk-report.cfg --set parameters.board=corridor)
 examples=$work/examples.txt
+
+generate() { # EPISODES OPTION...
+    generated=$(rrl generate "${world[@]}" --policy reasonable --opponent random --episodes "$1" --seed "$seed" \
+        -o "$examples" --json "${jobs[@]}" "${@:2}")
+}
 
 induce() { # SERIES EPISODES OPTION...
     policy=$work/${1// /-}-$2-$seed.pl
@@ -14,8 +20,9 @@ induce() { # SERIES EPISODES OPTION...
 
 for seed in "${seeds[@]}"; do
     for episodes in 100 1000; do
-        generated=$(rrl generate "${world[@]}" --policy reasonable --opponent random --set exploration.strategy=greedy \
-            --episodes "$episodes" --seed "$seed" -o "$examples" --json "${jobs[@]}")
+        generate "$episodes" --set exploration.strategy=greedy
+        induce "halved, no exploration" "$episodes" --set qlearning.scale_actions=pass --set qlearning.scale=0.5
+        generate "$episodes" --set exploration.k=0.1
         induce "pass kept" "$episodes"
         induce "pass halved" "$episodes" --set qlearning.scale_actions=pass --set qlearning.scale=0.5
         induce "pass dropped" "$episodes" --set qlearning.drop_actions=pass
