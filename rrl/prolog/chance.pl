@@ -13,7 +13,6 @@ Each paused episode is the Owner of a sequence of draws. So is each problem, for
 */
 
 :- dynamic interrupted/1,               % State: of the generator, before the problem seeded it
-           owner/1,                     % Owner: whose sequence the generator is at
            waiting/2.                   % Owner, Source: for set_random/1
 
 :- meta_predicate drawing_from(+, 0).
@@ -39,19 +38,23 @@ seed_draws(Owner, Seed, true) :-
 %   Makes the generator go on with Owner's sequence.
 
 draw_for(Owner) :-
-    (   owner(Owner)
+    get_flag('$rrl_drawing', Other),
+    (   Other == Owner
     ->  true
     ;   end_own_seed,
-        forall(retract(owner(Other)), ( random_property(state(State)), assertz(waiting(Other, state(State))) )),
+        forall(( Other \== 0, random_property(state(State)) ), assertz(waiting(Other, state(State)))),
         forall(retract(waiting(Owner, Source)), set_random(Source)),
-        assertz(owner(Owner))
+        set_flag('$rrl_drawing', Owner)
     ).
 
 %!  forget_draws(+Owner) is det.
 
 forget_draws(Owner) :-
     end_own_seed,
-    retractall(owner(Owner)),
+    (   get_flag('$rrl_drawing', Owner)
+    ->  set_flag('$rrl_drawing', 0)
+    ;   true
+    ),
     retractall(waiting(Owner, _)).
 
 %!  begin_own_seed is det.

@@ -20,7 +20,7 @@ variables as '$VAR'(Name).
 :- use_module(table_space).
 
 :- dynamic inference_limit/2,           % Module, Inferences
-           has_tables/1.                % Module
+           plain_problem/2.             % Module, Inferences: of one that has no tables and sets no seed
 
 :- set_prolog_flag(encoding, utf8).
 :- set_prolog_flag(stack_limit, 400_000_000).
@@ -63,23 +63,32 @@ version_text(Text) :-
 :- meta_predicate limited(+, 0).
 
 limited(Module, Goal) :-
+    plain_problem(Module, Limit),
+    active(Module),
+    !,
+    call_with_inference_limit(Goal, Limit, Result),
+    !,
+    (   Result == inference_limit_exceeded
+    ->  reject_endless(Module)
+    ;   true
+    ).
+limited(Module, Goal) :-
     inference_limit(Module, Limit),
-    (   active(Module),
-        \+ has_tables(Module)
-    ->  true
-    ;   enter(Module),
-        trim_tables
-    ),
+    enter(Module),
+    trim_tables,
     (   call_with_inference_limit(Goal, Limit, Result)
     ->  end_own_seed
     ;   end_own_seed,
         fail
     ),
     (   Result == inference_limit_exceeded
-    ->  cause(Result, Module, Cause),
-        reject(none, "the problem's rules ~w", [Cause])
+    ->  reject_endless(Module)
     ;   true
     ).
+
+reject_endless(Module) :-
+    cause(inference_limit_exceeded, Module, Cause),
+    reject(none, "the problem's rules ~w", [Cause]).
 
 %!  guarded(:Goal) is nondet.
 %

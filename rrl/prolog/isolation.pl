@@ -20,15 +20,21 @@ counters, recorded database, debug topics and the operators of `user` are then i
 
 :- use_module(library(lists), [member/2]).
 
-:- dynamic active/1,
-           kept/2,                      % Problem, Setting: put away while the problem is not active
-           recorder/1,                  % Problem: whose records are in the database
+:- dynamic kept/2,                      % Problem, Setting: put away while the problem is not active
            taken/1,                     % Name: of a global variable
            claimed/1,                   % Key: a problem's, although it looks like one of Prolog's
            changed_flag/2,              % Problem, Flag
            usual_flag/2,                % Flag, Value
            own_flag/2,                  % Flag, Problem: one that neither Prolog nor a library has
            lent_operator/2.             % Operator, Usual: op/3 terms
+
+%!  active(?Problem) is semidet.
+%
+%   It can change at every step, so it is no dynamic fact: retracted clauses slow a predicate until they are collected.
+
+active(Problem) :-
+    get_flag('$rrl_active', Problem),
+    Problem \== 0.
 
 %!  enter(+Problem) is det.
 %
@@ -39,33 +45,35 @@ enter(Problem) :-
     !.
 enter(Problem) :-
     leave,
-    assertz(active(Problem)),
+    set_flag('$rrl_active', Problem),
     take_over_records(Problem),
     forall(retract(kept(Problem, Setting)), restore(Setting)),
     ask_for_variables.
 
 % Moving a record breaks the references to it, so that waits until another problem needs the database.
 take_over_records(Problem) :-
-    recorder(Problem),
+    get_flag('$rrl_recorder', Problem),
     !.
 take_over_records(Problem) :-
-    forall(( retract(recorder(Other)),
+    get_flag('$rrl_recorder', Other),
+    forall(( Other \== 0,
              findall(Key, ( current_key(Key), \+ is_system_key(Key) ), Keys),
              member(Key, Keys),
              recorded(Key, Term, Reference)
            ),
            ( erase(Reference), assertz(kept(Other, record(Key, Term))) )),
-    assertz(recorder(Problem)).
+    set_flag('$rrl_recorder', Problem).
 
 %!  leave is det.
 %
 %   Puts the active problem's settings away.
 
 leave :-
-    forall(retract(active(Problem)),
-           ( findall(Setting, take(Problem, Setting), Settings),
-             forall(member(Setting, Settings), assertz(kept(Problem, Setting)))
-           )).
+    (   active(Problem)
+    ->  set_flag('$rrl_active', 0),
+        forall(take(Problem, Setting), assertz(kept(Problem, Setting)))
+    ;   true
+    ).
 
 take(Problem, prolog_flag(Flag, Value)) :-
     (   changed_flag(Problem, Flag),
@@ -84,7 +92,11 @@ take(Problem, variable(Name, Hidden)) :-
     rename_variable(Name, Hidden).
 take(_, counter(Key, Value)) :-
     current_flag(Key),
-    \+ ( atom(Key), sub_atom(Key, 0, _, _, '$gs_rrl_') ),       % rrl's own gensym/2 counts for the process
+    (   is_system_key(Key)
+    ->  sub_atom(Key, 0, _, _, '$gs_'),                 % gensym/2, but for rrl's own names
+        \+ sub_atom(Key, 0, _, _, '$gs_rrl_')
+    ;   true
+    ),
     get_flag(Key, Value),
     Value \== 0,
     set_flag(Key, 0).

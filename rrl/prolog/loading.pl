@@ -12,6 +12,7 @@ in a way of its own, such as /././home/kb.pl.
 :- use_module(engine).
 :- use_module(isolation).
 :- use_module(library_macros).
+:- use_module(own_goals).
 :- use_module(own_modules).
 :- use_module(parameters).
 
@@ -23,14 +24,18 @@ in a way of its own, such as /././home/kb.pl.
            postponed/1,                 % Goal
            count/1.
 
+:- create_prolog_flag(optimise_debug, default, [keep(true), type(atom)]).      % from 9.2, library(debug) makes it
+
 %!  create(+Problem, +Limit, -True) is det.
 %
 %   Makes an empty problem, whose steps may take Limit inferences.
 
 create(Problem, Limit, true) :-
     assertz(rrl_engine:inference_limit(Problem, Limit)),
+    assertz(rrl_engine:plain_problem(Problem, Limit)),
     new_problem(Problem),
     enter(Problem),
+    forall(current_op(Priority, Type, user:($)), op(Priority, Type, Problem:($))),      % only `user` has it
     seed_draws(Problem, 0, _).          % training, testing and every worker must build the same problem
 
 %!  allow_not(+Problem, -True) is det.
@@ -56,7 +61,13 @@ load(Problem, Source, Parameters, Optimise, Notes) :-
     end_configuring(Problem),
     end_own_seed,
     ask_for_variables,
-    findall(Note, retract(note(Note)), Notes).
+    findall(Note,
+            (   retract(note(Note))
+            ;   Optimise == true,
+                uses_optimise_flag(Problem),
+                Note = note(optimising, '', 0, "")
+            ),
+            Notes).
 
 load_within_limit(Problem, Id, Stream, Optimise) :-
     rrl_engine:inference_limit(Problem, Limit),
@@ -125,19 +136,23 @@ next_number(Number) :-
 
 % Reading and writing terms, as the problem runs, go by the syntax of `user`.
 lend_syntax(Problem) :-
-    findall(Own,
-            ( member(Module, [Problem, user]),
-              current_op(_, Type, Module:Name),
-              operator(Problem, Type, Name, Own),
-              \+ operator(user, Type, Name, Own),
-              Own \== op(900, fy, not)
-            ),
-            Operators),
-    forall(member(Operator, Operators), lend_operator(Operator)),
+    operators(Problem, Own),
+    operators(user, Usual),
+    forall(( ( member(Operator, Own), \+ memberchk(Operator, Usual)
+             ; member(Operator, Usual), \+ memberchk(Operator, Own)
+             ),
+             Operator = op(_, Type, Name),
+             operator(Problem, Type, Name, Lent),
+             Lent \== op(900, fy, not)
+           ),
+           lend_operator(Lent)),
     forall(( member(Flag, [double_quotes, back_quotes, character_escapes, rational_syntax, var_prefix]),
              current_prolog_flag(Problem:Flag, Value)
            ),
            set_prolog_flag(user:Flag, Value)).
+
+operators(Module, Operators) :-
+    findall(op(Priority, Type, Name), current_op(Priority, Type, Module:Name), Operators).
 
 :- multifile user:prolog_load_file/2.
 
@@ -267,8 +282,8 @@ own_directive(initialization(Goal, When), Problem, _, (:- assertz(rrl_loading:po
     When == program,
     prolog_load_context(module, Module),
     own_term(Problem, (:- Goal), (:- Own)).
-own_directive(table(_), Problem, _, _) :-
-    note_tables(Problem),
+own_directive(table(Tabled), _, _, _) :-
+    notice(table(Tabled)),
     fail.
 own_directive(Autoload, _, _, (:- Load)) :-
     Autoload =.. [autoload, File|Imports],
@@ -279,49 +294,6 @@ own_directive(Unit, Problem, _, (:- Own)) :-            % library(plunit) makes 
     memberchk(Marker, [begin_tests, end_tests]),
     atom_concat(Problem, Name, Unique),
     Own =.. [Marker, Unique|Options].
-
-note_tables(Problem) :-
-    (   rrl_engine:has_tables(Problem)
-    ->  true
-    ;   assertz(rrl_engine:has_tables(Problem))
-    ).
-
-notice(table(_)) :-
-    active(Problem),
-    note_tables(Problem).
-notice(Goal) :-
-    compound_name_arguments(Goal, Name, [Key|_]),
-    atom(Key),
-    (   memberchk(Name, [nb_setval, b_setval, nb_linkval, recorda, recordz])
-    ->  claim_key(Key)
-    ;   memberchk(Name, [set_prolog_flag, current_prolog_flag]),
-        Key == optimise,
-        loading(_),
-        current_prolog_flag(optimise_debug, false)
-    ->  assertz(note(note(optimising, '', 0, "")))
-    ).
-
-% Prolog does not expand a goal again within its own expansion.
-own_goal(set_prolog_flag(Flag, Value), (rrl_isolation:about_to_set(Flag), set_prolog_flag(Flag, Value))).
-own_goal(create_prolog_flag(Flag, Value, Options),
-         (rrl_isolation:about_to_create(Flag, Value, Options), create_prolog_flag(Flag, Value, Options))).
-own_goal(current_prolog_flag(Flag, Value), (current_prolog_flag(Flag, Value), rrl_isolation:is_visible(Flag))).
-own_goal(set_random(Option),            % rrl's seed stands in for the system's entropy
-         (Option == seed(random) -> true ; rrl_chance:begin_own_seed, set_random(Option))).
-own_goal(setrand(State), (rrl_chance:begin_own_seed, setrand(State))).
-own_goal(Goal, (rrl_own_modules:is_qualified(Clause) -> rrl_own_modules:in_own_module(Name, Clause, Rest)
-                                                    ; Goal)) :-
-    compound(Goal),
-    compound_name_arguments(Goal, Name, [Clause|Rest]),
-    memberchk(Name-Rest, [retract-[], retractall-[], clause-[_]]),
-    var(Clause).
-own_goal(Assert, (rrl_parameters:is_given(Name) -> rrl_parameters:declare(Module, Name) ; Assert)) :-
-    compound(Assert),
-    compound_name_arguments(Assert, Adder, [Fact]),
-    memberchk(Adder, [assert, asserta, assertz]),
-    subsumes_term(parameter(_, _), Fact),
-    arg(1, Fact, Name),
-    prolog_load_context(module, Module).
 
 :- wrap_predicate(system:open(File, Mode, _), rrl, Open, (Open, rrl_loading:note_opened(File, Mode))),
    wrap_predicate(system:open(File, Mode, _, _), rrl, Open4, (Open4, rrl_loading:note_opened(File, Mode))),

@@ -34,7 +34,11 @@ declare_module(Problem, Name, Module) :-
     (   own_module(Problem, Name, Module)
     ->  true
     ;   atom_concat(Problem, Name, Module),
-        assertz(own_module(Problem, Name, Module))
+        assertz(own_module(Problem, Name, Module)),
+        (   is_shared(Name)
+        ->  true
+        ;   set_module(Name:base(system))               % a call into it must reach the hook below, and not `user`
+        )
     ).
 
 %!  prepare_module(+Problem, +Module) is det.
@@ -74,19 +78,27 @@ is_shared(Name) :-
     ),
     !.
 
-is_qualified(Term) :-
-    nonvar(Term),
-    Term = _:_.
+is_qualified(Clause) :-
+    nonvar(Clause),
+    (   Clause = (Head :- _)
+    ->  is_qualified(Head)
+    ;   Clause = _:_
+    ).
 
-%!  in_own_module(+Predicate, +Clause, +Rest) is nondet.
+%!  in_own_module(+Context, +Predicate, +Clause, +Rest) is nondet.
 %
-%   Calls retract/1, retractall/1 or clause/2 on a Clause whose module was not known while the problem loaded.
+%   Calls a Predicate such as assertz/1 or clause/2 on a Clause whose module was not known while the problem loaded.
 
-in_own_module(Predicate, Name:Clause, Rest) :-
+in_own_module(Context, Predicate, Clause, Rest) :-
     active(Problem),
+    (   Clause = (Name:Head :- Body)
+    ->  Own = (Module:Head :- Body)
+    ;   Clause = Name:Plain
+    ->  Own = Module:Plain
+    ),
     module_named(Problem, Name, Module),
-    Goal =.. [Predicate, Module:Clause|Rest],
-    call(Goal).
+    Goal =.. [Predicate, Own|Rest],
+    call(Context:Goal).
 
 %!  own_term(+Problem, +Term, -Own) is det.
 %
@@ -240,12 +252,16 @@ argument(Kind, Problem, Argument, Own) :-
 
 % A goal that is built while the problem runs has the module's name as the user wrote it.
 user:exception(undefined_predicate, Indicator, retry) :-
-    (   Indicator = Written:Name/Arity
-    ->  true
+    active(Problem),
+    (   Indicator = Called:Name/Arity
+    ->  (   own_module(Problem, Called, _)
+        ->  Written = Called
+        ;   import_module(Called, user),                % such as a temporary module
+            Written = user
+        )
     ;   Indicator = Name/Arity,
         Written = user
     ),
-    active(Problem),
     own_module(Problem, Written, Module),
     current_predicate(Module:Name/Arity),
     functor(Head, Name, Arity),

@@ -8,6 +8,7 @@ A Batch is a dict, made by prolog_loop.py.
 :- set_prolog_flag(optimise, true).
 :- use_module('../prolog/chance').
 :- use_module('../prolog/engine').
+:- use_module('../prolog/table_space').
 :- use_module(accounts).
 :- use_module(interface).
 :- use_module(starts).
@@ -19,6 +20,7 @@ play(_Module, Pairs, Outcomes) :-
     drawing_from(seed(Seed), play_batch(Batch, Outcomes)).
 
 play_batch(Batch, Outcomes) :-
+    trim_tables,                        % those of libraries
     retractall(rrl_accounts:traced(_)),
     retractall(rrl_accounts:visits(_, _, _)),
     (   Batch.episodes == none
@@ -199,9 +201,9 @@ begin(Module, Id, Pairs, Event) :-
     Seed = Batch.seed,
     Outside is Seed + 1,
     seed_draws(Module, Outside, _),
-    seed_draws(Id, Seed, _),
-    draw_for(Id),
     episode_key(Id, Key),
+    seed_draws(Key, Seed, _),
+    draw_for(Key),
     until_pause(first_episode(Batch, Outcome), [], Key, Outcome, Event).
 
 first_episode(Batch, Outcome) :-
@@ -211,7 +213,7 @@ first_episode(Batch, Outcome) :-
 resume(_Module, Id, Index, Event) :-
     episode_key(Id, Key),
     nb_getval(Key, episode(Index, Frames, Outcome)),
-    draw_for(Id),
+    draw_for(Key),
     go_on(Frames, Key, Outcome, Event).
 
 % Frame by frame, because call_continuation/1 on them all would leave one more frame behind at each pause.
@@ -231,7 +233,7 @@ until_pause(Goal, Later, Key, Outcome, Event) :-
 abandon(Id, true) :-
     episode_key(Id, Key),
     nb_delete(Key),
-    forget_draws(Id).
+    forget_draws(Key).
 
 % A global variable copies a term many times faster than the database does.
 episode_key(Id, Key) :-

@@ -112,6 +112,12 @@ PROGRAMS = {
            csv_read_file(F, Rows), maplist(assertz, Rows).
         answer(X) :- row(b, X).""",
     "threads": "d(X, Y) :- Y is 2*X. answer(L) :- concurrent_maplist(d, [1, 2, 3], L).",
+    "built assert": """:- use_module(prize). :- dynamic f/1. add(Clause) :- asserta(Clause).
+        :- add(user:f(1)), add(prize:secret(2)). answer(X-Y) :- f(X), prize:secret(Y).""",
+    "built call": """:- use_module(prize). secret(main). run(Goal) :- Goal.
+        answer(X-Y) :- run(user:secret(X)), run(prize:secret(Y)).""",
+    "computed module": "b(1). answer(X) :- atom_concat(agent, 1, M), assertz(M:(c(Y) :- b(Y))), M:c(X).",
+    "determinism": "one(1). answer(X) :- $one(X).",
     "alias": ":- open_null_stream(S), set_stream(S, alias(log)). answer(1) :- write(log, a).",
     "asks for optimise": ":- if(current_prolog_flag(optimise, true)). answer(a). :- else. answer(b). :- endif.",
     "sets optimise": """:- set_prolog_flag(optimise, true). :- use_module(library(debug)).
