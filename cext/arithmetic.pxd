@@ -38,6 +38,8 @@ cdef inline Term compute(int operator, Term left, Term right) noexcept nogil:
     if not (is_number(left) and is_number(right)):
         return NOTHING
     cdef double x = number_of(left), y = number_of(right)
+    if not isfinite(x + y):  # versions of Prolog differ here
+        return NOTHING
     if operator == Operator.MINIMUM or operator == Operator.MAXIMUM:
         if not (x < y or x > y):
             return left if left == right else NOTHING

@@ -20,11 +20,14 @@ cdef class Block:
     cdef vector[uint64_t] flags
     cdef vector[double] greatest  # by number, then row; until they are binned
     cdef vector[vector[double]] least  # by number; empty while it is the same as the greatest
+    cdef dict large  # by number: its (place, big integer or rational) pairs; until they are ranked
+    cdef dict ranked  # by such a number: all its values in order. Its columns hold ranks among them
     cdef vector[Scale] scales
     cdef vector[uint16_t] bins  # by row, then scale
     cdef vector[double] lows  # the least and greatest value in each bin
     cdef vector[double] highs
 
     cdef int store_ranges(self, size_t place, const double* ranges) except -1 nogil
+    cdef inline int store_range(self, size_t place, size_t number, double low, double high) except -1 nogil
     cdef int bin_numbers(self) except -1 nogil
     cdef int bin_column(self, const double* values, size_t column) except -1 nogil

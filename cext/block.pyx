@@ -4,6 +4,8 @@ cimport cython
 from libc.math cimport INFINITY, NAN, fabs, isnan
 from libcpp.algorithm cimport sort, upper_bound
 
+from rrl.native.terms import Rational
+
 cdef enum:
     MOST_BINS = 4096
 
@@ -16,20 +18,23 @@ cdef class Block:
         self.flags.resize(rows * self.words)
         self.greatest.resize(rows * number_count)
         self.least.resize(number_count)
+        self.large, self.ranked = {}, {}
 
     cdef int store_ranges(self, size_t place, const double* ranges) except -1 nogil:
         cdef size_t number
-        cdef double low, high
         for number in range(self.number_count):
-            low, high = ranges[2 * number], ranges[2 * number + 1]
-            self.greatest[number * self.rows + place] = high if low <= high else NAN
-            if low < high:
-                if self.least[number].size() < self.rows:
-                    with gil:  # so that only one thread makes it
-                        if self.least[number].empty():
-                            self.least[number].reserve(self.rows)
-                            self.least[number].assign(self.rows, NAN)
-                self.least[number][place] = low
+            self.store_range(place, number, ranges[2 * number], ranges[2 * number + 1])
+        return 0
+
+    cdef inline int store_range(self, size_t place, size_t number, double low, double high) except -1 nogil:
+        self.greatest[number * self.rows + place] = high if low <= high else NAN
+        if low < high:
+            if self.least[number].size() < self.rows:
+                with gil:  # so that only one thread makes it
+                    if self.least[number].empty():
+                        self.least[number].reserve(self.rows)
+                        self.least[number].assign(self.rows, NAN)
+            self.least[number][place] = low
         return 0
 
     cdef int bin_numbers(self) except -1 nogil:
@@ -93,6 +98,27 @@ cdef class Block:
         self.scales[column].first, self.scales[column].bins = first, self.lows.size() - first
         return 0
 
+    def _rank(self, size_t number, pairs):
+        """Put ranks in place of a number's values, as some of those are more exact than a float."""
+        cdef double* greatest = self.greatest.data() + number * self.rows
+        cdef size_t row
+        for row in range(self.rows):
+            pairs.append((row, greatest[row]))
+            if not self.least[number].empty():
+                pairs.append((row, self.least[number][row]))
+        terms, by_row = {}, {}
+        for place, term in pairs:
+            if term == term:  # NAN stands for no number
+                value = term.fraction() if type(term) is Rational else term
+                terms[value] = term
+                by_row.setdefault(place, []).append(value)
+        ranks = {value: rank for rank, value in enumerate(sorted(terms))}
+        self.ranked[number] = [terms[value] for value in ranks]
+        for place, values in by_row.items():
+            self.store_range(place, number, ranks[min(values)], ranks[max(values)])
+
     def finish(self):
+        while self.large:
+            self._rank(*self.large.popitem())
         with nogil:
             self.bin_numbers()

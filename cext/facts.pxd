@@ -7,7 +7,7 @@ from rrl.native.keymap cimport Word
 from rrl.native.terms cimport Term
 
 cdef struct Relation:
-    Term name
+    Term name  # an atom; or for a fact such as f(), which is not the fact f, the whole fact
     size_t arity
 
 cdef struct Situation:  # what an agent decides on

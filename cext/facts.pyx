@@ -5,7 +5,7 @@ cimport cython
 from rrl.native.keymap cimport KeyMap, Record, intern
 from rrl.native.terms cimport from_python
 
-from rrl.native.terms import Refusal
+from rrl.native.terms import Empty, Refusal
 
 cdef KeyMap numbers
 
@@ -53,8 +53,11 @@ cdef class StateBuilder:
     cdef int add_python(self, object facts) except -1:
         cdef vector[Term] arguments
         for fact in facts:
-            parts = (fact,) if isinstance(fact, str) else fact
-            if not (isinstance(parts, tuple) and parts and isinstance(parts[0], str)):
+            if isinstance(fact, (str, Empty)):
+                parts = (fact,)
+            elif isinstance(fact, tuple) and fact and isinstance(fact[0], str):
+                parts = fact
+            else:
                 raise Refusal(f"{fact!r} is not a fact: use a string or a tuple (name, arguments...)")
             arguments.clear()
             for argument in parts[1:]:

@@ -9,7 +9,7 @@ from rrl.native.keymap cimport KeyMap
 from rrl.native.terms cimport Term
 
 cdef struct Test:
-    uint64_t stamp  # when the result was found
+    uint64_t stamp  # when the result was found; 0 if part of it is only in the machine's `large`
     double bounds[2]  # the least and the greatest of its number; a yes-or-no test has 1 for both if it holds
     bint several  # its variables have more than one binding
     bint per_row
@@ -34,6 +34,7 @@ cdef class Forest:
     cdef object widen  # (node, bits) -> the test to run when the tests with these bits gave several bindings
     cdef vector[Test] tests
     cdef vector[Node] nodes
+    cdef size_t last_child  # the highest node that any other leads to
     cdef vector[int] inputs
     cdef vector[Term] values
     cdef KeyMap widened
@@ -43,5 +44,6 @@ cdef class Forest:
     cdef void consider(self, Term action) noexcept nogil
     cdef int evaluate(self, Test* test) except -1 nogil
     cdef int widened_test(self, int node, uint64_t bits) except -1 nogil
+    cdef int large_passes(self, const Node* node) except -1 nogil
     cdef int leaf(self, int node) except -1 nogil
     cdef double score(self, vector[int]& roots, Term action) except? -1 nogil

@@ -1,4 +1,4 @@
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint64_t, uintptr_t
 from libcpp.vector cimport vector
 
 from rrl.native.bitsets cimport BitSets
@@ -12,6 +12,10 @@ cdef enum Status:
     FOUND
     PRUNED  # by a cut
     UNSURE  # only Prolog can say
+
+cdef struct Large:  # a big integer or a rational, which no range can hold exactly
+    double* range  # that it belongs to
+    Term number
 
 cdef enum Listing:  # of the state's relations in the bit sets
     UNTRIED
@@ -38,6 +42,7 @@ cdef class Machine:
     cdef Word* slots  # the stack of frames; callers put a program's inputs at its start
     cdef Word* top
     cdef int depth
+    cdef uintptr_t stack_start  # of the C stack, when the running program began
     cdef vector[Word] pending  # answers of the running procedures
     cdef size_t answer_count
     cdef Term culprit  # the last term that should have been a number
@@ -50,6 +55,7 @@ cdef class Machine:
     cdef uint64_t* flags
     cdef int flag_offset
     cdef double* ranges  # least and greatest of each number
+    cdef vector[Large] large
     cdef bint witnessed
     cdef vector[Term] witness
     cdef vector[char] varies
@@ -68,4 +74,5 @@ cdef class Machine:
     cdef int call(self, int number, const Term* inputs, int count, Table* answers) except -1 nogil
     cdef int derive(self, Procedure* procedure, const Term* inputs, int count) except -1 nogil
     cdef int reach(self, int edge, Term source) except -1 nogil
+    cdef Term delegate(self, int operator, Term left, Term right) except? 0 nogil
     cdef int complain(self) except -1 nogil

@@ -7,16 +7,15 @@ from rrl.native.arithmetic cimport compare, compute
 from rrl.native.bitsets cimport ANY, ANY_GIVEN, close_views, empty_sets, meets, object_number, relate, take_diagonal
 from rrl.native.facts cimport group_count, group_relation, relations
 from rrl.native.keymap cimport allocate, clear, destroy, find, intern, out_of_memory
-from rrl.native.program cimport Code, Lifetime, Route
+from rrl.native.program cimport STACK_SLOTS, WIDEST, Code, Lifetime, Operator, Route
 from rrl.native.terms cimport (
-    COMPOUND, LIST, NOTHING, arguments_of, arity_of, integer_of, integer_term, is_integer, is_number, is_slot, kind_of,
-    name_of, number_of, to_python,
+    COMPOUND, HUGE, LIST, NOTHING, arguments_of, arity_of, integer_of, integer_term, is_integer, is_number, is_slot,
+    kind_of, name_of, number_of, to_python,
 )
 
 cdef enum:
-    WIDEST = 60  # inputs of a procedure, and checks of an operation
-    STACK_SLOTS = 1 << 20
-    DEEPEST_CALL = 1500  # more would risk the C stack; Prolog takes over
+    DEEPEST_CALL = 1500  # then Prolog takes over
+    MOST_STACK = 1 << 22  # bytes of the C stack; likewise
     MOST_ANSWERS = 1 << 22
     SHORT_TABLE = 24  # scanned rather than indexed
     SCANS_BEFORE_INDEX = 4
@@ -111,13 +110,30 @@ cdef class Machine:
     cdef int solve(self, int entry) except -1 nogil:
         """Run a program whose inputs are in the first slots. True if it stopped at a solution."""
         self.top, self.depth, self.witnessed = self.slots + self.program.widest_frame, 0, False
+        self.stack_start = <uintptr_t>&entry
         self.pending.clear()
+        self.large.clear()
         if self.visited.count:
             clear(&self.visited)
         if self.facts.size() < self.program.wanted.size():
             self.facts.resize(self.program.wanted.size())
         cdef int status = self.run(entry, self.slots)
         return self.complain() if status == UNSURE else status == FOUND
+
+    cdef Term delegate(self, int operator, Term left, Term right) except? 0 nogil:
+        """What Prolog makes of arithmetic that the machine cannot do: 1 or 0 for a comparison, NOTHING for an error.
+
+        Only a query's own is done so. A rule is quicker handed over whole.
+        """
+        cdef Term[3] inputs = [integer_term(operator), left, right]
+        cdef Table answers
+        self.culprit = right if is_number(left) else left
+        if self.depth:
+            return NOTHING
+        self.depth += 1  # so that an error comes back here
+        cdef int status = self.call(self.program.arithmetic, inputs, 3, &answers)
+        self.depth -= 1
+        return NOTHING if status == UNSURE else answers.cells[0]
 
     cdef int complain(self) except -1 nogil:
         with gil:
@@ -147,7 +163,7 @@ cdef class Machine:
                     inputs[i] = value(step.operands[i], frame)
                 if self.call(step.target, inputs, step.operand_count, &table) == UNSURE:
                     return UNSURE
-                i = self.program.procedures[step.target].lifetime
+                i = min(self.program.procedures[step.target].lifetime, <int>Lifetime.ROW)
                 return self.scan(step, table, self.program.procedures[step.target].width, i, frame)
             elif step.code == Code.ALL:
                 for i in range(step.operand_count):
@@ -193,16 +209,19 @@ cdef class Machine:
                 term, right = value(step.operands[0], frame), value(step.operands[1], frame)
                 status = compare(step.other, term, right)
                 if status < 0:
-                    self.culprit = right if is_number(term) else term
-                    return UNSURE
+                    term = self.delegate(step.other, term, right)
+                    if term == NOTHING:
+                        return UNSURE
+                    status = integer_of(term)
                 if not status:
                     return MORE
             elif step.code == Code.COMPUTE:
                 term, right = value(step.operands[0], frame), value(step.operands[1], frame)
                 frame[step.target] = compute(step.other, term, right)
                 if frame[step.target] == NOTHING:
-                    self.culprit = right if is_number(term) else term
-                    return UNSURE
+                    frame[step.target] = self.delegate(step.other, term, right)
+                    if frame[step.target] == NOTHING:
+                        return UNSURE
             elif step.code == Code.BRANCH:
                 status = self.run(step.target, frame)
                 if status == UNSURE:
@@ -222,7 +241,7 @@ cdef class Machine:
         cdef Word[WIDEST + 1] key
         cdef Record* record
         cdef double* bounds
-        cdef Term last
+        cdef Term last, given
         cdef long long number
         cdef int i, status = MORE
         if step.code == Code.CLOSE:
@@ -230,11 +249,15 @@ cdef class Machine:
         elif step.code == Code.DIAGONAL:
             take_diagonal(&self.bits, step.other, step.target)
         elif step.code == Code.NUMBER:
-            if not is_number(term):
-                self.culprit = term
-                return UNSURE
             bounds = self.ranges + 2 * step.target
-            bounds[0], bounds[1] = min(bounds[0], number_of(term)), max(bounds[1], number_of(term))
+            if not is_number(term) and kind_of(term) != HUGE:
+                term = self.delegate(Operator.MAXIMUM, term, term)  # it may be an expression, such as inf or 1/3
+            if is_number(term):
+                bounds[0], bounds[1] = min(bounds[0], number_of(term)), max(bounds[1], number_of(term))
+            elif term == NOTHING:
+                return UNSURE
+            else:
+                self.large.push_back(Large(bounds, term))
         elif step.code == Code.ANSWER:
             for i in range(step.operand_count):
                 self.pending.push_back(value(step.operands[i], frame))
@@ -252,8 +275,8 @@ cdef class Machine:
                     status = FOUND if step.target else MORE
             self.witnessed = True
         elif step.code == Code.FOLD:
-            self.culprit = term
-            frame[step.target] = compute(step.other, frame[step.target] or term, term)
+            last = frame[step.target] or term
+            frame[step.target] = compute(step.other, last, term) or self.delegate(step.other, last, term)
             return UNSURE if frame[step.target] == NOTHING else MORE
         elif step.code == Code.FRESH:
             key[0] = <Word>step
@@ -278,6 +301,11 @@ cdef class Machine:
             last = value(step.operands[1], frame)
             if not (is_integer(term) and is_integer(last)) or integer_of(last) - integer_of(term) > MOST_ANSWERS:
                 return UNSURE
+            if step.operand_count == 3:
+                given = value(step.operands[2], frame)
+                if not is_integer(given):
+                    return UNSURE
+                return self.run(step.next, frame) if integer_of(term) <= integer_of(given) <= integer_of(last) else MORE
             for number in range(integer_of(term), integer_of(last) + 1):
                 frame[step.target] = integer_term(number)
                 status = self.run(step.next, frame)
@@ -395,7 +423,7 @@ cdef class Machine:
     cdef int call(self, int number, const Term* inputs, int count, Table* answers) except -1 nogil:
         """Find all of a procedure's answers, or recall them."""
         cdef Procedure* procedure = &self.program.procedures[number]
-        cdef KeyMap* memory = &self.memories[procedure.lifetime]
+        cdef KeyMap* memory = &self.memories[min(procedure.lifetime, <int>Lifetime.ROW)]
         cdef Word[WIDEST + 2] key
         cdef size_t i
         key[0] = number
@@ -403,7 +431,7 @@ cdef class Machine:
             key[i + 1] = inputs[i]
         key[count + 1] = self.action
         cdef Record* record = intern(memory, key, count + 1 + (procedure.lifetime == Lifetime.ROW))
-        if record.first:
+        if record.first and procedure.lifetime != Lifetime.CALL_ONLY:
             answers[0] = Table(<Term*>record.first, record.second)
             return MORE
 
@@ -434,6 +462,8 @@ cdef class Machine:
         cdef Word* frame = self.top
         cdef int i, status, deeper = procedure.route == Route.RULES
         if self.depth > DEEPEST_CALL or frame + procedure.frame > self.slots + STACK_SLOTS:
+            return UNSURE
+        if <uintptr_t>&frame + MOST_STACK < self.stack_start:
             return UNSURE
         for i in range(count):
             frame[i] = inputs[i]

@@ -4,13 +4,16 @@ from rrl.native.facts cimport Relation, group_count, group_relation, relations
 from rrl.native.swipl cimport QUIETLY, get_term, must, pl, put_compound, put_list, put_term
 from rrl.native.terms cimport NOTHING, from_python, to_python
 
-cdef enum:  # the arguments of ask/7
+from rrl.native.terms import Refusal
+
+cdef enum:  # the arguments of ask/8
     MODULE
     PROCEDURE
     INPUTS
     ACTION
     LEGAL
     FACTS
+    IS_LIVE  # 1 during a decision, when the database is already the example's
     RESULT
     ARITY
 
@@ -22,6 +25,8 @@ cdef class PrologOracle(Oracle):
 
     cdef void forget(self) noexcept nogil:
         if self.frame:
+            if self.recalls:
+                pl.call_predicate(NULL, QUIETLY, pl.predicate("resume", 0, "rrl_database"), 0)
             pl.discard_foreign_frame(self.frame)
             self.frame = 0
 
@@ -43,7 +48,10 @@ cdef class PrologOracle(Oracle):
             groups.pop_back()
             relation = relations[group_relation(at[0])]
             for i in reversed(range(group_count(at[0]))):
-                put_compound(fact, relation.name, at + 1 + i * relation.arity, relation.arity)
+                if relation.arity:
+                    put_compound(fact, relation.name, at + 1 + i * relation.arity, relation.arity)
+                else:
+                    put_term(fact, relation.name)
                 must(pl.cons_list(self.facts, fact, self.facts))
         return put_list(self.legal, seen.actions, seen.action_count if seen.actions[0] != NOTHING else 0)
 
@@ -51,10 +59,7 @@ cdef class PrologOracle(Oracle):
                  vector[Word]* answers, bint final) except -1 nogil:
         if not self.lent_facts and not self.frame:
             self.describe(seen)
-        cdef Handle frame = pl.open_foreign_frame(), arguments = pl.new_term_refs(ARITY + 2)
-        cdef Handle result = arguments + RESULT, row = arguments + ARITY, item = row + 1
-        cdef int found = 0
-        cdef Term term
+        cdef Handle frame = pl.open_foreign_frame(), arguments = pl.new_term_refs(ARITY)
         try:
             put_term(arguments + MODULE, self.module)
             pl.put_int64(arguments + PROCEDURE, procedure)
@@ -62,17 +67,31 @@ cdef class PrologOracle(Oracle):
             put_list(arguments + ACTION, &action, action != NOTHING)
             pl.put_term(arguments + LEGAL, self.lent_legal or self.legal)
             pl.put_term(arguments + FACTS, self.lent_facts or self.facts)
+            pl.put_int64(arguments + IS_LIVE, self.lent_facts != 0)
             must(pl.call_predicate(NULL, QUIETLY, self.predicate, arguments))
+            if pl.get_nil(arguments + RESULT):
+                return 0
+            with gil:
+                return self.read_answers(procedure, arguments + RESULT, answers, final)
+        finally:
+            pl.discard_foreign_frame(frame)
+
+    cdef int read_answers(self, int procedure, Handle result, vector[Word]* answers, bint final) except -1:
+        cdef Handle row = pl.new_term_ref(), item = pl.new_term_ref()
+        cdef int found = 0
+        cdef Term term
+        try:
             while pl.get_list(result, row, result):
                 found += 1
                 while pl.get_list(row, item, row):
                     term = get_term(item, NULL, 0)
                     answers.push_back(term)
-            if pl.get_nil(result):
-                return found
+        except Refusal as refusal:  # such as for a dict, which the caller may well be able to use in Prolog
             if final:
-                with gil:
-                    self.complain(to_python(get_term(result, NULL, 0)))
+                self.refuse_answer(procedure, refusal)
             return -2
-        finally:
-            pl.discard_foreign_frame(frame)
+        if pl.get_nil(result):
+            return found
+        if final:
+            self.complain(to_python(get_term(result, NULL, 0)))
+        return -2

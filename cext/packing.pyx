@@ -8,6 +8,8 @@ from rrl.native.facts cimport MOST_ACTIONS, MOST_FACTS, group_count, group_relat
 from rrl.native.keymap cimport KeyMap, Record, Word, destroy, intern
 from rrl.native.terms cimport NOTHING, Term, from_python, is_record, is_slot, to_python
 
+from rrl.native.terms import Empty
+
 ctypedef fused Item:
     size_t
     int
@@ -138,7 +140,7 @@ def unpack(values, names, bytes data not None, cell_starts, row_starts, owners, 
     cdef size_t size = len(data) // sizeof(Word), at = 0, end, state_end, arity
     cdef Word relation
     for name, given_arity in names:
-        require(isinstance(name, str) and 0 <= given_arity <= size)
+        require(0 <= given_arity <= size if isinstance(name, str) else type(name) is Empty and given_arity == 0)
         kinds.push_back(relation_number(from_python(name), given_arity))
     load[size_t](examples.cell_starts, cell_starts)
     load[int](examples.row_starts, row_starts)

@@ -17,7 +17,7 @@ cpdef enum Code:
     # These put a value in slot `target`.
     ACTION
     SET
-    BETWEEN
+    BETWEEN  # with a third operand, only checks that
     COMPUTE  # operator `other` on the operands
     # Conditions.
     SAME
@@ -63,7 +63,7 @@ cpdef enum Operator:
 
 cpdef enum Route:
     RULES  # run the program at `entry`; Prolog takes over if it meets something that it is not sure of
-    BUILT_IN  # the same, with no counterpart in Prolog
+    BUILT_IN  # the same, but it counts as part of the query that calls it
     CLOSURE  # all that is reached by repeating procedure `entry`
     PROLOG
 
@@ -71,6 +71,12 @@ cpdef enum Lifetime:  # how long an answer holds
     FOREVER
     STATE
     ROW
+    CALL_ONLY  # it is never recalled
+
+cdef enum:
+    WIDEST = 60  # inputs of a procedure, and checks of an operation
+    STACK_SLOTS = 1 << 20
+    MOST_SLOTS = STACK_SLOTS // 8  # of one frame; the few frames of a query need no check as it runs
 
 cdef struct Column:
     Word position
@@ -109,6 +115,7 @@ cdef class Program:
     cdef vector[char] wanted  # by relation: some operation reads it
     cdef KeyMap memory
     cdef int listing  # the program that fills the bit sets
+    cdef public int arithmetic  # the procedure by which Prolog applies an operator to two terms
     cdef size_t views
     cdef bint lists_by_row  # some relation in them depends on the action
     cdef readonly int widest_frame  # of the programs that are run directly or entered

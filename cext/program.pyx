@@ -5,13 +5,20 @@ cimport cython
 from rrl.native.keymap cimport allocate, destroy
 from rrl.native.terms cimport NOTHING, from_python
 
-from rrl.native.terms import Var
+from rrl.native.terms import Refusal, Var
 
 
 cdef Term operand(object value) except? 0:
     if value is None:
         return NOTHING
-    return <Word>2 << 48 | <Word>value.name if type(value) is Var else from_python(value)
+    return <Word>2 << 48 | slot(value.name) if type(value) is Var else from_python(value)
+
+
+cdef Word slot(object number) except? 0:
+    """A policy or a checkpoint decides how many slots its tests take."""
+    if not 0 <= number <= MOST_SLOTS:
+        raise Refusal(f"a test has more than {<int>MOST_SLOTS:,} variables and operations; split it up")
+    return number
 
 
 @cython.final
@@ -23,6 +30,8 @@ cdef class Program:
         destroy(&self.memory)
 
     def add(self, Code code, int next=0, int other=0, int target=0, operands=(), checks=(), outputs=(), once=False):
+        if len(checks) > WIDEST or code in (CALL, FRESH) and len(operands) > WIDEST:
+            raise Refusal(f"a test has more than {<int>WIDEST} arguments; split it up")
         cdef Term* terms = allocate(&self.memory.arena, len(operands) + 2 * (len(checks) + len(outputs)))
         cdef Column* columns = <Column*>(terms + len(operands))
         cdef size_t i
@@ -41,6 +50,8 @@ cdef class Program:
 
     def add_table(self, rows, int width):
         cdef Term* cells = allocate(&self.memory.arena, len(rows) * width)
+        if not set(map(len, rows)) <= {width}:
+            raise ValueError("a table's rows differ in length")
         self.tables.push_back(Table(cells, len(rows)))
         self.table_widths.push_back(width)
         for row in rows:
@@ -64,8 +75,8 @@ cdef class Program:
         self.listing, self.views = entry, views
         self.lists_by_row |= by_row
 
-    def reserve_frame(self, int slots):
-        self.widest_frame = max(self.widest_frame, slots)
+    def reserve_frame(self, slots):
+        self.widest_frame = max(self.widest_frame, <int>slot(slots))
 
     def lifetime(self, size_t procedure):
         return Lifetime(self.procedures.at(procedure).lifetime)

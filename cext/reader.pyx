@@ -16,8 +16,8 @@ from rrl.native.examples cimport Examples, Note, Odds
 from rrl.native.facts cimport MOST_ACTIONS, StateBuilder, group_count, group_relation, relation_number, relations
 from rrl.native.keymap cimport KeyMap, Word, destroy, rewind
 from rrl.native.terms cimport (
-    ATOM, COMPOUND, DEEPEST, LIST, NOTHING, TEXT, Term, arguments_of, arity_of, float_term, from_python, integer_term,
-    is_number, keyed_term, kind_of, name_of, number_of, text_term, to_python,
+    ATOM, COMPOUND, DEEPEST, HUGE, LIST, NOTHING, TEXT, Term, arguments_of, arity_of, float_term, from_python,
+    integer_term, is_number, keyed_term, kind_of, length_of, name_of, number_of, text_term, to_python,
 )
 
 from rrl.native.terms import Refusal, spell
@@ -34,6 +34,7 @@ cdef enum:
     KEY_WORDS = 3
     KEPT_ARGUMENTS = 4
     RECENT_BITS = 11
+    MOST_FLOAT_DIGITS = 308
 
 cdef struct Recent:  # a short clause, by its text; most facts come up again and again
     Word[KEY_WORDS] text
@@ -63,7 +64,7 @@ for role, (name, arity) in enumerate(RESERVED, 1):
     roles.resize(relations.size())
     roles[number] = role
 
-cdef Term MODEL = from_python("model")
+cdef Term MODEL = from_python("model"), LIST_PAIR = from_python("[|]")
 cdef bint[256] IN_NAME = [chr(code).isalnum() and code < 128 or code == 95 for code in range(256)]
 
 
@@ -132,7 +133,7 @@ cdef class Reader:
     def accept(self, fact):
         """Take a clause that was read elsewhere."""
         cdef Term term = from_python(fact)
-        if kind_of(term) == ATOM:
+        if kind_of(term) == ATOM or kind_of(term) == COMPOUND and not arity_of(term):
             self.take(relation_number(term, 0), NULL)
         elif kind_of(term) == COMPOUND:
             self.take(relation_number(name_of(term), arity_of(term)), arguments_of(term))
@@ -222,6 +223,8 @@ cdef class Reader:
             term = self.read_name()
             if term == UNREADABLE or self.peek() != c"(":
                 return term
+            if term == LIST_PAIR:
+                return UNREADABLE
         if depth > DEEPEST:
             raise Refusal(f"a term is nested more than {<int>DEEPEST} deep")
         self.stack.push_back(LIST if first == c"[" else COMPOUND)
@@ -338,6 +341,8 @@ cdef class Reader:
         return 0
 
     cdef inline double number(self, int relation, Term term) except? -1:
+        if kind_of(term) == HUGE and length_of(term) < MOST_FLOAT_DIGITS:
+            return float(to_python(term))
         if not (is_number(term) and isfinite(number_of(term))):
             raise Refusal(f"{to_python(relations[relation].name)} needs a number, not {spell(to_python(term))}")
         return number_of(term)

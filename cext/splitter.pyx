@@ -11,7 +11,7 @@ from libcpp.vector cimport vector
 from rrl.native.block cimport Block, Scale
 from rrl.native.criterion cimport Criterion, gain
 from rrl.native.examples cimport Examples, as_array
-from rrl.native.joins cimport Machine
+from rrl.native.joins cimport Large, Machine
 from rrl.native.terms cimport Term, to_python
 
 cdef extern from *:
@@ -126,6 +126,7 @@ cdef class Splitter:
         """Run a block's program on part of the node that starts at `origin`."""
         cdef vector[double] ranges = vector[double](2 * block.number_count)
         cdef size_t at, number
+        cdef Large large
         cdef int loaded = -1, index
         try:
             with nogil:
@@ -139,6 +140,10 @@ cdef class Splitter:
                     machine.solve(entry)
                     if block.number_count:
                         block.store_ranges(at - origin, ranges.data())
+                    for large in machine.large:
+                        with gil:
+                            number = (large.range - ranges.data()) // 2
+                            block.large.setdefault(number, []).append((at - origin, to_python(large.number)))
         finally:
             machine.unload()
 
@@ -158,9 +163,10 @@ cdef class Splitter:
                 for at in range(start, stop):
                     index = self.visit(machine, at, &loaded, fixed)
                     machine.solve(entry)
-                    for i in range(variables.size() if machine.witnessed else 0):
-                        self.values[variables[i]][index] = machine.witness[i]
-                        if machine.varies[i] > varies[i]:
+                    for i in range(variables.size()):
+                        if machine.witnessed:  # a test that draws at random may fail this time
+                            self.values[variables[i]][index] = machine.witness[i]
+                        if not varies[i] and (not machine.witnessed or machine.varies[i]):
                             varies[i], varying = True, varying + 1
                     if varying == variables.size():
                         break
@@ -279,6 +285,8 @@ def best_threshold(Block block, Sums sums, const double[::1] weights, vector[dou
                     inside = block.lows[scale.first + at] if upward else block.highs[scale.first + at]
                     choice = (column, at, scale.bins) if upward else (column, <size_t>1, at)
                     result = [best, found, scale.number, choice, bool(upward), inside, None]
+    if result and result[2] in block.ranked:  # no float need lie between two of its values
+        result[5:] = block.ranked[result[2]][int(result[5])], None
     return result
 
 

@@ -172,6 +172,8 @@ cdef int get_facts(Handle facts, StateBuilder builder, const char* wanted, size_
         if not record.first:
             record.first = relation_number(atom_term(functor[0]), functor[1]) + 1
         relation = record.first - 1
+        if not functor[1] and pl.term_type(fact) == PL_TERM:  # f() is not the fact f
+            relation = relation_number(get_term(fact, NULL, 0), 0)
         if known == <size_t>-1 or relation < known and wanted[relation]:
             for i in range(functor[1]):
                 pl.get_arg_sz(i + 1, fact, argument)
@@ -195,7 +197,7 @@ cdef inline Handle atom_handle(Term atom) noexcept nogil:
 cdef int put_compound(Handle target, Term name, const Term* arguments, size_t arity) except -1 nogil:
     cdef size_t i
     if arity == 0:
-        return must(pl.put_atom(target, atom_handle(name)))
+        return put_empty(target, name)
     cdef Handle first = pl.new_term_refs(arity)
     must(first != 0)
     for i in range(arity):
@@ -203,6 +205,15 @@ cdef int put_compound(Handle target, Term name, const Term* arguments, size_t ar
     must(pl.cons_functor_v(target, pl.new_functor_sz(atom_handle(name), arity), first))
     pl.reset_term_refs(first)
     return 0
+
+
+cdef int put_empty(Handle target, Term name) except -1 nogil:
+    """A compound such as f(). PL_cons_functor_v would make the atom."""
+    cdef Handle first = pl.new_term_refs(3)
+    pl.put_atom(first + 1, atom_handle(name))
+    pl.put_nil(first + 2)
+    must(pl.call_predicate(NULL, QUIETLY, pl.predicate("compound_name_arguments", 3, "system"), first))
+    return must(pl.put_term(target, first))
 
 
 cdef int put_list(Handle target, const Term* items, size_t count) except -1 nogil:

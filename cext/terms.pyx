@@ -53,11 +53,67 @@ class Items(list):
 
 
 class Text(str):
-    """A Prolog string."""
+    """A Prolog string. As in Prolog, it differs from the atom with the same letters."""
+
+    __hash__ = str.__hash__
+
+    def __eq__(self, other):
+        return type(other) is Text and str.__eq__(self, other)
+
+    def __ne__(self, other):
+        return not self == other
+
+    def __repr__(self):
+        return f"Text({str.__repr__(self)})"
+
+
+class WholeFloat(float):
+    """A float such as 1.0 or -0.0. As in Prolog, it differs from 1 or 0.0."""
+
+    __hash__ = float.__hash__
+
+    def __eq__(self, other):
+        return isinstance(other, float) and float.hex(self) == float.hex(other)
+
+    def __ne__(self, other):
+        return not self == other
 
 
 class Rational(str):
     """A Prolog rational, such as 1r3."""
+
+    def __float__(self):
+        return float(self.fraction())
+
+    def fraction(self):
+        from fractions import Fraction
+
+        return Fraction(self.replace("r", "/"))
+
+    def is_integer(self):
+        return False
+
+
+@cython.final
+cdef class Empty:
+    """A compound with no arguments, such as f(). It differs from the atom f."""
+
+    cdef readonly str name
+
+    def __init__(self, str name not None):
+        self.name = name
+
+    def __eq__(self, other):
+        return type(other) is Empty and (<Empty>other).name == self.name
+
+    def __hash__(self):
+        return hash(self.name)
+
+    def __repr__(self):
+        return f"Empty({self.name!r})"
+
+    def __reduce__(self):
+        return Empty, (self.name,)
 
 
 cdef Term text_term(int kind, const char* text, size_t length) except 0 nogil:
@@ -81,6 +137,7 @@ cdef Term str_term(int kind, object text) except 0:
 
 cdef Term from_python(object value, Arena* scratch=NULL, int depth=0) except 0:
     cdef vector[Word] key
+    cdef Term rest
     if isinstance(value, str):
         return str_term(TEXT if type(value) is Text else HUGE if type(value) is Rational else ATOM, value)
     if isinstance(value, bool):
@@ -100,10 +157,17 @@ cdef Term from_python(object value, Arena* scratch=NULL, int depth=0) except 0:
             return str_term(ATOM, value[0])
         key = [COMPOUND, str_term(ATOM, value[0])]
         value = value[1:]
+    elif type(value) is Empty:
+        key = [COMPOUND, str_term(ATOM, value.name)]
+        value = ()
     else:
         raise Refusal(f"{value!r} is not a term: use a string, a number, a list or a tuple (name, arguments...)")
     for item in value:
         key.push_back(from_python(item, scratch, depth + 1))
+    if key.size() == 4 and key[1] == LIST_PAIR and kind_of(key[3]) == LIST:  # [Head|List] is a list
+        rest = key[3]
+        key = [LIST, 0, key[2]]
+        key.insert(key.end(), arguments_of(rest), arguments_of(rest) + arity_of(rest))
     return keyed_term(key.data(), key.size(), scratch)
 
 
@@ -127,6 +191,8 @@ cdef object to_python(Term term):
     if kind == LIST:
         return Items(items)
     name = to_python(name_of(term))
+    if not items:
+        return Empty(name)
     return Var(items[0]) if name == "$VAR" and len(items) == 1 else (name, *items)
 
 
@@ -181,7 +247,7 @@ cdef int write_term(string& out, Term term, bint name_variables=False) except -1
         write_quoted(out, text_of(term), length_of(term), c"'")
     elif kind < COMPOUND:
         out.append(text_of(term), length_of(term))
-    elif name_variables and kind == COMPOUND and name_of(term) == VARIABLE:
+    elif name_variables and kind == COMPOUND and name_of(term) == VARIABLE and arity_of(term) == 1:
         name = to_python(term).name
         out.append(<bytes>(name if isinstance(name, str) else f"V{name}").encode())
     else:
@@ -196,7 +262,7 @@ cdef int write_term(string& out, Term term, bint name_variables=False) except -1
     return 0
 
 
-cdef Term VARIABLE = from_python("$VAR")
+cdef Term VARIABLE = from_python("$VAR"), LIST_PAIR = from_python("[|]")
 
 
 def spell(term):

@@ -15,6 +15,8 @@ cdef int write_number(string& out, const char* before, double value, int digits)
     out.append(before)
     if fabs(value) < 1e12 and value == <long long>value:
         return write_term(out, integer_term(<long long>value))
+    if fabs(value) >= 1e5:
+        digits = 16  # all of them: what matters may be a small difference between large values
     # Prolog's syntax needs a fraction before an exponent. printf would follow the locale's decimal comma.
     cdef char* text = PyOS_double_to_string(value, c"g" if 1e-4 <= fabs(value) < 1e5 else c"e", digits, 0, NULL)
     out.append(text)

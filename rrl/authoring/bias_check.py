@@ -7,19 +7,17 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 
 from rrl.authoring.findings import Finding, Findings
-from rrl.authoring.sources import Place, Signature, Sources
-from rrl.errors import InputError, suggestion
+from rrl.authoring.sources import Place, Sources
+from rrl.errors import InputError
 from rrl.logic.bias import Mode, Threshold, Variable
 from rrl.logic.naming import Namer
 from rrl.logic.refinements import HIDDEN, Candidate, Refinements
 from rrl.logic.terms import (
     NOT,
-    Literal,
     Term,
     Var,
     conjoin,
-    flat,
-    is_number,
+    is_any_number,
     match,
     occurrences,
     show,
@@ -33,29 +31,30 @@ from rrl.report.tree_text import tests_text
 from rrl.trees.growth import Growth
 from rrl.trees.probe import Probe
 from rrl.trees.rows import all_rows, ones
+from rrl.worlds.missing_tests import missing_tests
 from rrl.worlds.problem import Problem
 
 _DEPTH, _PATHS, _TRIES = 4, 24, 40  # a test is tried after so many others, on so many paths, in so many ways on each
 
 
 class BiasCheck:
+    """Adds to the findings what is wrong with a bias."""
+
     def __init__(self, problem: Problem, sources: Sources, examples: Examples, findings: Findings) -> None:
         self._language, self._bias, self._settings = problem.language, problem.language.bias, problem.config.induction
         self._sources, self._findings, self._namer = sources, findings, Namer(self._bias)
-        self._facts = _signatures(examples)
+        self._missing = list(missing_tests(problem, examples))
         self._values: dict[str | None, set[str]] = defaultdict(set)  # that the variables of each type were seen to have
         self._held: set[Mode] = set()
 
     def run(self, examples: Examples) -> None:
         bias, rows = self._bias, all_rows(examples)
         self._examples, self._probe = examples, Probe(self._language, examples, rows)
-        rooted = [self._is_defined(literal, self._sources.of_bias_test(literal, "root")) for literal in bias.root]
-        for literal in ((name, Var(0)) for name in bias.critic):
-            self._is_defined(literal, self._sources.of_bias_test(literal, "critic"))
-        defined = [
-            mode for mode in bias.all_modes() if all(self._is_defined(one, self._place(mode)) for one in mode.literals)
-        ]
-        if not all(rooted) or not self._root_holds(len(rows)):
+        self._findings.errors += map(Finding.of_error, self._missing)
+        lines = {error.line for error in self._missing}
+        defined = [mode for mode in bias.all_modes() if mode.line not in lines]
+        roots = {self._sources.of_bias_test(literal, "root")[1] for literal in bias.root}
+        if lines & roots or not self._root_holds(len(rows)):
             return
         constants = self._probe.constants(self._settings.max_constants)
         self._refinements = Refinements(bias, self._settings.lookahead, constants)
@@ -85,26 +84,6 @@ class BiasCheck:
             elsewhere = error.line and error.path != place[0]
             self._error(place, f"this test cannot run: {Finding.of_error(error)}" if elsewhere else error.message)
 
-    def _is_defined(self, literal: Literal, place: Place) -> bool:
-        knowledge, errors = self._language.knowledge, len(self._findings.errors)
-        supplied = {signature(head) for head, _ in self._language.vocabulary.supplied}
-        for test in tests_in(literal):
-            name, arity = str(signature(test)[0]), signature(test)[1]
-            if (name, arity) in self._facts:
-                continue
-            if (name, arity + 1) not in supplied and self._language.vocabulary.is_defined(test):
-                continue
-            if (name, arity) not in supplied and knowledge.defines(name, arity):
-                self._error(place, f"{name}/{arity} lacks the example; a test takes it last, as {name}/{arity + 1}")
-            elif (name, arity + 1) in supplied and (name, arity) in self._sources.tests():
-                self._error(place, f"{name}/{arity + 1} is in a module that does not export it; add it to the exports")
-            elif not self._sources.may_occur(name, arity):
-                known = [f"{other}/{count}" for other, count in self._facts | self._sources.tests()]
-                remedy = suggestion(f"{name}/{arity}", known).partition("; choose")[0]
-                remedy = remedy or f"; define {name}/{arity + 1}, whose last argument is the example"
-                self._error(place, f"the test {name}/{arity} is not defined, and no state has such a fact{remedy}")
-        return errors == len(self._findings.errors)
-
     def _root_holds(self, rows: int) -> bool:
         root = self._bias.root
         self._findings.root = tests_text(root, (), self._namer)
@@ -127,7 +106,7 @@ class BiasCheck:
 
     def _note(self, kind: str | None, values: list[Term], place: Place) -> None:
         self._values[kind].update(map(spell, set(values)))
-        wrong = next((value for value in values if not is_number(value)), None)
+        wrong = next((value for value in values if not is_any_number(value)), None)
         if kind and self._bias.types[kind].numeric and wrong is not None:
             self._error(place, f"type clash: {kind} is numeric, but here it is {spell(wrong)}; give it another type")
 
@@ -224,11 +203,3 @@ class BiasCheck:
 
 def _adds_variable(path: Candidate, way: Candidate) -> bool:
     return any(kind != HIDDEN for kind in way.types[len(path.types) :])
-
-
-def _signatures(examples: Examples) -> set[Signature]:
-    """Of the tests that would find a fact or an action in some example."""
-    found = {("action", examples.action(row)) for row in all_rows(examples)}
-    for decision in range(len(examples)):
-        found.update(examples.facts(decision))
-    return {("legal", 1), *map(signature, found), *map(signature, map(flat, found))}

@@ -21,7 +21,7 @@ from rrl.worlds.problem import Problem
 
 _DATA = {
     "rrl.logic.tree": {"Tree", "Node"},
-    "rrl.native.terms": {"Var", "Items", "Text", "Rational"},
+    "rrl.native.terms": {"Var", "Items", "Text", "Rational", "WholeFloat", "Empty"},
     "rrl.native.packing": {"unpack"},
     "rrl.learning.gradient.race": {"Entrant"},
     "rrl.logic.refinements": {"Candidate"},

@@ -17,6 +17,7 @@ from rrl.learning.target_fits import FITS, QFit
 from rrl.logic.example_file import read_examples
 from rrl.native.examples import Examples
 from rrl.trees.batch import Grower
+from rrl.worlds.missing_tests import refuse_missing_tests
 from rrl.worlds.problem import Problem
 
 
@@ -64,6 +65,7 @@ def induce(
     algorithm, named = algorithm or settings.algorithm, target or settings.target
     if len(examples) == examples.observations:
         raise InputError("there are no examples to learn from")
+    refuse_missing_tests(problem, examples)
     targets = targets_asked(problem, algorithm, named)
     if not named:
         targets = worth_trying(problem, algorithm, targets, examples, test)

@@ -18,6 +18,7 @@ from rrl.learning.workers import Workers
 from rrl.logic.tree import Tree
 from rrl.outputs import with_checksum
 from rrl.report.curves import curve_image
+from rrl.worlds.missing_tests import refuse_missing_tests
 
 _CHECKPOINT_SECONDS = 2.0
 
@@ -47,6 +48,7 @@ def train(
     seed = earlier.get("seed", 0) if seed is None else seed
     config.refuse_unread(insisted, learner_class(algorithm).READS, f"the algorithm {algorithm}")
     refuse_idle_exploration(workers.problem, insisted if not resume else ())
+    refuse_missing_tests(workers.problem)
     learner = learner_class(algorithm)(workers, seed, steps or earlier.get("steps"))
     record, problem = new_record(learner, algorithm), workers.problem
     with folder.locked():

@@ -66,6 +66,7 @@ class Bias(NamedTuple):
     critic: tuple[str, ...] = ()  # tests of one number
     root_labels: tuple[Var, ...] = ()  # how the file writes the root's variables
     path: Path | None = None  # of the file that messages should name
+    lines: tuple[tuple[Literal, int], ...] = ()  # of the root, the patterns of lookahead and the critic
 
     def fits(self, actual: str | None, wanted: str | None) -> bool:
         while actual and actual != wanted and actual in self.types and self.types[actual].parent:
@@ -84,6 +85,12 @@ class Bias(NamedTuple):
             yield from tests_in(literal)
         for name in self.critic:
             yield (name, Var(0))
+
+    def placed_tests(self) -> Iterator[tuple[Literal, int]]:
+        """Every test that the file names, with its line."""
+        of_modes = [(literal, mode.line) for mode in self.all_modes() for literal in mode.literals]
+        for literal, line in sorted([*self.lines, *of_modes], key=lambda placed: placed[1]):
+            yield from ((test, line) for test in tests_in(literal))
 
     def unusable(self) -> list[Mode]:
         """The modes that need a variable of a type that nothing introduces."""

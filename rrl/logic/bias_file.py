@@ -16,7 +16,9 @@ from rrl.logic.terms import (
     arguments_of,
     conjoin,
     conjuncts,
+    exact,
     flat,
+    is_any_number,
     is_ground,
     is_negation,
     is_number,
@@ -25,6 +27,7 @@ from rrl.logic.terms import (
     signature,
     substitute,
 )
+from rrl.native.terms import Empty
 from rrl.prolog.reading import MODES, entries, read_term
 
 SECTIONS = ("types", "tests", "root", "lookahead", "critic")
@@ -48,10 +51,16 @@ def read_bias(path: Path, module: str = MODES) -> Bias:
     if not modes:
         raise InputError("the bias has no tests; list some between begin(tests) and end(tests)", path)
     root: list[Literal] = []
+    lines: list[tuple[Literal, int]] = []
     root_entry = _Entry(types, path, 0)
     for entry, term in parse("root"):
         root_entry.line = entry.line
-        root += root_entry.mode(term, plain=True).literals
+        literals = root_entry.mode(term, plain=True).literals
+        root += literals
+        lines += [(literal, entry.line) for literal in literals]
+    lookaheads = [(entry.lookahead(term), entry.line) for entry, term in parse("lookahead")]
+    critic = [(entry.number_test(term), entry.line) for entry, term in parse("critic")]
+    lines += [(ahead.pattern, line) for ahead, line in lookaheads] + [((name, Var(0)), line) for name, line in critic]
     if not all(isinstance(argument, Variable) for argument in root_entry.arguments.values()):
         raise root_entry.error("a root test cannot have a # argument; write a variable such as Block-0")
     numbers = {placeholder: Var(number) for number, placeholder in enumerate(root_entry.arguments)}
@@ -60,10 +69,11 @@ def read_bias(path: Path, module: str = MODES) -> Bias:
         modes,
         substitute(tuple(root), numbers),
         tuple(argument.type or "_" for argument in root_entry.arguments.values()),
-        tuple(entry.lookahead(term) for entry, term in parse("lookahead")),
-        tuple(entry.number_test(term) for entry, term in parse("critic")),
+        tuple(ahead for ahead, _ in lookaheads),
+        tuple(name for name, _ in critic),
         tuple(numbers),
         path,
+        tuple(lines),
     )
 
 
@@ -96,7 +106,7 @@ def _types(path: Path, lines: list[tuple[int, str]]) -> dict[str, Type]:
             raise InputError("write one type a line, as `Block`, `Height: numeric` or `Car: Vehicle`", path, line)
         name, kind, listed = found.groups()
         thresholds = tuple(read_term(listed, path, line)) if listed else None
-        if not all(map(is_number, thresholds or ())):
+        if not all(map(is_any_number, thresholds or ())):
             raise InputError("thresholds must be numbers", path, line)
         if kind and kind.lower() == "numeric":
             types[name] = Type(numeric=True, thresholds=thresholds)
@@ -136,6 +146,7 @@ class _Entry:
         return str(term[0])
 
     def literal(self, term: Term) -> Literal:
+        term = term.name if type(term) is Empty else term
         name, arity = signature(term)
         if name is None:
             raise self.error(f"{show(term)} is not a test; a test's name starts with a small letter")
@@ -187,7 +198,7 @@ class _Entry:
     def constant(self, term: Term) -> Term:
         if not is_ground(term):
             raise self.error(f"{show(term)} must have no variables")
-        return term
+        return exact(term)
 
     def learnt(self, term: Term) -> Argument:
         if isinstance(term, list):

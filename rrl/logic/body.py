@@ -33,7 +33,7 @@ _FOLDS = {"sum": Operator.ADD, "max": Operator.MAXIMUM, "min": Operator.MINIMUM}
 
 class Body(Frame):
     def __init__(self, compiler: Compiler, slots: dict[Var, int], example: Var | None, size: int = 0) -> None:
-        super().__init__(compiler.program, slots, example, size)
+        super().__init__(compiler.program, compiler.operators, slots, example, size)
         self.compiler, self.rules = compiler, compiler.rules
 
     def goal(self, goal: Term, need: Need) -> list[Step]:
@@ -94,6 +94,9 @@ class Body(Frame):
                 return self.aggregate("sum", 1, inner, result)
             case ("aggregate_all", ("sum" | "max" | "min" as fold, expression), inner, result):
                 return self.aggregate(fold, expression, inner, result)
+            case ("$extreme", fold, test, result):
+                number = fresh_variable()
+                return self.aggregate(str(fold), number, (",", "$each_action", (test, number, self.example)), result)
             case ("$each_action",):
                 return [self.step(Code.EACH_ACTION)]
         raise NotNative
@@ -149,6 +152,8 @@ class Body(Frame):
         return self.scan(Code.FACTS, arguments_of(pattern), need, target=relation(name, arity))
 
     def aggregate(self, fold: str, expression: Term, inner: Term, result: Term) -> list[Step]:
+        if _FOLDS[fold] not in self.operators:
+            raise NotNative
         total = fresh_variable()
         slot = self.bind(total)
         # With no solution, Prolog's max and min fail only if their argument and the result are free variables.
@@ -188,9 +193,13 @@ class Body(Frame):
         if closure and arguments[2:] in ((), (self.example,)):
             known = [self.is_known(end) for end in arguments[:2]]
             # A search finds each answer once, and in an order of its own.
-            if (predicate.tabled or need == Need.SET or (all(known) and need == Need.ORDER)) and any(known):
+            if need == Need.ORDER and all(
+                self.is_known(end) or (type(end) is Var and end in self.unused) for end in arguments[:2]
+            ):
+                need = Need.SET
+            if any(known) and (need == Need.SET or (predicate.tabled and need == Need.REPEATS)):
                 return self.search(closure, arguments[0], arguments[1], backward=not known[0], need=need)
-            if predicate.tabled and need < Need.REPEATS:
+            if predicate.tabled and need == Need.SET:
                 # With neither end known, search from the source of each edge.
                 start = {closure.source: arguments[0], closure.target: fresh_variable()}
                 edge = substitute(closure.edge, {**start, closure.example or fresh_variable(): self.example})

@@ -7,25 +7,29 @@ from pathlib import Path
 
 from rrl.errors import InputError
 from rrl.logic.body import Body
-from rrl.logic.frame import Need, NotNative, Step, link
-from rrl.logic.rules import Clause, Closure, Rules, goal_of
+from rrl.logic.frame import FUNCTIONS, ORDERS, Need, NotNative, Step, link, sure_operators
+from rrl.logic.rules import EVERYTHING, Clause, Closure, Rules, goal_of
 from rrl.logic.terms import (
+    GAPS,
     NOT,
     Conjunction,
     Literal,
     Term,
     Var,
+    arguments_of,
     compound,
     conjuncts,
     is_comparison,
     name_of,
     occurrences,
     signature,
+    tests_in,
     variables,
 )
-from rrl.logic.vocabulary import EXAMPLE, Vocabulary
+from rrl.logic.vocabulary import EXAMPLE, INTERFACE, Vocabulary
 from rrl.native.joins import MOST_ARGUMENTS, Machine
-from rrl.native.program import Code, Lifetime, Program, Route
+from rrl.native.program import Code, Lifetime, Operator, Program, Route
+from rrl.prolog.clauses import Steadiness, changed_flags, steadiness, survey
 from rrl.prolog.oracle import Questions
 
 MOST_CLAUSES = 200  # beyond that, Prolog's indexing is faster
@@ -33,12 +37,18 @@ MOST_CALLERS = 100  # predicates being compiled at once; one further down stays 
 
 
 class Compiler:
+    """Takes a test only if it is steady: then so is all that it calls, and answers can be remembered and reordered."""
+
     def __init__(self, vocabulary: Vocabulary, bias_path: Path | None, native: bool) -> None:
+        """The vocabulary must already have the bias's tests."""
         self.vocabulary, self.native, self._bias_path = vocabulary, native, bias_path
         self.rules = Rules(vocabulary.knowledge)
         self.program = Program()
         self.fail, self.succeed = self.program.add(Code.FAIL), self.program.add(Code.SUCCEED)
         self._questions = Questions(vocabulary.knowledge, bias_path)
+        self._questions.recalls = survey(vocabulary.knowledge, INTERFACE, vocabulary.predicates())
+        self.operators = sure_operators(changed_flags(vocabulary.knowledge))
+        self.program.arithmetic = self._declare_arithmetic()
         self.machine = Machine(self.program, self._questions)
         self.goals: dict[int, Term] = {}  # what each procedure answers
         self._callers = 0
@@ -46,12 +56,30 @@ class Compiler:
         self._entries: dict[object, int] = {}
         self.table, self.closure, self.extreme = cache(self._table), cache(self._closure), cache(self._extreme)
         self.reads, self.is_pure = cache(self._reads), cache(self._is_pure)
+        self.steadiness = cache(self._steadiness)
+        self._steadiness_of_goal = cache(lambda goal: steadiness(vocabulary.knowledge, goal))
+
+    def _steadiness(self, literal: Literal) -> Steadiness:
+        """That of its least steady test."""
+        found = [Steadiness.STEADY]
+        for goal in map(self.vocabulary.goal, tests_in(literal)):
+            if self.rules.of(goal):
+                general = self._steadiness_of_goal((goal[0], *map(Var, range(len(arguments_of(goal))))))
+                found.append(self._steadiness_of_goal(goal) if general == Steadiness.UNKNOWN else general)
+        return max(found, key=list(Steadiness).index)
+
+    def is_steady(self, literal: Literal) -> bool:
+        return self.steadiness(literal) == Steadiness.STEADY
+
+    def is_repeatable(self, literal: Literal) -> bool:
+        """Whether asking again, on the same example, must give the same answers."""
+        return self.steadiness(literal) not in (Steadiness.ACTING, Steadiness.RANDOM)
 
     def _reads(self, literal: Literal) -> frozenset[str]:
-        return self.rules.reads(self.vocabulary.goal(literal), EXAMPLE)
+        return self.rules.reads(self.vocabulary.goal(literal), EXAMPLE) if self.is_steady(literal) else EVERYTHING
 
     def _is_pure(self, literal: Literal) -> bool:
-        return self.rules.is_pure_goal(self.vocabulary.goal(literal))
+        return self.is_steady(literal) and self.rules.is_pure_goal(self.vocabulary.goal(literal))
 
     def left_to_prolog(self) -> list[Term]:
         return [goal for number, goal in self.goals.items() if self.program.route(number) == Route.PROLOG]
@@ -69,7 +97,7 @@ class Compiler:
         if len(inputs) + len(outputs) > MOST_ARGUMENTS:
             message = f"the test {name_of(literal)} has more than {MOST_ARGUMENTS} variables; split it up"
             raise InputError(message, self._bias_path)
-        if self.native or is_comparison(literal) or self.rules.of(goal) is None:
+        if self.is_steady(literal) and (self.native or is_comparison(literal) or self.rules.of(goal) is None):
             before = set(body.bound)
             try:
                 steps = body.goal(goal, Need.SET)
@@ -78,7 +106,9 @@ class Compiler:
             except NotNative:
                 pass
             body.bound, body.doubtful = before, set()
-        procedure = self._declare(goal, inputs, EXAMPLE, outputs, Need.SET)
+        outputs = [variable for variable in outputs if variable not in body.unused]
+        lifetime = _lifetime(self.reads(literal)) if self.is_repeatable(literal) else Lifetime.CALL_ONLY
+        procedure = self._declare(goal, inputs, EXAMPLE, outputs, Need.SET, lifetime)
         return body.scan(Code.CALL, outputs, Need.SET, target=procedure, operands=[body.slot(part) for part in inputs])
 
     def conjunction(self, body: Body, literals: Conjunction, kept: Collection[Var]) -> list[Step]:
@@ -121,15 +151,50 @@ class Compiler:
         assert predicate and predicate.rows is not None
         return self.program.add_table(predicate.rows, arity)
 
-    def _declare(self, goal: Term, inputs: list[Var], example: Var | None, outputs: list[Var], need: Need) -> int:
+    def _declare(
+        self,
+        goal: Term,
+        inputs: list[Var],
+        example: Var | None,
+        outputs: list[Var],
+        need: Need,
+        lifetime: Lifetime | None = None,
+    ) -> int:
         """A procedure that Prolog answers, until it is given a program."""
-        parts = self.rules.reads(goal, example)
-        lifetime = Lifetime.ROW if "action" in parts else Lifetime.STATE if parts else Lifetime.FOREVER
+        lifetime = _lifetime(self.rules.reads(goal, example)) if lifetime is None else lifetime
         procedure = self.program.add_procedure(lifetime, len(outputs))
-        asked = ("member", *goal[1:]) if self.rules.is_member(goal, ()) else goal
         once = not outputs and need < Need.REPEATS
-        self._questions.add(procedure, asked, inputs, example or EXAMPLE, outputs, once)
+        self._questions.add(procedure, self._for_prolog(goal), inputs, example or EXAMPLE, outputs, once)
         self.goals[procedure] = goal
+        return procedure
+
+    def _for_prolog(self, goal: Term) -> Term:
+        if self.rules.is_member(goal, ()):
+            return (":", "lists", ("member", *goal[1:]))
+        if name_of(goal) in GAPS and self.rules.of(goal) is None:
+            return self._helper("gap", GAPS[goal[0]], *goal[1:])
+        return goal
+
+    def _helper(self, name: str, fold: str, test: str, *others: Term) -> Term:
+        """A call of tests.pl."""
+        return (":", "rrl_tests", (name, fold, (":", self.vocabulary.knowledge.module, test), *others))
+
+    def _declare_arithmetic(self) -> int:
+        """The procedure that `Machine.delegate` calls."""
+        code, left, right, result = map(Var, ("Operator", "Left", "Right", "Result"))
+        cases: dict[Operator, Term] = {
+            operator: (";", ("->", (name, left, right), ("=", result, 1)), ("=", result, 0))
+            for name, operator in ORDERS.items()
+        }
+        for (name, arity), operator in FUNCTIONS.items():
+            cases.setdefault(operator, ("is", result, (name, left, right)[: arity + 1]))
+        # The machine asks for a term's value as its max with itself, which Prolog refuses for inf.
+        cases[Operator.MAXIMUM] = (";", ("->", ("==", left, right), ("is", result, left)), cases[Operator.MAXIMUM])
+        goal: Term = "fail"
+        for operator, case in cases.items():
+            goal = (";", ("->", ("==", code, int(operator)), case), goal)
+        procedure = self.program.add_procedure(Lifetime.STATE, 1)
+        self._questions.add(procedure, goal, [code, left, right], EXAMPLE, [result], once=False)
         return procedure
 
     def procedure(self, name: str, modes: str, need: Need) -> int:
@@ -191,8 +256,14 @@ class Compiler:
 
     def _extreme(self, fold: str, test: str) -> int:
         """The procedure for the least or greatest number of a test over the legal actions."""
-        number, best = Var("N"), Var("Best")
-        body = ("aggregate_all", (fold, number), (",", "$each_action", (test, number, EXAMPLE)), best)
-        procedure = self.program.add_procedure(Lifetime.STATE, 1)
-        self._define(procedure, [Clause((best, EXAMPLE), body)], "oe", Need.SET, Route.BUILT_IN)
+        best, procedure = Var("Best"), self.program.add_procedure(Lifetime.STATE, 1)
+        self._questions.add(procedure, self._helper("extreme", fold, test, best, EXAMPLE), [], EXAMPLE, [best], False)
+        self._define(
+            procedure, [Clause((best, EXAMPLE), ("$extreme", fold, test, best))], "oe", Need.SET, Route.BUILT_IN
+        )
         return procedure
+
+
+def _lifetime(parts: Collection[str]) -> Lifetime:
+    """Of a steady goal's answers, if it reads these parts of the example."""
+    return Lifetime.ROW if "action" in parts else Lifetime.STATE if parts else Lifetime.FOREVER

@@ -12,10 +12,10 @@ class Rule(NamedTuple):
     body: Conjunction
 
 
-def tree_of(rules: list[Rule], labels: tuple[Term, ...] = ()) -> Tree:
-    """Tests that rules share are run once. With no rule, the value is 0."""
+def tree_of(rules: list[Rule], labels: tuple[Term, ...] = (), share: bool = True) -> Tree:
+    """With `share`, tests that rules have in common are run once. With no rule, the value is 0."""
     root = rules[-1].body
-    if any(rule.body[: len(root)] != root for rule in rules):
+    if any(rule.body[: len(root)] != root for rule in rules) or (root and not share):
         root, rules = (), [*rules, Rule(0, 0, ())]
     nodes: list[Node] = [Node(0)]
     waiting = [(0, 0, len(rules), len(root))]  # a node, its rules, and the literals that are known to hold there
@@ -27,7 +27,7 @@ def tree_of(rules: list[Rule], labels: tuple[Term, ...] = ()) -> Tree:
             continue
         # The yes-branch is the longest run of rules that all extend its last one.
         last, shared = start, len(body)
-        for other in range(start + 1, stop):
+        for other in range(start + 1, stop if share else 0):
             theirs = rules[other].body
             while shared > known and theirs[:shared] != body[:shared]:
                 shared -= 1

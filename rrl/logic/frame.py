@@ -1,18 +1,18 @@
 """The slots of one clause or query: which variables are bound, and the operations that match and compute on them."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
 from typing import Any
 
-from rrl.logic.terms import Term, Var, is_ground, is_number, signature
+from rrl.logic.terms import Term, Var, is_any_number, is_ground, signature
 from rrl.native.joins import MOST_ARGUMENTS
 from rrl.native.program import Code, Operator, Program
 
 type Step = Callable[[int], int]  # emits operations that continue at the given one, and returns the first
 
-FUNCTIONS = {
+FUNCTIONS: dict[tuple[str | None, int], Operator] = {
     ("+", 2): Operator.ADD,
     ("-", 2): Operator.SUBTRACT,
     ("*", 2): Operator.MULTIPLY,
@@ -24,7 +24,7 @@ FUNCTIONS = {
     ("abs", 1): Operator.ABSOLUTE,
     ("-", 1): Operator.MULTIPLY,
 }
-_ORDERS = {"<": Operator.LESS, "=<": Operator.AT_MOST, "=:=": Operator.EQUAL, "=\\=": Operator.UNEQUAL}
+ORDERS = {"<": Operator.LESS, "=<": Operator.AT_MOST, "=:=": Operator.EQUAL, "=\\=": Operator.UNEQUAL}
 _fresh = itertools.count()
 
 
@@ -50,9 +50,23 @@ def link(steps: Sequence[Step], end: int) -> int:
     return end
 
 
+def sure_operators(changed_flags: Collection[str]) -> frozenset[Operator]:
+    """Those that the machine computes as Prolog does. It leaves every infinite or undefined result to Prolog anyway."""
+    unsure = set()
+    if "prefer_rationals" in changed_flags or "iso" in changed_flags:
+        unsure |= {Operator.DIVIDE}
+    if "float_rounding" in changed_flags or "float_underflow" in changed_flags:
+        unsure |= {Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.DIVIDE}
+    return frozenset(Operator) - unsure
+
+
 class Frame:
-    def __init__(self, program: Program, slots: dict[Var, int], example: Var | None, size: int = 0) -> None:
-        self.program, self.slots, self.example = program, slots, example
+    """One clause or query, as far as it has been compiled."""
+
+    def __init__(
+        self, program: Program, operators: Collection[Operator], slots: dict[Var, int], example: Var | None, size: int
+    ) -> None:
+        self.program, self.operators, self.slots, self.example = program, operators, slots, example
         self.size = max(size, len(slots))
         self.bound = set(slots)
         self.doubtful: set[Var] = set()  # bound on only some of the ways here
@@ -127,10 +141,10 @@ class Frame:
         return [first, *(step for pair in later for step in self.unify(*pair))]
 
     def evaluate(self, expression: Term) -> tuple[list[Step], Term]:
-        if is_number(expression) or type(expression) is Var:
+        if is_any_number(expression) or type(expression) is Var:
             self.operand(expression)  # raises if it is unbound
             return [], expression
-        if signature(expression) not in FUNCTIONS:
+        if FUNCTIONS.get(signature(expression)) not in self.operators:
             raise NotNative
         steps, left = self.evaluate(expression[1])
         # With one argument, a minus multiplies by -1, and abs ignores it.
@@ -141,15 +155,14 @@ class Frame:
         return [*steps, *more, compute], result
 
     def comparison(self, name: str, left: Term, right: Term) -> list[Step]:
-        if name not in _ORDERS:
+        if name not in ORDERS:
             return self.comparison("<" if name == ">" else "=<", right, left)
         (steps, left), (more, right) = self.evaluate(left), self.evaluate(right)
         operands = [self.operand(left), self.operand(right)]
-        return [*steps, *more, self.step(Code.COMPARE, other=_ORDERS[name], operands=operands)]
+        return [*steps, *more, self.step(Code.COMPARE, other=ORDERS[name], operands=operands)]
 
     def between(self, low: Term, high: Term, number: Term) -> list[Step]:
-        operands, counter = [self.operand(low), self.operand(high)], fresh_variable()
-        return [
-            self.step(Code.BETWEEN, target=self.bind(counter).name, operands=operands),
-            *self.unify(counter, number),
-        ]
+        operands = [self.operand(low), self.operand(high)]
+        if type(number) is Var and not self.is_known(number):
+            return [self.step(Code.BETWEEN, target=self.bind(number).name, operands=operands)]
+        return [self.step(Code.BETWEEN, operands=[*operands, self.operand(number)])]

@@ -4,14 +4,16 @@ from rrl.errors import InputError, place
 from rrl.logic.bias import Bias
 from rrl.logic.compiler import Compiler
 from rrl.logic.sweeps import Sweeper
-from rrl.logic.terms import Literal, Var, arguments_of, name_of, tests_in
-from rrl.logic.vocabulary import EXAMPLE, Vocabulary
+from rrl.logic.terms import Literal, arguments_of, name_of, tests_in
+from rrl.logic.vocabulary import Vocabulary
 from rrl.native.examples import Examples
 from rrl.native.reader import has_fact
 from rrl.prolog.knowledge import Knowledge
 
 
 class Language:
+    """All that is needed to run, read and write the tests of one problem."""
+
     def __init__(self, knowledge: Knowledge, bias: Bias, native: bool = True) -> None:
         self.knowledge, self.bias = knowledge, bias
         self.vocabulary = Vocabulary(knowledge)
@@ -19,9 +21,8 @@ class Language:
             self.vocabulary.declare(test)
         self.compiler = Compiler(self.vocabulary, bias.path, native)
         self.sweeper = Sweeper(self.compiler)
-        for line, literals in [(0, bias.root), *((mode.line, mode.literals) for mode in bias.all_modes())]:
-            for test in (test for literal in literals for test in tests_in(literal)):
-                self._must_take_example(test, line)
+        for test, line in bias.placed_tests():
+            self._must_take_example(test, line)
 
     def _must_take_example(self, test: Literal, line: int) -> None:
         """A table with one more argument than a state's fact would hide that fact, and never hold."""
@@ -35,16 +36,13 @@ class Language:
             )
 
     def supply_wrappers(self) -> None:
-        """The report's reward rules call `action(A,E)` and `goal(G,E)` without defining them."""
-        for name in ("action", "goal"):
-            if not self.knowledge.defines(name, 2):
-                self.knowledge.add_clause((name, Var("X"), EXAMPLE), ("member", (name, Var("X")), EXAMPLE))
+        self.vocabulary.supply_wrappers()
 
     def reads_legal(self) -> bool:
         return any("legal" in self.compiler.reads(literal) for literal in self.bias.literals())
 
     def absent_tests(self, examples: Examples) -> list[str]:
-        """A warning for each test that has no clause and is no example's fact, as a misspelt one would be."""
+        """A warning for each test that has no clause and is no example's fact, though a state could have it."""
         found = {}
         for mode in self.bias.modes:
             for test in (test for literal in mode.literals for test in tests_in(literal)):

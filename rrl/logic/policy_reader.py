@@ -9,6 +9,7 @@ from rrl.files import read_text
 from rrl.logic.decision_list import Rule, tree_of
 from rrl.logic.frame import FUNCTIONS
 from rrl.logic.language import Language
+from rrl.logic.policy_writer import LIBRARY_LOADS, OWN_PREFIX, SHARE_NAME
 from rrl.logic.terms import (
     ARITHMETIC_COMPARISONS,
     GAPS,
@@ -22,11 +23,13 @@ from rrl.logic.terms import (
     compound,
     conjoin,
     conjuncts,
+    exact,
     flat,
     is_action,
+    is_any_number,
     is_comparison,
+    is_fact,
     is_negation,
-    is_number,
     name_of,
     occurrences,
     rewrite,
@@ -35,20 +38,23 @@ from rrl.logic.terms import (
     tests_in,
 )
 from rrl.logic.tree import P_LABELS, Tree
-from rrl.logic.vocabulary import TABLE_TESTS
+from rrl.logic.vocabulary import POLICY_HEADS, TABLE_TESTS
+from rrl.native.terms import MOST_DEPTH, Empty, Rational
+from rrl.prolog.clauses import Steadiness
 from rrl.prolog.reading import read_clauses
 
 
 def read_policy(path: Path, language: Language, warn: Callable[[str], None] = lambda message: None) -> Tree:
     rules, heads, actions = [], set(), tuple(filter(is_action, language.bias.tests()))
     for line, clause in read_clauses(read_text(path), path, language.knowledge.module):
-        if signature(clause) in ((":-", 1), ("?-", 1)) and name_of(clause[1]) != "encoding":
+        if signature(clause) in ((":-", 1), ("?-", 1)) and not _is_for_stock_prolog(clause[1]):
             raise InputError("a policy is data, and its directives are never run; remove this one", path, line)
         head, body = clause[1:] if signature(clause) == (":-", 2) else (clause, "true")
-        if name_of(head) in ("q", "p", "class") and _is_rule(head):
+        head = compound(str(name_of(head)).removeprefix(OWN_PREFIX), *arguments_of(head))
+        if name_of(head) in POLICY_HEADS and _is_rule(head):
             heads.add(name_of(head))
             try:
-                rules.append(_RuleReader(language).rule(head, body))
+                rules.append(_RuleReader(language).rule(head, exact(body)))
             except InputError as error:
                 raise InputError(error.message, path, line) from None
             for warning in _strange_actions(rules[-1].body, actions, language):
@@ -56,7 +62,14 @@ def read_policy(path: Path, language: Language, warn: Callable[[str], None] = la
     if len(heads) != 1:
         raise InputError("a policy needs rules for one of q(Value, Count, E) and p(optimal, Count, E)", path)
     labels = {"q": (), "p": P_LABELS}.get(str(heads.pop()), tuple(dict.fromkeys(rule.value for rule in rules)))
-    return tree_of([rule._replace(value=labels.index(rule.value)) if labels else rule for rule in rules], labels)
+    # In Prolog, each rule draws afresh.
+    share = all(language.compiler.steadiness(one) != Steadiness.RANDOM for rule in rules for one in rule.body)
+    return tree_of([rule._replace(value=labels.index(rule.value)) if labels else rule for rule in rules], labels, share)
+
+
+def _is_for_stock_prolog(directive: Term) -> bool:
+    """One that rrl itself writes."""
+    return name_of(directive) in ("encoding", SHARE_NAME) or directive in LIBRARY_LOADS
 
 
 def _is_rule(head: Term) -> bool:
@@ -69,11 +82,12 @@ class _RuleReader:
         self.language = language
         self.example: Var | None = None
         self.numbers: dict[Var, Var] = {}  # of the variables in use
-        self.count = 0
+        self.count = self.literals = 0
 
     def rule(self, head: Term, body: Term) -> Rule:
         name, value, *rest = head
-        if name == "q" and not (is_number(value) and abs(value) <= sys.float_info.max):
+        size = value.fraction() if type(value) is Rational else value
+        if name == "q" and not (is_any_number(value) and abs(size) <= sys.float_info.max):
             raise InputError(f"the value of a rule must be a number, not {show(value)}")
         if name == "p" and value not in P_LABELS:
             raise InputError(f"the value of a p rule must be optimal or nonoptimal, not {show(value)}")
@@ -83,6 +97,10 @@ class _RuleReader:
         return Rule(value, rest[0] if rest and isinstance(rest[0], int) else 0, tuple(map(self.literal, goals)))
 
     def literal(self, goal: Term) -> Literal:
+        self.literals += 1
+        if self.literals > MOST_DEPTH:  # the engine recurses on them
+            raise InputError(f"a rule has more than {MOST_DEPTH:,} tests; move some to a rule of the knowledge base")
+        goal = self.plain(goal)
         name = name_of(goal)
         if is_negation(goal):
             outside = dict(self.numbers)
@@ -97,11 +115,19 @@ class _RuleReader:
             goal = self.without_example(goal)
             if name_of(goal) in GAPS and len(goal) == 3 and type(goal[1]) is str:
                 _admit(self.language, (goal[1], goal[2]))
-            elif signature(goal) != (LOOK_UP, 1) or name_of(goal[1]) is None:
+            elif signature(goal) != (LOOK_UP, 1) or not is_fact(goal[1]):
                 _admit(self.language, goal)
         if self.example in set(occurrences(goal)):
             raise InputError(f"in {show(goal)}, the example may only be the last argument")
         return rewrite(goal, self.numbered)
+
+    def plain(self, goal: Term) -> Term:
+        """The goal without the notation that the writer needs for stock Prolog."""
+        match goal:
+            case (":", "lists", ("member", fact, example)) if example == self.example and name_of(fact):
+                vocabulary = self.language.vocabulary
+                return fact if vocabulary.knows(fact) and vocabulary.is_looked_up(fact) else goal
+        return goal.name if type(goal) is Empty else goal
 
     def numbered(self, variable: Var) -> Var:
         if variable not in self.numbers:
@@ -122,7 +148,7 @@ class _RuleReader:
         waiting = list(goal[1:]) if goal[0] in ARITHMETIC_COMPARISONS else []
         while waiting:
             part = waiting.pop()
-            if not (is_number(part) or type(part) is Var or signature(part) in FUNCTIONS):
+            if not (is_any_number(part) or type(part) is Var or signature(part) in FUNCTIONS):
                 raise InputError(f"{show(part)} is not a number or plain arithmetic")
             waiting += arguments_of(part)
 

@@ -4,7 +4,20 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from rrl.logic.terms import GAPS, LOOK_UP, NOT, Term, Var, arguments_of, conjuncts, name_of, signature, substitute
+from rrl.logic.terms import (
+    GAPS,
+    LIBRARY_MEMBER,
+    LOOK_UP,
+    NOT,
+    Term,
+    Var,
+    arguments_of,
+    conjuncts,
+    exact,
+    name_of,
+    signature,
+    substitute,
+)
 from rrl.prolog.clauses import clauses_of
 from rrl.prolog.knowledge import Knowledge
 
@@ -41,11 +54,25 @@ def call_of(goal: Term) -> Term:
 
 
 def goal_of(call: Term) -> Term:
+    """The goal as Prolog has it."""
+    if name_of(call) == LIBRARY_MEMBER:
+        return (":", "lists", ("member", *call[1:]))
+    if signature(call) in _CONTROL:
+        return (call[0], *map(goal_of, call[1:]))
     wrapper, _, inner = str(name_of(call)).partition("(")
     return (wrapper, (inner[:-1], *call[1:])) if wrapper in ("action", "goal") and inner else call
 
 
+def _unqualified(body: Term) -> Term:
+    match body:
+        case (":", "lists", ("member", item, items)):
+            return (LIBRARY_MEMBER, item, items)
+    return (body[0], *map(_unqualified, body[1:])) if signature(body) in _CONTROL else body
+
+
 class Rules:
+    """The problem's predicates as they are when first asked for."""
+
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
         self.predicate = cache(self._predicate)
@@ -59,6 +86,8 @@ class Rules:
         return self.predicate(name, arity) if name else None
 
     def _predicate(self, name: str, arity: int) -> Predicate | None:
+        if name == LIBRARY_MEMBER:
+            return None
         written = goal_of((name, *[None] * arity))
         if written[0] != name:
             outer = self.predicate(written[0], 1)
@@ -73,13 +102,13 @@ class Rules:
             return Predicate()
         if definition[0] == "table":
             return Predicate(rows=definition[1])
-        clauses = tuple(Clause(arguments_of(head), body) for _, head, body in definition[2])
+        clauses = tuple(Clause(arguments_of(head), _unqualified(body)) for _, head, body in exact(definition[2]))
         return Predicate(clauses, tabled=definition[1] == "true")
 
     def is_member(self, goal: Term, names: tuple[str, ...] = ("member", "memberchk")) -> bool:
         """Whether the goal is a look-up, or calls the library's own predicate of one of these names."""
         name, arity = signature(goal)
-        return arity == 2 and name in (*names, LOOK_UP) and self.of(goal) is None
+        return arity == 2 and name in (*names, LOOK_UP, LIBRARY_MEMBER) and self.of(goal) is None
 
     def _goals(self, body: Term) -> Iterator[Term]:
         if signature(body) in _CONTROL:

@@ -67,6 +67,8 @@ class Sweeper:
         literals = candidate.literals
         if candidate.number or len(literals) > 2 or given > MOST_GIVEN or not self._compiler.native:
             return None
+        if not all(map(self._compiler.is_steady, literals)):
+            return None
         (first, negated), *others = map(_signed, literals)
         own = [variable for variable in variables(first) if variable.name >= given]
         if others:

@@ -1,9 +1,9 @@
 """Terms in Python: an atom is a str, a compound is a tuple (name, *arguments), and a list is a list."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from typing import Any
 
-from rrl.native.terms import Items, Var, spell
+from rrl.native.terms import Empty, Items, Rational, Var, WholeFloat, spell
 
 __all__ = ["Items", "Var", "spell"]
 
@@ -16,6 +16,7 @@ ARITHMETIC_COMPARISONS = ("<", "=<", ">", ">=", "=:=", "=\\=")
 COMPARISONS = (*ARITHMETIC_COMPARISONS, "=", "\\=", "==", "\\==")
 GAPS = {"over_least": "min", "under_greatest": "max"}
 LOOK_UP = "in_example"
+LIBRARY_MEMBER = "lists:member"  # for where the problem has taken the plain name
 
 
 def compound(name: str, *arguments: Term) -> Term:
@@ -46,6 +47,24 @@ def is_action(literal: Literal) -> bool:
 
 def is_number(term: Term) -> bool:
     return isinstance(term, int | float)
+
+
+def is_any_number(term: Term) -> bool:
+    """Rationals too, which Python cannot compute with as they are."""
+    return isinstance(term, int | float | Rational)
+
+
+def exact(term: Term) -> Term:
+    """The term in a form that Python compares as Prolog does: 1.0 is not 1, and -0.0 is not 0.0."""
+    if isinstance(term, tuple):
+        return tuple([exact(part) for part in term])
+    if isinstance(term, list):
+        return Items(map(exact, term))
+    return WholeFloat(term) if type(term) is float and term.is_integer() else term
+
+
+def is_fact(term: Term) -> bool:
+    return name_of(term) is not None or type(term) is Empty
 
 
 def occurrences(term: Term) -> Iterator[Var]:
@@ -134,15 +153,19 @@ def tests_in(literal: Literal) -> Iterator[Literal]:
 _INFIX = (*COMPARISONS, "+", "-", "*", "/", "//", "mod")
 
 
-def show(literal: Literal, nested: bool = False) -> str:
-    """A literal as Prolog text, with its operators."""
+def show(literal: Literal, nested: bool = False, operators: Container[str] = ()) -> str:
+    """A literal as Prolog text, with its operators. An operand that is one of `operators` gets brackets."""
     name, arity = signature(literal)
     if (name, arity) == (NOT, 1):
-        text = f"\\+ {show(literal[1], nested=signature(literal[1]) == (',', 2))}"
+        text = f"\\+ {show(literal[1], signature(literal[1]) == (',', 2), operators)}"
     elif (name, arity) == (",", 2):
-        text = ", ".join(show(goal) for goal in conjuncts(literal))
+        text = ", ".join(show(goal, False, operators) for goal in conjuncts(literal))
     elif arity == 2 and name in (_INFIX if nested else COMPARISONS):
-        text = f"{show(literal[1], True)} {name} {show(literal[2], True)}"
+        text = f"{show(literal[1], True, operators)} {name} {show(literal[2], True, operators)}"
+    elif (name, arity) == (LIBRARY_MEMBER, 2):
+        return f"lists:{spell(('member', *literal[1:]))}"
+    elif type(literal) is str and literal in operators:
+        text = spell(literal)
     else:
         return spell(literal)
     return f"({text})" if nested else text

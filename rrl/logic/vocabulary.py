@@ -1,7 +1,9 @@
 """Which Prolog goal a test stands for, and the clauses supplied for tests that the problem leaves undefined."""
 
+from rrl.logic.rules import goal_of
 from rrl.logic.terms import (
     GAPS,
+    LIBRARY_MEMBER,
     LOOK_UP,
     NOT,
     Items,
@@ -17,7 +19,7 @@ from rrl.logic.terms import (
     name_of,
     signature,
 )
-from rrl.prolog.clauses import clauses_of
+from rrl.prolog.clauses import Signature, has_clause_for
 from rrl.prolog.knowledge import Knowledge, is_built_in
 
 EXAMPLE = Var("E")
@@ -26,7 +28,7 @@ EXAMPLE = Var("E")
 STATE_SIZE, COPIES = "rrl_state_size", "rrl_copies"
 TABLE_TESTS = {(STATE_SIZE, 1), (COPIES, 2)}
 NOT_STATE = [("action", 1), ("legal", 1), ("qvalue", 1)]  # what else an example may hold
-NOT_STATE += [("rrl_step", 2), ("rrl_reward", 1), ("rrl_credit", 1), ("rrl_probabilities", 1)]
+NOT_STATE += [("rrl_step", 2), ("rrl_reward", 1), ("rrl_credit", 1), ("rrl_probabilities", 1), ("rrl_database", 1)]
 
 # The optional predicates, with their arities.
 SOLO_HOOKS = {"failure": 1, "reward": 4, "r": 2, "at_limit": 2, "score": 2, "distance": 2, "render": 1}
@@ -41,16 +43,28 @@ INTERFACE = frozenset(
         *[("pre", 2), ("delta", 3), ("pre", 4), ("delta", 5), ("goal", 1), ("initial_state", 1)],
         *[("parameter", 2), ("script", 4), ("named_policy", 2)],
         # A policy file defines these, or its helpers call them.
-        *[("q", 3), ("p", 3), ("member", 2), ("memberchk", 2), ("selectchk", 3), ("aggregate_all", 3)],
+        *[("q", 3), ("p", 3), ("class", 3), (LOOK_UP, 2)],
+        *[("member", 2), ("memberchk", 2), ("selectchk", 3), ("aggregate_all", 3)],
     }
 )
 
 
+POLICY_HEADS = ("q", "p", "class")
+
+
 class Vocabulary:
+    """The tests that have been named so far."""
+
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
         self.supplied: list[tuple[Term, Term]] = []
         self._looked_up: dict[tuple[str, int], bool] = {}  # true where the name is not free for a predicate
+        self._member = LIBRARY_MEMBER if knowledge.defines("member", 2) else "member"
+        self._look_up = LIBRARY_MEMBER if knowledge.defines(LOOK_UP, 2) else LOOK_UP
+
+    def predicates(self) -> list[Signature]:
+        """Those that the declared tests call."""
+        return [(name, arity + 1) for (name, arity), is_taken in self._looked_up.items() if not is_taken]
 
     def knows(self, test: Literal) -> bool:
         return signature(test) in self._looked_up
@@ -63,7 +77,7 @@ class Vocabulary:
     def is_looked_up(self, test: Literal) -> bool:
         """Whether a declared test only looks for a plain fact of its own name."""
         head = (name_of(test), len(arguments_of(test)) + 1)
-        supplied = any(signature(own) == head and body[0] == "member" for own, body in self.supplied)
+        supplied = any(signature(own) == head and body[0] == self._member for own, body in self.supplied)
         return (
             not is_action(test)
             and head not in (("action", 2), ("legal", 2))
@@ -79,31 +93,53 @@ class Vocabulary:
             arguments = [Var(f"X{number + 1}") for number in range(arity)]
             self._supply((name, *arguments, EXAMPLE), self._default_body(name, arguments))
 
+    def supply_wrappers(self) -> None:
+        """The report's rules call `action(A,E)` and `goal(G,E)` without defining them."""
+        for name in ("action", "goal"):
+            if not self.knowledge.defines(name, 2):
+                self._supply((name, Var("X"), EXAMPLE), (self._member, (name, Var("X")), EXAMPLE))
+
     def _supply(self, head: Term, body: Term) -> None:
         self.supplied.append((head, body))
-        self.knowledge.add_clause(head, body)
+        self.knowledge.add_clause(head, goal_of(body))
 
     def _is_taken(self, name: str, arity: int) -> bool:
         if self.knowledge.defines(name, arity):
-            return (name, arity) in INTERFACE and name not in ("p", "q")
+            return (name, arity) in INTERFACE and name not in POLICY_HEADS
         if name.startswith(("action_", "goal_")):
             return False
         return (name, arity) in INTERFACE or is_built_in(name, arity) or self.knowledge.has_from_library(name, arity)
 
     def _default_body(self, name: str, arguments: list[Var]) -> Term:
         if (name, len(arguments)) in TABLE_TESTS:
-            return _table_test(*arguments)
+            return self._table_test(*arguments)
         wrapper, _, inner = name.partition("_")
         if wrapper not in ("action", "goal") or not inner:
-            return ("member", compound(name, *arguments), EXAMPLE)
+            return (self._member, compound(name, *arguments), EXAMPLE)
         nested = (inner, *arguments, EXAMPLE)
-        definition = clauses_of(self.knowledge, wrapper, 1)
-        clauses = definition[2] if signature(definition) == ("rules", 2) else []
-        if any(signature(head[1]) == signature(nested) for _, head, _ in clauses):
+        if has_clause_for(self.knowledge, wrapper, inner, len(arguments) + 1):
             return (wrapper, nested)
-        wrapped = ("member", (wrapper, compound(inner, *arguments)), EXAMPLE)
+        wrapped = (self._member, (wrapper, compound(inner, *arguments)), EXAMPLE)
         # A state may well have a plain fact named like goal_at/2.
-        return wrapped if wrapper == "action" else (";", wrapped, ("member", compound(name, *arguments), EXAMPLE))
+        return wrapped if wrapper == "action" else (";", wrapped, (self._member, compound(name, *arguments), EXAMPLE))
+
+    def _table_test(self, *arguments: Var) -> Term:
+        fact, name, arity, count = map(Var, ("Fact", "Name", "Arity", "Count"))
+        if len(arguments) == 2:
+            copy = self._library("lists", "member", arguments[0], EXAMPLE)
+            return conjoin(
+                [self._library("aggregate", "aggregate_all", "count", copy, count), (">=", count, arguments[1])]
+            )
+        other = self._library("lists", "memberchk", ("/", name, arity), Items(("/", *one) for one in NOT_STATE))
+        in_state = conjoin(
+            [self._library("lists", "member", fact, EXAMPLE), ("functor", fact, name, arity), (NOT, other)]
+        )
+        return self._library("aggregate", "aggregate_all", "count", in_state, arguments[0])
+
+    def _library(self, library: str, name: str, *arguments: Term) -> Term:
+        """A call of a library's predicate, even if the problem has one of that name."""
+        goal = (name, *arguments)
+        return (":", library, goal) if self.knowledge.defines(name, len(arguments)) else goal
 
     def goal(self, literal: Literal) -> Term:
         """The literal as a goal on the example `E`."""
@@ -116,15 +152,5 @@ class Vocabulary:
             return (*literal, EXAMPLE)
         self.declare(literal)
         if self._looked_up[str(name), arity]:
-            return (LOOK_UP, literal, EXAMPLE)
+            return (self._look_up, literal, EXAMPLE)
         return (name, *arguments_of(literal), EXAMPLE)
-
-
-def _table_test(*arguments: Var) -> Term:
-    fact, name, arity, count = map(Var, ("Fact", "Name", "Arity", "Count"))
-    if len(arguments) == 2:
-        counting = ("aggregate_all", "count", ("member", arguments[0], EXAMPLE), count)
-        return conjoin([counting, (">=", count, arguments[1])])
-    other = ("memberchk", ("/", name, arity), Items(("/", *one) for one in NOT_STATE))
-    in_state = conjoin([("member", fact, EXAMPLE), ("functor", fact, name, arity), (NOT, other)])
-    return ("aggregate_all", "count", in_state, arguments[0])

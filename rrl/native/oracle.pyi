@@ -4,4 +4,5 @@ from typing import Any
 from rrl.native.joins import Oracle
 
 class PrologOracle(Oracle):
+    recalls: bool
     def __init__(self, module: str, complain: Callable[[Any], object]) -> None: ...

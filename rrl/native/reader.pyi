@@ -4,7 +4,7 @@ from rrl.native.examples import Examples
 
 RESERVED: list[tuple[str, int]]
 
-def has_fact(examples: Examples, name: str, arity: int) -> bool: ...
+def has_fact(examples: Examples, name: str | None, arity: int) -> bool: ...
 
 class Reader:
     examples: Examples

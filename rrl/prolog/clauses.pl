@@ -1,10 +1,17 @@
-:- module(rrl_clauses, []).
+:- module(rrl_clauses,
+          [ own_head/2,                 % +Problem, ?Head
+            has_readable_clauses/1,     % +Head
+            readable_clause/2           % +Head, -Body
+          ]).
 
 /** <module> Reading a knowledge base's clauses for the compiler
 */
 
+:- use_module(library(lists), [member/2]).
 :- use_module(engine).
 :- use_module(knowledge).
+:- use_module(library_effects).
+:- use_module(own_modules).
 
 %!  definition(+Module, +Name, +Arity, -Definition) is semidet.
 %
@@ -13,23 +20,140 @@
 definition(Module, Name, Arity, Definition) :-
     defines(Module, Name, Arity),
     functor(Head, Name, Arity),
-    (   predicate_property(Module:Head, implementation_module(Module)),
-        \+ predicate_property(Module:Head, ssu),
-        catch(findall(Head-Body, clause(Module:Head, Body), Clauses), error(_, _), fail)
-    ->  (   ground(Clauses),
+    (   is_plain(Module:Head),
+        findall(Head-Body, readable_clause(Module:Head, Body), Clauses)
+    ->  (   predicate_property(Module:Head, tabled)
+        ->  rules(true, Clauses, Definition)
+        ;   ground(Clauses),
             rows(Clauses, Rows)
         ->  Definition = table(Rows)
-        ;   (   predicate_property(Module:Head, tabled)
-            ->  Tabled = true
-            ;   Tabled = false
-            ),
-            named_variables(Clauses, Named),
-            Definition = rules(Tabled, Named)
+        ;   rules(false, Clauses, Definition)
         )
     ;   Definition = opaque
+    ).
+
+% Its clauses say all that there is to say, but for tabling that only removes repeats.
+is_plain(Module:Head) :-
+    predicate_property(Module:Head, implementation_module(Module)),
+    has_readable_clauses(Module:Head),
+    \+ ( member(Property, [ssu, det, transparent]), predicate_property(Module:Head, Property) ),
+    forall(predicate_property(Module:Head, tabled(How)), memberchk(How, [variant, subsumptive, shared, incremental])),
+    (   predicate_property(Module:Head, tabled)
+    ->  Module:'$table_mode'(Head, Variant, _),         % no property tells of modes, such as max or lattice(Join)
+        Variant == Head
+    ;   true
+    ).
+
+rules(Tabled, Clauses, Definition) :-
+    (   part_of(Clauses, '$VAR'(_))                     % it would be taken for a variable
+    ->  Definition = opaque
+    ;   named_variables(Clauses, Named),
+        Definition = rules(Tabled, Named)
     ).
 
 rows([], []).
 rows([Head-true|Clauses], [Row|Rows]) :-
     Head =.. [_|Row],
     rows(Clauses, Rows).
+
+%!  own_head(+Problem, ?Head) is nondet.
+%
+%   True if Head, with its module, is the most general call of a predicate that the problem defines.
+
+own_head(Problem, Module:Head) :-
+    own_module(Problem, _, Module),
+    current_predicate(Module:Name/Arity),
+    \+ sub_atom(Name, 0, _, _, $),
+    Name \== halt,
+    functor(Head, Name, Arity),
+    predicate_property(Module:Head, implementation_module(Module)).
+
+%!  has_readable_clauses(+Head) is semidet.
+%
+%   True if the predicate is Prolog, and nothing but tabling stands between a call and its clauses.
+
+has_readable_clauses(Head) :-
+    \+ predicate_property(Head, foreign),
+    \+ ( current_prolog_flag(protect_static_code, true), predicate_property(Head, static) ),
+    \+ ( predicate_property(Head, wrapped(Names)), Names \== [table] ).
+
+%!  readable_clause(+Head, -Body) is nondet.
+%
+%   As clause/2, but the flag iso hides nothing, and it raises no error.
+
+readable_clause(Head, Body) :-
+    (   current_prolog_flag(iso, true)
+    ->  setup_call_cleanup(set_prolog_flag(iso, false),
+                           findall(Head-Body, readable_clause(Head, Body), Clauses),
+                           set_prolog_flag(iso, true)),
+        member(Head-Body, Clauses)
+    ;   catch(clause(Head, Body), error(permission_error(_, _, _), _), fail)
+    ).
+
+%!  has_clause_for(+Module, +Wrapper, +Name, +Arity, -True) is semidet.
+%
+%   True if a clause's head is Wrapper(Inner), with an Inner of this Name and Arity.
+
+has_clause_for(Module, Wrapper, Name, Arity, true) :-
+    defines(Module, Wrapper, 1),
+    Head =.. [Wrapper, Inner],
+    readable_clause(Module:Head, _),
+    compound(Inner),
+    compound_name_arity(Inner, Name, Arity),
+    !.
+
+%!  changed_flags(+Module, -Flags) is det.
+%
+%   True if Flags are those of arithmetic that the problem has changed.
+
+changed_flags(_, Flags) :-
+    findall(Flag, ( arithmetic_flag(Flag, Default), \+ current_prolog_flag(Flag, Default) ), Flags).
+
+%!  operators(+Module, -Names) is det.
+
+operators(Module, Names) :-
+    findall(Name, current_op(_, _, Module:Name), Names).
+
+%!  own_predicates(+Problem, -Indicators) is det.
+%
+%   True if Indicators are those of the predicates in the problem's files, exported or not.
+
+own_predicates(Problem, Indicators) :-
+    findall(Name/Arity,
+            ( own_head(Problem, Module:Head), predicate_property(Module:Head, file(_)), functor(Head, Name, Arity) ),
+            Indicators).
+
+%!  data_terms(+Problem, +Supplied, -Indicators) is det.
+%
+%   True if Indicators are those of the terms that the problem's clauses hold as data, rather than call. The predicates
+%   in the list Supplied are not the user's.
+
+data_terms(Problem, Supplied, Indicators) :-
+    findall(Name/Arity,
+            ( own_head(Problem, Module:Head),
+              \+ ( functor(Head, Own, Count), memberchk(Own/Count, Supplied) ),
+              readable_clause(Module:Head, Body),
+              ( in_arguments(Head, Term) ; data_in(Body, Module, Term) ),
+              functor(Term, Name, Arity, _)
+            ),
+            All),
+    sort(All, Indicators).
+
+data_in(Goal, Module, Term) :-
+    compound(Goal),
+    (   Goal = Inner:Plain
+    ->  data_in(Plain, Inner, Term)
+    ;   atom(Module),
+        meta_arguments(Module:Goal, Specs)
+    ->  arg(Position, Goal, Argument),
+        (   arg(Position, Specs, 0)
+        ->  data_in(Argument, Module, Term)
+        ;   part_of(Argument, Term)
+        )
+    ;   in_arguments(Goal, Term)
+    ).
+
+in_arguments(Goal, Term) :-
+    compound(Goal),
+    arg(_, Goal, Argument),
+    part_of(Argument, Term).

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from rrl.errors import InputError
 from rrl.native.oracle import PrologOracle
-from rrl.native.terms import Var, spell
+from rrl.native.terms import Rational, Var, spell
 from rrl.prolog import engine
 from rrl.prolog.knowledge import Knowledge
 
@@ -16,16 +16,21 @@ class Questions(PrologOracle):
         engine.use_module(Path(__file__).with_name("tests.pl"))
         super().__init__(knowledge.module, engine.complain)
         self._module, self._bias_path = knowledge.module, bias_path
+        self._names: dict[int, object] = {}
 
     def add(
         self, procedure: int, goal: object, inputs: Sequence[Var], example: Var, outputs: Sequence[Var], once: bool
     ) -> None:
         question = ("question", list(inputs), example, list(outputs), ("once" if once else "all", goal))
+        self._names[procedure] = goal[0] if isinstance(goal, tuple) else goal
         engine.call("rrl_tests", "add_question", self._module, procedure, question)
 
+    def refuse_answer(self, procedure: int, refusal: Exception) -> NoReturn:
+        raise InputError(f"in an answer of the test {self._names[procedure]}, {refusal}", self._bias_path)
+
     def refuse_operand(self, term: object) -> NoReturn:
-        if isinstance(term, int | float):
-            message = f"a test cannot compute with {term}; look for a division by 0, or a number of over 14 digits"
+        if isinstance(term, int | float | Rational):
+            message = f"a test cannot compute with {term}; look for a division by 0, or a float that overflows"
         else:
             message = f"a test uses {spell(term)} as a number; check the types in the bias"
         raise InputError(message, self._bias_path)

@@ -3,40 +3,35 @@
 /** <module> Answers for the tests that the native engine leaves to Prolog
 */
 
+:- use_module(database).
 :- use_module(engine).
 :- use_module(knowledge).
 
-:- dynamic question/6,                  % Procedure, Module, Inputs, Example, Outputs, Goal
-           tabling/1.                   % Module
+:- dynamic question/6.                  % Procedure, Module, Inputs, Example, Outputs, Goal
 
 add_question(Module, Procedure, Ground, true) :-
     fresh_variables(Ground, question(Inputs, Example, Outputs, Goal)),
-    assertz(question(Procedure, Module, Inputs, Example, Outputs, Goal)),
-    (   \+ tabling(Module),
-        current_predicate(Module:'$tabled'/2)
-    ->  assertz(tabling(Module))
-    ;   true
-    ).
+    assertz(question(Procedure, Module, Inputs, Example, Outputs, Goal)).
 
-%!  ask(+Module, +Procedure, +Inputs, +Actions, +Legal, +Facts, -Result) is det.
+%!  ask(+Module, +Procedure, +Inputs, +Actions, +Legal, +Facts, +IsLive, -Result) is det.
 %
 %   True if Result is the list of answers, or an error/3 term. Actions holds
-%   the example's action, if it has one.
+%   the example's action, if it has one. IsLive is 1 during a decision.
 
-ask(Module, Procedure, Inputs, Actions, Legal, Facts, Result) :-
+ask(Module, Procedure, Inputs, Actions, Legal, Facts, IsLive, Result) :-
+    catch(limited(Module, answer(Module, Procedure, Inputs, Actions, Legal, Facts, IsLive, Result)),
+          Error,
+          complaint(Error, Result)).
+
+answer(Module, Procedure, Inputs, Actions, Legal, Facts, IsLive, Answers) :-
+    recalled(Module, IsLive, Facts, View),
     (   Actions = [Action]
-    ->  Example = [action(Action), legal(Legal)|Facts]
-    ;   Example = Facts
+    ->  Example = [action(Action), legal(Legal)|View]
+    ;   Example = View
     ),
     question(Procedure, Module, Inputs, Example, Outputs, Goal),
     !,
-    catch(limited(Module, answers(Goal, Module, Outputs, Result)), Error, complaint(Error, Result)),
-    (   tabling(Module),
-        statistics(table_space_used, Bytes),
-        Bytes > 8_000_000               % each table holds a copy of its example
-    ->  abolish_private_tables
-    ;   true
-    ).
+    answers(Goal, Module, Outputs, Answers).
 
 answers(once(Goal), Module, _, Answers) :-
     (   guarded(Module:Goal)
@@ -50,3 +45,18 @@ answers(all(Goal), Module, Outputs, Answers) :-
     ;   functor(Goal, Name, Arity),
         reject(Module:Goal, "~q/~d left an argument unbound; bind it, or mark it + in the bias", [Name, Arity])
     ).
+
+%!  gap(+Fold, :Test, ?Gap, +Example) is nondet.
+%
+%   over_least/3 if Fold is min, and under_greatest/3 if it is max.
+
+:- meta_predicate gap(+, 2, ?, +), extreme(+, 2, -, +).
+
+gap(Fold, Test, Gap, Example) :-
+    call(Test, Own, Example),
+    extreme(Fold, Test, Best, Example),
+    Gap is abs(Own - Best).
+
+extreme(Fold, Test, Best, [action(_), legal(Actions)|View]) :-
+    Template =.. [Fold, Number],
+    aggregate_all(Template, ( member(Action, Actions), call(Test, Number, [action(Action), legal(Actions)|View]) ), Best).

@@ -1,12 +1,13 @@
 """Compiles trees for the native forest."""
 
+import math
 from array import array
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from rrl.logic.context import linked
 from rrl.logic.language import Language
-from rrl.logic.terms import Conjunction, Var, is_number, occurrences, signature, substitute, variables
+from rrl.logic.terms import Conjunction, Term, Var, exact, occurrences, signature, substitute, variables
 from rrl.logic.tree import Node, Tree
 from rrl.native.examples import Examples
 from rrl.native.forest import Forest
@@ -85,7 +86,7 @@ class Predictor:
                 not outputs
                 and signature(last) in ((">=", 2), ("=<", 2))
                 and type(last[1]) is Var
-                and is_number(last[2])
+                and _is_small(last[2])
             ):
                 test, number = test[:-1], last[1]
             compiled, first, per_row = self._test(test, bindings, outputs, number)
@@ -114,10 +115,10 @@ class Predictor:
         found = variables([literals, number])
         inputs = [variable for variable in found if variable in bindings]
         order = {variable: Var(index) for index, variable in enumerate(variables([inputs, found]))}
-        literals, kept, number = substitute((literals, tuple(outputs), number), order)
+        literals, kept, number = substitute((exact(literals), tuple(outputs), number), order)
         shape, places = (literals, kept, number, len(inputs)), tuple(bindings[variable].place for variable in inputs)
         key = shape, places
-        if key not in self._tests:
+        if key not in self._tests or not all(map(self._compiler.is_repeatable, literals)):
             if shape not in self._programs:
                 self._programs[shape] = self._program(*shape)
             per_row = any(bindings[variable].per_row for variable in inputs) or any(
@@ -134,3 +135,10 @@ class Predictor:
 
         given = {Var(index): index for index in range(inputs)}
         return self._compiler.query(literals, given, [number] if number else outputs, end)
+
+
+def _is_small(threshold: Term) -> bool:
+    """Whether the forest can compare with it as a float."""
+    return (
+        math.isfinite(threshold) if isinstance(threshold, float) else type(threshold) is int and abs(threshold) < 1e14
+    )

@@ -7,7 +7,20 @@ from rrl.errors import InputError
 from rrl.logic.bias import Constant, Mode
 from rrl.logic.language import Language
 from rrl.logic.refinements import site
-from rrl.logic.terms import NOT, Conjunction, Literal, Term, Var, occurrences, signature, spell, tests_in, variables
+from rrl.logic.terms import (
+    NOT,
+    Conjunction,
+    Literal,
+    Term,
+    Var,
+    exact,
+    is_ground,
+    occurrences,
+    signature,
+    spell,
+    tests_in,
+    variables,
+)
 from rrl.native.examples import Examples
 from rrl.native.program import Code
 from rrl.native.splitter import Splitter
@@ -72,5 +85,6 @@ def no_values(error: InputError) -> str:
 
 def commonest(terms: Sequence[Term], most: int) -> tuple[Term, ...]:
     """In the order of their spelling."""
-    counts = Counter((type(term), term) for term in terms)  # Python takes 1 and 1.0 as equal, and Prolog does not
-    return tuple(sorted((term for (_, term), _ in counts.most_common(most)), key=spell))
+    counts = Counter(term if type(term) is str else exact(term) for term in terms)
+    # A term with '$VAR'(N) in it would be taken for a variable.
+    return tuple(sorted((term for term, _ in counts.most_common(most) if is_ground(term)), key=spell))

@@ -13,6 +13,7 @@ or outside.
 */
 
 :- set_prolog_flag(optimise, true).
+:- use_module('../prolog/database').
 :- use_module('../prolog/engine').
 :- use_module(interface).
 
@@ -68,7 +69,9 @@ decide(Game, World, Team, Member, Actions, State, Steps, Action, Recorded) :-
         ;   View = []
         ),
         advice(Kind, Game, World, decision(Agent, Team, Steps, View, Actions), State, Advice),
-        rrl_decide(Number, Agent, Team, Steps, Advice, Recorded, View, Actions, Action)
+        arg(1, World, M),
+        with_database(M, View, Facts),
+        rrl_decide(Number, Agent, Team, Steps, Advice, Recorded, Facts, Actions, Action)
     ).
 
 is_wanted(choices, _, [_, _|_]).
@@ -183,7 +186,9 @@ observe(World, Team, Member, State, Steps) :-
     legal_actions(World, State, Agent, Team, Actions),
     (   Actions \== [],
         view(World, State, Member, View)
-    ->  rrl_observe(Agent, Team, Steps, View, Actions)
+    ->  arg(1, World, M),
+        with_database(M, View, Facts),
+        rrl_observe(Agent, Team, Steps, Facts, Actions)
     ;   true
     ).
 

@@ -110,12 +110,11 @@ def test_recorded_values_cannot_name_code(tmp_path, key):
     assert not Path("ran").exists()
 
 
-def test_a_misspelt_test_gets_a_warning(tmp_path):
+def test_a_misspelt_test_is_refused(tmp_path):
     write_files(tmp_path, {"world.bias": bias("onwrd(+Room)")})
     status, _, errors = rrl(*INDUCE)
-    assert status == 0
-    assert errors.count("never holds") == 1
-    assert "world.bias:5: onwrd/1 never holds" in errors
+    assert status == 2
+    assert "world.bias:5: the test onwrd/1 is not defined" in errors
 
 
 @pytest.mark.parametrize(
@@ -128,7 +127,7 @@ def test_a_misspelt_test_gets_a_warning(tmp_path):
     ],
 )
 def test_refusals_during_growth_name_the_bias(tmp_path, entry, cause):
-    write_files(tmp_path, {"world.bias": bias(entry)})
+    write_files(tmp_path, {"world.bias": bias(entry), "world.pl": FILES["world.pl"] + f"big({'_,' * 30}_)."})
     status, _, errors = rrl(*INDUCE)
     assert status == 2
     assert errors.splitlines()[-1].startswith("rrl: error: world.bias: ")

@@ -46,8 +46,12 @@ def past_limits():
         ),
         "listed actions": (INDUCE, {"examples.txt": model(f"legal([{'a,' * 2_000_000}a]).")}, "2,000,000"),
         "legal actions": (GENERATE, rules("pre(_, go(N)) :- between(1, 2000001, N)."), "2,000,000"),
-        "candidates": (INDUCE, bias(f"big({wide(['+-Room'] * 30)})"), "200,000 candidate tests"),
-        "variables": (INDUCE, bias(f"big({wide(['-Room'] * 70)})"), "60 variables"),
+        "candidates": (
+            INDUCE,
+            bias(f"big({wide(['+-Room'] * 30)})") | rules(f"big({'_,' * 30}_)."),
+            "200,000 candidate tests",
+        ),
+        "variables": (INDUCE, bias(f"big({wide(['-Room'] * 70)})") | rules(f"big({'_,' * 70}_)."), "60 variables"),
         "inferences": (GENERATE, rules("spin :- spin.\npre(_, _) :- spin."), "50,000,000 inferences"),
     }
 

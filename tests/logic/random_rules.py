@@ -1,5 +1,6 @@
 """Random Prolog rules that end and bind their outputs, in and beyond what the native engine takes."""
 
+from collections.abc import Sequence
 from random import Random
 
 NODES = ["a", "b", "c", "d", "e", "f", "g", "h"]
@@ -34,14 +35,49 @@ PAIRS += ["late({}, {}, E)", "road({}, {})", "same({}, {}, E)", "member(box(pair
 PAIRS += ["member(action(go({}, {})), E)", "(memberchk(legal(As), E), member(go({}, {}), As))"]
 UNORDERED = ["around({}, {}, E)", "even({}, {}, E)"]  # tabled answers come in no set order
 
+# Each is something that the compiler must honour or leave alone, with goals on two nodes that use it.
+UNUSUAL = {
+    ":- set_prolog_flag(prefer_rationals, true).": [],
+    ":- set_prolog_flag(iso, true).": [],
+    ":- set_prolog_flag(occurs_check, true).": [],
+    ":- set_prolog_flag(optimise, true).": [],
+    ":- set_prolog_flag(float_rounding, to_positive).": [],
+    ":- set_prolog_flag(float_overflow, infinity), set_prolog_flag(float_zero_div, infinity).": [],
+    ":- table last_edge(_, max, _). last_edge(X, Y, E) :- edge(X, Y, E).": [
+        "(node(Y{2}, E), last_edge(Y{2}, Z{2}, E), {0} = Y{2}, {1} = Z{2})"
+    ],
+    ":- table twice/2. twice(a, b). twice(a, b).": ["twice({}, {})"],
+    ":- dynamic gate/2. :- thread_local hatch/2. :- multifile door/2. gate(a, b). hatch(b, c). door(a, c).": [
+        "gate({}, {})",
+        "hatch({}, {})",
+        "door({}, {})",
+    ],
+    ":- dynamic seen/2. noted(E) :- retractall(seen(_, _)), forall(edge(X, Y, E), assertz(seen(X, Y))).": [
+        "(noted(E), seen({}, {}))"
+    ],
+    "keep(E) :- findall(X-Y, ring(X, Y, E), L), b_setval(kept, L). kept(X, Y) :- b_getval(kept, L), member(X-Y, L).": [
+        "(keep(E), kept({}, {}))"
+    ],
+    "count(E) :- flag(n, _, 0), forall(node(_, E), flag(n, N, N + 1)). many :- flag(n, N, N), N > 4.": [
+        "(count(E), many, edge({}, {}, E))"
+    ],
+    "pick(a, Y, _) => Y = b. pick(X, Y, E) => edge(X, Y, E).": ["pick({}, {}, E)"],
+    "goal_expansion(back(X, Y, E), edge(Y, X, E)).": ["back({}, {}, E)"],
+    "member(X, [Y|Ys]) :- member(X, Ys) ; X = Y.": [],
+    "memberchk(X, L) :- reverse(L, R), once(member(X, R)).": [],
+    "aggregate_all(_, _, 7).": [],
+    "forall(G, _) :- \\+ \\+ G.": [],
+}
+
 
 class RuleMaker:
     """Makes r0, r1, ..., each with a node and then a node or a number. A rule may call those before it."""
 
-    def __init__(self, random: Random, count: int) -> None:
+    def __init__(self, random: Random, count: int, unusual: Sequence[str] = ()) -> None:
         self.random, self.kinds, self.made = random, [], 0
+        self.pairs = PAIRS + [goal for text in unusual for goal in UNUSUAL[text]] * 5
         roads = [f"road({x}, {y})." for x in NODES for y in NODES if random.random() < 0.5]
-        clauses = [":- style_check(-singleton), style_check(-no_effect).", LIBRARY, *roads]
+        clauses = [":- style_check(-singleton), style_check(-no_effect).", *unusual, LIBRARY, *roads]
         for index in range(count):
             kind = random.choice(["node", "number"])
             clauses += [self.clause(f"r{index}", kind) for _ in range(random.choice([1, 1, 2, 3]))]
@@ -50,12 +86,16 @@ class RuleMaker:
 
     def clause(self, name: str, kind: str) -> str:
         scope: dict[str, list[str]] = {"node": [], "number": [], "whole": []}
-        first = self.random.choice(PAIRS).format(self.new("node", scope), self.new("node", scope))
+        first = self.pair(self.new("node", scope), self.new("node", scope))
         body = [first, *(self.goal(scope, 2) for _ in range(self.random.randint(0, 3)))]
         if self.random.random() < 0.3:
             body.insert(self.random.randint(1, len(body)), "!")
         output = scope[kind][-1] if scope[kind] and self.random.random() < 0.8 else self.old(kind, scope)
         return f"{name}({self.old('node', scope)}, {output}, E) :- {', '.join(body)}."
+
+    def pair(self, first, second):
+        self.made += 1
+        return self.random.choice(self.pairs).format(first, second, self.made)
 
     def new(self, kind, scope):
         self.made += 1
@@ -88,7 +128,7 @@ class RuleMaker:
             return self.control(scope, depth - 1)
         match random.randrange(10):
             case 0 | 1:
-                return random.choice(PAIRS).format(self.any("node", scope), self.any("node", scope))
+                return self.pair(self.any("node", scope), self.any("node", scope))
             case 2 | 3 if self.kinds:
                 index = random.randrange(len(self.kinds))
                 return f"r{index}({self.any('node', scope)}, {self.any(self.kinds[index], scope)}, E)"

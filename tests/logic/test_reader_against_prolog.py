@@ -40,5 +40,6 @@ def test_facts_read_as_in_prolog(tmp_path_factory, facts, stop):
     expected = [spell(fact) for _, fact in read_clauses(text, None, "user")]
     examples = read_examples(path, "user", ())
     assert list(map(spell, examples.facts(0))) == expected
+    path.unlink()
     write_examples(path, examples, "")
     assert list(map(spell, read_examples(path, "user", ()).facts(0))) == expected

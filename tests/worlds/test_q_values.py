@@ -9,7 +9,7 @@ from rrl.learning.induce import induce
 from rrl.learning.workers import Workers
 from rrl.worlds.problem import Problem
 
-BIAS = "begin(types)\nT\nend(types)\nbegin(tests)\nat(#T)\naction(stay)\nend(tests)\n"
+BIAS = "begin(types)\nT\nend(types)\nbegin(tests)\nat(#T)\naction(#T)\nend(tests)\n"
 
 
 def played(folder, knowledge, settings=None, episodes=200):
