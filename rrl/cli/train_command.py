@@ -71,5 +71,6 @@ def command(
         console.say(f"not used by {summary['algorithm']}: {', '.join(summary['unused'])}")
     if why := explain_training(problem, tree, summary["rewarded"], folder.read_metrics()):
         console.warn(why)
-    figures = f"{summary['leaves']} leaves from {summary['decisions']:,} decisions, in {folder.policy}"
+    leaves = "1 leaf" if summary["leaves"] == 1 else f"{summary['leaves']} leaves"
+    figures = f"{leaves} from {summary['decisions']:,} decisions, in {folder.policy}"
     console.print_result(as_json, summary, f"{tree_text(tree, Namer(problem.language.bias))}\n\n{figures}")

@@ -41,12 +41,16 @@ def mean_length(outcomes: Sequence[Outcome]) -> float:
 
 
 def whole_episode_means(outcomes: Sequence[Outcome]) -> dict[str, float]:
-    """The figures of a learning curve, or none if too many episodes were cut with no longer one to stand for them."""
+    """The figures of a learning curve.
+
+    If too many episodes were cut with no longer one to stand for them, only the reward of a step is known.
+    """
+    steps, paid = sum(outcome.steps for outcome in outcomes), math.fsum(outcome.total_reward for outcome in outcomes)
+    means = {"step_reward": rounded(paid / steps, abs(paid / steps), _DIGITS)} if steps else {}
     whole = [(outcome, weight) for outcome, weight in weighed_outcomes(outcomes) if outcome.end != "budget"]
     known = math.fsum(weight for _, weight in whole)
     if not whole or known < (1 - _MOST_UNKNOWN) * len(outcomes):
-        return {}
-    means = {}
+        return means
     for name, measure in _MEASURES.items():
         weighed = [(value, weight) for outcome, weight in whole if (value := measure(outcome)) is not None]
         if weighed:

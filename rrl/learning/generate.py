@@ -11,7 +11,6 @@ from rrl.learning.workers import Workers
 from rrl.logic.tree import Tree
 from rrl.native.backup import back_up
 from rrl.native.examples import Examples
-from rrl.worlds.missing_tests import refuse_missing_tests
 from rrl.worlds.problem import Problem
 from rrl.worlds.world import Batch, Outcome, Played, Player, exploration_of
 
@@ -25,7 +24,6 @@ def generate(
     progress: Progress = silent,
 ) -> Played:
     problem, settings = workers.problem, workers.problem.config.generate
-    refuse_missing_tests(problem)
     player = problem.player(policy, exploration_of(problem.config.exploration, "epsilon"))
     batch = Batch(derive_seed(seed, "generate"), player, problem.opponent(opponent), problem.seats(player))
     batch = batch._replace(training=True, record="all")

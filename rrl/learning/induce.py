@@ -39,6 +39,7 @@ def load_examples(
     origin = read_origin(file)
     if origin and origin.examples and len(examples) < origin.examples:
         warn(f"{file}: it has {len(examples):,} of the {origin.examples:,} examples written, so it may be truncated")
+    refuse_missing_tests(problem, examples)  # before the warnings, which would say the same
     for warning in problem.language.absent_tests(examples):
         warn(warning)
     return examples

@@ -211,6 +211,8 @@ class Body(Frame):
         outputs = [part for part, mode in zip(arguments, modes, strict=True) if mode == "o"]
         if variables(outputs) != outputs or len(arguments) > MOST_ARGUMENTS or modes.count("e") > 1:
             raise NotNative
+        if need < Need.REPEATS and self.unused.issuperset(outputs):  # one answer will do, and there may be no last one
+            modes, outputs = modes.replace("o", "u"), []
         operands = [self.operand(part) for part, mode in zip(arguments, modes, strict=True) if mode == "i"]
         procedure = self.compiler.procedure(name, modes, need if outputs or need == Need.REPEATS else Need.SET)
         return self.scan(Code.CALL, outputs, need, target=procedure, operands=operands)

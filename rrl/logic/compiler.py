@@ -98,14 +98,14 @@ class Compiler:
             message = f"the test {name_of(literal)} has more than {MOST_ARGUMENTS} variables; split it up"
             raise InputError(message, self._bias_path)
         if self.is_steady(literal) and (self.native or is_comparison(literal) or self.rules.of(goal) is None):
-            before = set(body.bound)
+            before, unused = set(body.bound), set(body.unused)
             try:
                 steps = body.goal(goal, Need.SET)
                 if all(variable in body.bound or variable in body.unused for variable in outputs):
                     return steps
             except NotNative:
                 pass
-            body.bound, body.doubtful = before, set()
+            body.bound, body.doubtful, body.unused = before, set(), unused
         outputs = [variable for variable in outputs if variable not in body.unused]
         lifetime = _lifetime(self.reads(literal)) if self.is_repeatable(literal) else Lifetime.CALL_ONLY
         procedure = self._declare(goal, inputs, EXAMPLE, outputs, Need.SET, lifetime)
@@ -198,7 +198,7 @@ class Compiler:
         return procedure
 
     def procedure(self, name: str, modes: str, need: Need) -> int:
-        """The procedure for a predicate whose arguments are inputs (i), outputs (o) or the example (e)."""
+        """The procedure for a predicate whose arguments are inputs (i), outputs (o), unused (u) or the example (e)."""
         if (name, modes, need) not in self._procedures:
             arguments = [EXAMPLE if mode == "e" else Var(f"A{index}") for index, mode in enumerate(modes)]
             inputs, outputs = ([part for part, mode in zip(arguments, modes, strict=True) if mode == m] for m in "io")

@@ -149,11 +149,6 @@ passes_on(yall, >>, [Given, Body|Arguments], Extra, Body) :-
     ;   Extra = 0
     ).
 passes_on(_, apply, [_, _], 0, _).
-passes_on(rrl_guard, checked, [Closure|Arguments], Extra, Closure) :-
-    length(Arguments, Extra).
-passes_on(rrl_guard, checked_later, [Goal], 0, Goal).
-passes_on(rrl_guard, checked_assert, [Goal], 0, Goal).
-passes_on(rrl_guard, checked_body, [Body, _, _], //, Body).
 
 as_goal(Spec, Argument, Goal) :-
     ( integer(Spec) ; Spec == (^) ; Spec == (//) ),
@@ -182,7 +177,7 @@ steady_library(Home) :-
               [ aggregate, ansi_term, apply, apply_macros, arithmetic, assoc, backcomp, clpb, clpfd, ctypes, dcg_basics,
                 dcg_high_order, dicts, dif, edinburgh, error, heaps, lists, occurs, ordsets, pairs, prolog_code,
                 prolog_debug, quintus, rbtrees, solution_sequences, sort, strings, swi_option, terms, ugraphs, varnumbers,
-                when, yall, '$dicts', rrl_ace_examples, rrl_guard, rrl_isolation, rrl_own_modules, rrl_parameters
+                when, yall, '$dicts', rrl_ace_examples, rrl_isolation, rrl_own_modules, rrl_parameters
               ]).
 
 steady_names([ ;, '|', ->, *->, \+, !, ^, $, true, otherwise, fail, false, not, call, apply, once, ignore, forall, repeat,

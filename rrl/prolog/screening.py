@@ -4,15 +4,19 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from rrl.native.terms import Empty
 from rrl.prolog import engine
 from rrl.prolog.knowledge import Knowledge
 
 type Symbol = tuple[str, int]  # a name and an arity
 
 
-def risky_symbols(knowledge: Knowledge, terms: Iterable[object], relations: Iterable[Symbol] = ()) -> set[Symbol]:
+def risky_symbols(
+    knowledge: Knowledge, terms: Iterable[object], relations: Iterable[tuple[str | Empty, int]] = ()
+) -> set[Symbol]:
     """The symbols that name a predicate with effects, and are neither the problem's own predicates nor its own data."""
-    found = _call("risky_symbols", knowledge.module, list(terms), [("/", *relation) for relation in relations])
+    named = [(name.name if isinstance(name, Empty) else name, arity) for name, arity in relations]
+    found = _call("risky_symbols", knowledge.module, list(terms), [("/", *relation) for relation in named])
     return {(name, arity) for _, name, arity in found}
 
 

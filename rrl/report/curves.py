@@ -13,6 +13,7 @@ _PANELS = {
     "mean_score": "score",
     "mean_return": "return",
     "mean_steps": "steps an episode",
+    "step_reward": "reward a step",
 }
 _MOST_POINTS = 80  # more rounds than this are averaged in groups
 
@@ -56,11 +57,13 @@ def curve_image(runs: Mapping[str, Rows], kind: str = "png") -> bytes:
 def _panels(rows: Rows) -> list[str]:
     """The measures that vary, without those that repeat another, as a return of 0 or 1 repeats the success rate."""
     columns: dict[tuple[str | None, ...], str] = {}
-    for name in _PANELS:
+    gaps = sum(bool(row.get("step_reward")) and not row.get("mean_return") for row in rows) > len(rows) / 3
+    # Where episodes often outlast a round, only the reward of a step is known in all rounds.
+    for name in ["step_reward", *_PANELS] if gaps else [name for name in _PANELS if name != "step_reward"]:
         column = tuple(row.get(name) or None for row in rows)
         if len(set(column) - {None}) > 1:
             columns.setdefault(column, name)
-    return list(columns.values())[:3] or ["mean_return"]
+    return list(columns.values())[:3] or ["step_reward" if gaps else "mean_return"]
 
 
 def _is_first_phase(row: Mapping[str, str], rows: Rows) -> bool:

@@ -13,6 +13,7 @@ from rrl.learning.gradient.trim import trimmed
 from rrl.learning.targets import Decisions, gradient_rows
 from rrl.learning.workers import Workers
 from rrl.logic.tree import Node, Tree
+from rrl.report.curves import curve_image
 from rrl.worlds.problem import Problem
 from rrl.worlds.world import Batch, Outcome, Player
 
@@ -54,9 +55,18 @@ def test_a_state_that_chance_brings_back_is_no_loop(tmp_path, action, end):
 
 
 def test_the_curve_does_not_collapse_where_actions_often_do_nothing(tmp_path):
-    rows = trained_rows(write_world(tmp_path, PUSH), 8000)
+    rows = trained_rows(write_world(tmp_path, PUSH), 60_000)
     rates = [float(row["success_rate"]) for row in rows if row["phase"] != "boost" and row["success_rate"]]
     assert len(rates) > 5 and min(rates) > 0.9
+
+
+def test_episodes_that_outlast_every_round_still_give_a_curve(tmp_path):
+    endless = "initial_state([at(0)]). pre(_, push). pre(_, wait). delta(S, _, S). reward(_, push, _, 2)."
+    rows = trained_rows(write_world(tmp_path, endless, "max_steps = 5000\n"), 8000)
+    paid = [float(row["step_reward"]) for row in rows if row["phase"] == "boost" and row["step_reward"]]
+    assert paid[0] == pytest.approx(1, abs=0.2) and max(paid) > 1.8
+    assert "mean_return" not in rows[0]
+    assert b"reward a step" in curve_image({"run": rows}, "svg")
 
 
 def test_a_small_world_gives_a_policy_that_is_optimal_in_a_large_one(tmp_path):

@@ -100,7 +100,7 @@ def test_episodes_that_a_batch_cut_are_not_failures():
     means = whole_episode_means([outcome() for _ in range(5000)])
     assert means["success_rate"] == pytest.approx(0.9, abs=0.015)
     assert means["mean_steps"] == pytest.approx(5.5, abs=0.15)
-    assert whole_episode_means([Outcome("budget", "loss", 9, 0.0)]) == {}
+    assert whole_episode_means([Outcome("budget", "loss", 9, 4.5)]) == {"step_reward": 0.5}
 
 
 def test_one_agent_has_no_wins_or_draws():

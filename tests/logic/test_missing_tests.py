@@ -1,10 +1,13 @@
-"""A test that can never hold is refused, at its line, by all that learn or record."""
+"""A test that can never hold is refused, at its line, by all that learn."""
 
 import pytest
 from small_problem import models, paid_if, problem_with
 
 import rrl
 from rrl.errors import InputError
+from rrl.learning.generate import generate
+from rrl.learning.workers import Workers
+from rrl.worlds.missing_tests import missing_tests
 
 KNOWLEDGE = """initial_state([at(N), F]) :- random_between(1, 4, N), atom_concat(bui, lt, Name), F =.. [Name, N].
 lower(M, E) :- member(at(N), E), M < N.
@@ -12,7 +15,6 @@ near(1, 2).
 rare(S, [found(1)|S]).
 """ + paid_if("lower(2, S)")
 CALLS = {
-    "generate": lambda problem, folder: rrl.generate(problem, episodes=5, jobs=1),
     "induce": lambda problem, folder: rrl.induce(problem, folder / "examples.txt", jobs=1),
     "train": lambda problem, folder: rrl.train(problem, folder / "run", steps=100, jobs=1),
 }
@@ -43,4 +45,4 @@ def test_refused(tmp_path, call, test, sections, line, words):
 
 def test_facts_that_are_rare_or_built_are_accepted(tmp_path):
     problem = problem_with(tmp_path, KNOWLEDGE, "found(-O)\nbuilt(-O)\naction(#O)")
-    assert len(rrl.generate(problem, episodes=5, jobs=1)) == 5
+    assert not list(missing_tests(problem, generate(Workers(problem), episodes=5).examples))
