@@ -99,11 +99,11 @@ def summarise(outcomes: Sequence[Outcome], teams: bool) -> dict[str, Any]:
     def rate(name: str, hits: int, count: int = len(outcomes)) -> None:
         summary[name], summary[f"{name}_ci"] = hits / count, estimates.wilson(hits, count)
 
-    def mean(name: str, values: Sequence[float]) -> None:
+    def mean(name: str, values: Sequence[float], least: float = -math.inf) -> None:
         centre, margin = estimates.mean(values), estimates.margin(values)
         low, high = min(centre, *values), max(centre, *values)
         if len(values) < _SPANNING:
-            low, high = -math.inf, math.inf
+            low, high = least, math.inf
         summary[name], summary[f"{name}_ci"] = (
             centre,
             [float(max(centre - margin, low)), float(min(centre + margin, high))],
@@ -123,7 +123,7 @@ def summarise(outcomes: Sequence[Outcome], teams: bool) -> dict[str, Any]:
     elif teams:
         mean("mean_score", [outcome.total_reward for outcome in outcomes])
     mean("mean_return", [outcome.total_reward for outcome in outcomes])
-    mean("mean_steps", [outcome.steps for outcome in outcomes])
+    mean("mean_steps", [outcome.steps for outcome in outcomes], least=0)
     summary["median_steps"] = statistics.median(outcome.steps for outcome in outcomes)
     summary["ends"] = dict(sorted(Counter(outcome.end for outcome in outcomes).items()))
     return summary

@@ -72,6 +72,9 @@ class PrologWorld:
                 raise InputError(
                     "a state cannot have variables; start names with a small letter, or quote them", path, line
                 )
+            facts = [fact for view in state for fact in (view if isinstance(view, list) else [view])]
+            if any(signature(fact) in ((";", 2), ("|", 2)) for fact in facts):
+                raise InputError("put commas between the facts of a state, and not ; or |", path, line)
             lines.append(("-", line, state))
         if not lines:
             raise InputError("there are no states in it; write one a line, as facts with commas between", path)

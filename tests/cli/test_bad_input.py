@@ -50,6 +50,7 @@ CASES = [
     (GENERATE, "world.cfg", CONFIG.replace("world.bias", "~nobody-here/b"), 3, "there is no file"),
     (GENERATE, "world.states", "at(hall)\nat(hall) x\n", 2, "Syntax error"),
     (GENERATE, "world.states", "\nat(Hall)\n", 2, "cannot have variables"),
+    (GENERATE, "world.states", "at(hall); at(yard)\n", 1, "put commas between"),
     (INDUCE, "examples.txt", model("") + "stray(a).", 2, "outside any model"),
     (INDUCE, "examples.txt", model("") + model("at(X)."), 2, "not a ground fact"),
     (INDUCE, "examples.txt", model("") + model("at(."), 2, "Syntax error"),
