@@ -1,7 +1,5 @@
 :- module(rrl_clauses,
-          [ own_head/2,                 % +Problem, ?Head
-            has_readable_clauses/1,     % +Head
-            readable_clause/2           % +Head, -Body
+          [ own_head/2                  % +Problem, ?Head
           ]).
 
 /** <module> Reading a knowledge base's clauses for the compiler
@@ -12,6 +10,7 @@
 :- use_module(knowledge).
 :- use_module(library_effects).
 :- use_module(own_modules).
+:- use_module(readable).
 
 %!  definition(+Module, +Name, +Arity, -Definition) is semidet.
 %
@@ -68,28 +67,6 @@ own_head(Problem, Module:Head) :-
     functor(Head, Name, Arity),
     predicate_property(Module:Head, implementation_module(Module)).
 
-%!  has_readable_clauses(+Head) is semidet.
-%
-%   True if the predicate is Prolog, and nothing but tabling stands between a call and its clauses.
-
-has_readable_clauses(Head) :-
-    \+ predicate_property(Head, foreign),
-    \+ ( current_prolog_flag(protect_static_code, true), predicate_property(Head, static) ),
-    \+ ( predicate_property(Head, wrapped(Names)), Names \== [table] ).
-
-%!  readable_clause(+Head, -Body) is nondet.
-%
-%   As clause/2, but the flag iso hides nothing, and it raises no error.
-
-readable_clause(Head, Body) :-
-    (   current_prolog_flag(iso, true)
-    ->  setup_call_cleanup(set_prolog_flag(iso, false),
-                           findall(Head-Body, readable_clause(Head, Body), Clauses),
-                           set_prolog_flag(iso, true)),
-        member(Head-Body, Clauses)
-    ;   catch(clause(Head, Body), error(permission_error(_, _, _), _), fail)
-    ).
-
 %!  has_clause_for(+Module, +Wrapper, +Name, +Arity, -True) is semidet.
 %
 %   True if a clause's head is Wrapper(Inner), with an Inner of this Name and Arity.
@@ -143,10 +120,16 @@ data_in(Goal, Module, Term) :-
     compound(Goal),
     (   Goal = Inner:Plain
     ->  data_in(Plain, Inner, Term)
+    ;   Goal = _^Inner
+    ->  data_in(Inner, Module, Term)
+    ;   compound_name_arguments(Goal, Name, [Clause]),
+        memberchk(Name, [assert, asserta, assertz, retract, retractall])
+    ->  in_arguments(Clause, Term)
     ;   atom(Module),
         meta_arguments(Module:Goal, Specs)
     ->  arg(Position, Goal, Argument),
-        (   arg(Position, Specs, 0)
+        arg(Position, Specs, Spec),
+        (   ( integer(Spec) ; Spec == (^) )
         ->  data_in(Argument, Module, Term)
         ;   part_of(Argument, Term)
         )

@@ -19,6 +19,7 @@ store of library_effects.pl, and its content.
 :- use_module(engine).
 :- use_module(library_effects).
 :- use_module(own_modules).
+:- use_module(readable).
 
 :- dynamic watched/2,                   % Problem, Store
            has_tables/1,                % Problem
@@ -86,13 +87,16 @@ existing(setting(Flag), _) :-
     arithmetic_flag(Flag, _).
 
 is_users(Key) :-
-    \+ ( atom(Key), sub_atom(Key, 0, _, _, $) ).
+    \+ rrl_isolation:is_system_key(Key).
 
-% A module's name differs between processes, but for its end.
-key(predicate(Module:Name/Arity), Problem, predicate(End, Name, Arity)) :-
+% A module's name differs between processes, but for its end. With their prefix, no key or item names a predicate.
+key(predicate(Module:Name/Arity), Problem, rrl_predicate(End, Name, Arity)) :-
     !,
     atom_concat(Problem, End, Module).
-key(Store, _, Store).
+key(Store, _, Key) :-
+    Store =.. [Kind, Name],
+    atom_concat(rrl_, Kind, Prefixed),
+    Key =.. [Prefixed, Name].
 
 items(Store, Items) :-
     content(Store, Content),
@@ -101,16 +105,16 @@ items(Store, Items) :-
 item(Store, Entry, Item) :-
     (   Store \= predicate(_),
         is_plain(Entry)
-    ->  Item = value(Entry)
+    ->  Item = rrl_value(Entry)
     ;   Store = predicate(_),
         is_ground_fact(Entry)
     ->  Entry = (Head :- true),
         Head =.. [_|Arguments],
-        Item = fact(Arguments)
+        Item = rrl_fact(Arguments)
     ;   loaded_rule(Store, Number, Clause),
         Clause =@= Entry
-    ->  Item = rule(Number)
-    ;   Item = lost
+    ->  Item = rrl_rule(Number)
+    ;   Item = rrl_lost
     ).
 
 is_ground_fact((Head :- Body)) :-
@@ -157,7 +161,7 @@ recall(Problem, Pairs) :-
 
 % The example may be a stranger's, so it can give only plain values, to the stores that are watched.
 stored(Problem, Key-Items, Store, Content) :-
-    (   Key = predicate(End, Name, Arity)
+    (   Key = rrl_predicate(End, Name, Arity)
     ->  atom(End),
         atom(Name),
         integer(Arity),
@@ -165,10 +169,11 @@ stored(Problem, Key-Items, Store, Content) :-
         own_module(Problem, _, Module),
         Store = predicate(Module:Name/Arity),
         \+ memberchk(Name, [:-, =>, :])
-    ;   Key =.. [Kind, Name],
+    ;   Key =.. [Prefixed, Name],
+        atom_concat(rrl_, Kind, Prefixed),
         Kind \== predicate,
         is_users(Name),
-        Store = Key
+        Store =.. [Kind, Name]
     ),
     once(( watched(Problem, Pattern), ( Pattern = setting(_) -> existing(Pattern, Problem) ; true ), Pattern = Store )),
     is_list(Items),
@@ -179,18 +184,18 @@ entries([Item|Items], Store, [Entry|Entries]) :-
     entry(Item, Store, Entry),
     entries(Items, Store, Entries).
 
-entry(value(Value), Store, Value) :-
+entry(rrl_value(Value), Store, Value) :-
     Store \= predicate(_).
-entry(fact(Arguments), predicate(_:Name/Arity), (Head :- true)) :-
+entry(rrl_fact(Arguments), predicate(_:Name/Arity), (Head :- true)) :-
     is_list(Arguments),
     length(Arguments, Arity),
     Head =.. [Name|Arguments].
-entry(rule(Number), Store, Clause) :-
+entry(rrl_rule(Number), Store, Clause) :-
     once(loaded_rule(Store, Number, Clause)).
-entry(lost, Store, _) :-
+entry(rrl_lost, Store, _) :-
     ( Store = predicate(_:Shown) -> true ; arg(1, Store, Shown) ),
-    reject(none, "a test reads ~q, which changes during play and holds rules, variables or handles, so no example can \c
-                  record it; keep that knowledge in the state", [Shown]).
+    reject(none, "a test reads ~q, which changes during play; an example can record only ground facts and plain values, \c
+                  not rules, dicts or handles, so keep that knowledge in the state", [Shown]).
 
 %!  resume is det.
 %
@@ -206,6 +211,7 @@ replace_all(Problem, Contents) :-
 content(predicate(Module:Name/Arity), Clauses) :-
     functor(Head, Name, Arity),
     findall((Head :- Body), readable_clause(Module:Head, Body), Clauses).
+content(opaque(_), [_]).
 content(global(Key), Values) :-
     findall(Value, nb_current(Key, Value), Values).
 content(counter(Key), [Value]) :-
@@ -219,6 +225,7 @@ replace(predicate(Module:Name/Arity), Clauses) :-
     functor(Head, Name, Arity),
     forall(clause(Module:Head, _, Reference), erase(Reference)),
     forall(member(Clause, Clauses), assertz(Module:Clause)).
+replace(opaque(_), _).
 replace(global(Key), Values) :-
     ( Values = [Value] -> nb_setval(Key, Value) ; nb_delete(Key) ).
 replace(counter(Key), Values) :-

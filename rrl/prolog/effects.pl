@@ -15,6 +15,7 @@ library_effects.pl, or:
 :- use_module(knowledge).
 :- use_module(library_effects).
 :- use_module(own_modules).
+:- use_module(readable).
 
 :- dynamic changes/3.                   % Problem, Store, By: world or test
 
@@ -28,6 +29,10 @@ survey(Problem, Hooks, Tests, Recorded) :-
     effects_of_all(Problem, Tests, Seen, OfTests),
     % What the tests have reached is passed over, so their own scratch state is not taken for the world's.
     effects_of_all(Problem, Hooks, Seen, OfHooks),
+    % A helper that both use counts for the world too, unless it only adds facts, as one that fills a cache does.
+    trie_new(Unseen),
+    effects_of_all(Problem, Hooks, Unseen, WithShared),
+    forall(member(overwrites(Store), WithShared), assertz(changes(Problem, Store, world))),
     note_changes(Problem, OfTests, test),
     note_changes(Problem, OfHooks, world),
     forall(( reads(OfTests, Store), changes(Problem, Store, world) ), watch(Problem, Store)),

@@ -50,7 +50,10 @@ load_module(File, true) :-
     (   active(Module)
     ->  setup_call_cleanup(leave, use_module(File, []), enter(Module))
     ;   use_module(File, [])
-    ).
+    ),
+    % Nor may its own member/2, which `user` lends to goals that it builds, take the place of the library's.
+    forall(( current_module(Own), sub_atom(Own, 0, _, _, rrl_), module_property(Own, file(_)), import_module(Own, user) ),
+           set_module(Own:base(system))).
 
 version_text(Text) :-
     current_prolog_flag(version_data, swi(Major, Minor, Patch, _)),

@@ -7,6 +7,7 @@
 */
 
 :- use_module(engine).
+:- use_module(readable).
 
 %!  defines(+Module, +Name, +Arity) is semidet.
 %
@@ -45,7 +46,7 @@ mentions(Module, Name, true) :-
     defines(Module, Other, Arity),
     Other \== Name,
     functor(Head, Other, Arity),
-    catch(clause(Module:Head, Body, Reference), error(_, _), fail),
+    readable_clause(Module:Head, Body, Reference),
     clause_property(Reference, file(_)),
     sub_term(Term, Head-Body),
     callable(Term),
@@ -57,7 +58,7 @@ mentions(Module, Name, true) :-
 head_arguments(Module, Name, Arity, Position, Indicators) :-
     functor(Head, Name, Arity),
     findall(Found/Count,
-            ( catch(clause(Module:Head, _), error(_, _), fail),
+            ( readable_clause(Module:Head, _),
               arg(Position, Head, Argument),
               callable(Argument),
               functor(Argument, Found, Count, _)
@@ -70,8 +71,8 @@ head_arguments(Module, Name, Arity, Position, Indicators) :-
 
 refuses_lists(Module, Name, Arity, true) :-
     functor(Head, Name, Arity),
-    \+ \+ catch(clause(Module:Head, _), error(_, _), fail),
-    \+ ( ( List = [] ; List = [_|_] ), arg(Arity, Head, List), clause(Module:Head, _) ).
+    \+ \+ readable_clause(Module:Head, _),
+    \+ ( ( List = [] ; List = [_|_] ), arg(Arity, Head, List), readable_clause(Module:Head, _) ).
 
 built_in(Name, Arity, true) :-
     current_predicate(system:Name/Arity).
@@ -119,11 +120,11 @@ named_policies(Module, Policies) :-
 
 named_policy(Module, file(Name, File, Source)) :-
     defines(Module, named_policy, 2),
-    clause(Module:named_policy(Name, File), true, Reference),
+    readable_clause(Module:named_policy(Name, File), true, Reference),
     clause_property(Reference, file(Source)).
 named_policy(Module, script(Name)) :-
     defines(Module, script, 4),
-    clause(Module:script(Name, _, _, _), _),
+    readable_clause(Module:script(Name, _, _, _), _),
     atom(Name).
 
 %!  harmless(+Module, +Name, +Arity, -True) is semidet.

@@ -12,7 +12,8 @@
 An Effect is:
 
   - reads(Store) or writes(Store), where Store is predicate(Module:Name/Arity), global(Key), counter(Key), record(Key)
-    or setting(Flag), with a variable for what is not known;
+    setting(Flag) or opaque(Kind), with a variable for what is not known. No example can hold an opaque one;
+  - overwrites(Store): it writes, and does not only add;
   - computes: it obeys the flags of arithmetic;
   - draws: its answer is random, or is the time;
   - unsure: it is not known to be free of effects.
@@ -29,7 +30,13 @@ library_effect(Goal, Home, Module, Effect) :-
     functor(Goal, Name, _, _),
     (   store_effect(Goal, Module, _)
     ->  store_effect(Goal, Module, Direct),
-        ( Effect = Direct ; Direct = writes(_), Effect = unsure )
+        (   Effect = Direct
+        ;   Direct = writes(Store),
+            (   Effect = unsure
+            ;   \+ memberchk(Name, [assert, asserta, assertz, recorda, recordz, trie_insert]),
+                Effect = overwrites(Store)
+            )
+        )
     ;   ( Home == random ; Name == get_time )
     ->  Effect = draws
     ;   memberchk(Name, [is, <, =<, >, >=, =:=, =\=, aggregate_all, sum_list, sumlist])
@@ -83,6 +90,7 @@ store(clause, Clause, Module, Store) :-
 store(any_clause, _, _, predicate(_)).
 store(any_global, _, _, global(_)).
 store(any_record, _, _, record(_)).
+store(opaque(Kind), _, _, opaque(Kind)).
 store(keyed(Kind), Key, _, Store) :-
     (   atomic(Key)
     ->  Store =.. [Kind, Key]
@@ -95,7 +103,7 @@ access(Name, Access, Kind) :-
 
 accesses(writes, clause, [assert, asserta, assertz, retract, retractall, db_assert, db_asserta, db_retract, db_retractall]).
 accesses(writes, any_clause, [erase, abolish, consult, load_files, ensure_loaded, unload_file, db_attach]).
-accesses(reads, clause, [clause, rule, nth_clause, predicate_property]).
+accesses(reads, clause, [clause, retract, db_retract, rule, nth_clause, predicate_property]).
 accesses(reads, any_clause, [current_predicate]).
 accesses(writes, keyed(global), [nb_setval, b_setval, nb_linkval, nb_delete]).
 accesses(writes, any_global, [setarg, nb_setarg, nb_linkarg, b_set_dict, nb_set_dict, nb_link_dict, add_nb_set]).
@@ -107,6 +115,12 @@ accesses(writes, any_record, [erase]).
 accesses(reads, keyed(record), [recorded]).
 accesses(writes, keyed(setting), [set_prolog_flag, create_prolog_flag]).
 accesses(reads, keyed(setting), [current_prolog_flag]).
+accesses(writes, opaque(settings), [set_setting, restore_setting, load_settings]).
+accesses(reads, opaque(settings), [setting]).
+accesses(writes, opaque(tries), [trie_insert, trie_update, trie_delete]).
+accesses(reads, opaque(tries), [trie_lookup, trie_gen]).
+accesses(writes, opaque(environment), [setenv, unsetenv]).
+accesses(reads, opaque(environment), [getenv]).
 
 %!  predicate_store(+Clause, +Module, -Store) is det.
 %

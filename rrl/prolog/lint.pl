@@ -8,6 +8,7 @@
 :- use_module(engine).
 :- use_module(knowledge).
 :- use_module(own_modules).
+:- use_module(readable).
 
 %!  undefined_calls(+Problem, -Notes) is det.
 %
@@ -46,7 +47,7 @@ rule(Problem, Module, Head, Body, File:Line) :-
     predicate_property(Module:Head, implementation_module(Module)),
     predicate_property(Module:Head, number_of_rules(Rules)),
     Rules > 0,
-    catch(clause(Module:Head, Body, Reference), error(_, _), fail),
+    readable_clause(Module:Head, Body, Reference),
     clause_property(Reference, file(File)),
     clause_property(Reference, line_count(Line)).
 

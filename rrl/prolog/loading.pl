@@ -234,6 +234,7 @@ rrl_expansion:term_expansion(Term, _, Expanded, _) :-
     ;   active(Problem),
         prolog_load_context(source, Id),
         source(Problem, _, Id),
+        notice_directive(Problem, Term),
         once(own_terms(Problem, Id, Term, Own))
     ),
     (   ( user:term_expansion(Own, _, Expanded, _) ; user:term_expansion(Own, Expanded) )

@@ -1,5 +1,7 @@
 :- module(rrl_own_goals,
           [ notice/1,                   % +Goal
+            notice_directive/2,         % +Problem, +Term
+            directive/3,                % ?Problem, ?Module, ?Goal
             own_goal/2,                 % +Goal, -Own
             uses_optimise_flag/1        % ?Problem
           ]).
@@ -7,10 +9,23 @@
 /** <module> The goals in a problem's source that touch what the whole process shares
 */
 
+:- use_module(library(lists), [member/2]).
 :- use_module(engine).
 :- use_module(isolation).
 
-:- dynamic uses_optimise_flag/1.
+:- dynamic uses_optimise_flag/1, directive/3.
+
+%!  notice_directive(+Problem, +Term) is det.
+%
+%   Keeps a Term of the source that is a directive with variables, as a parameter's value may reach those.
+
+notice_directive(Problem, Term) :-
+    (   ( Term = (:- Goal) ; Term = (?- Goal) ),
+        \+ ground(Goal)
+    ->  prolog_load_context(module, Module),
+        assertz(directive(Problem, Module, Goal))
+    ;   true
+    ).
 
 %!  notice(+Goal) is semidet.
 %
@@ -46,12 +61,17 @@ uses_flag(Flag) :-
 %
 %   True if Own does what Goal does, for this problem alone. Prolog does not expand a goal within its own expansion.
 
+own_goal(set_prolog_flag(Flag, _), true) :-
+    Flag == protect_static_code.        % it would hold for all problems, and can never be turned off
 own_goal(set_prolog_flag(Flag, Value), (rrl_isolation:about_to_set(Flag), set_prolog_flag(Flag, Value))).
 own_goal(create_prolog_flag(Flag, Value, Options),
          (rrl_isolation:about_to_create(Flag, Value, Options), create_prolog_flag(Flag, Value, Options))).
 own_goal(current_prolog_flag(Flag, Value), (current_prolog_flag(Flag, Value), rrl_isolation:is_visible(Flag))).
 own_goal(set_random(Option),            % rrl's seed stands in for the system's entropy
          (Option == seed(random) -> true ; rrl_chance:begin_own_seed, set_random(Option))).
+own_goal(op(Priority, Type, Names),     % once loading is over, it would declare them in the `user` of all problems
+         (rrl_own_goals:runs_in_user(Problem, Names) -> rrl_own_goals:own_operators(Problem, Priority, Type, Names)
+         ; op(Priority, Type, Names))).
 own_goal(setrand(State), (rrl_chance:begin_own_seed, setrand(State))).
 own_goal(Goal, Own) :-
     compound(Goal),
@@ -65,6 +85,15 @@ own_goal(Goal, Own) :-
         Clause = parameter(Parameter, _)
     ->  Own = (rrl_parameters:is_given(Parameter) -> rrl_parameters:declare(Module, Parameter) ; Goal)
     ).
+
+runs_in_user(Problem, Names) :-
+    Names \= _:_,
+    '$current_source_module'(user),
+    active(Problem).
+
+own_operators(Problem, Priority, Type, Names) :-
+    op(Priority, Type, Problem:Names),
+    forall(( is_list(Names) -> member(Name, Names) ; Name = Names ), lend_operator(op(Priority, Type, Name))).
 
 on_database(assert, [], adds).
 on_database(asserta, [], adds).

@@ -10,6 +10,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(isolation).
 :- use_module(own_modules).
+:- use_module(readable).
 
 :- dynamic given/3.                     % Problem, LowerCaseName, Value: while the problem loads
 
@@ -48,7 +49,7 @@ declare(Module, Name) :-
     active(Problem),
     value(Problem, Name, Value),
     dynamic(Module:parameter/2),
-    (   clause(Module:parameter(Other, Value), true),
+    (   readable_clause(Module:parameter(Other, Value), true),
         Other == Name
     ->  true
     ;   assertz(Module:parameter(Name, Value))
@@ -61,11 +62,11 @@ declare(Module, Name) :-
 end_configuring(Problem) :-
     forall(( declared(Problem, Module, Name),
              value(Problem, Name, Value),
-             findall(Old-Body, clause(Module:parameter(Name, Old), Body), Clauses),
+             findall(Old-Body, readable_clause(Module:parameter(Name, Old), Body), Clauses),
              Clauses \== [Value-true]
            ),
            ( dynamic(Module:parameter/2),
-             forall(( clause(Module:parameter(Other, _), _, Reference), Other == Name ), erase(Reference)),
+             forall(( readable_clause(Module:parameter(Other, _), _, Reference), Other == Name ), erase(Reference)),
              asserta(Module:parameter(Name, Value))
            )),
     retractall(given(Problem, _, _)).
@@ -77,5 +78,5 @@ declared(Problem, Module, Name) :-
     own_module(Problem, _, Module),
     current_predicate(Module:parameter/2),
     predicate_property(Module:parameter(_, _), implementation_module(Module)),
-    clause(Module:parameter(Name, _), _),
+    readable_clause(Module:parameter(Name, _), _),
     atom(Name).

@@ -9,9 +9,12 @@ is neither the problem's own nor harmless. A symbol is Name/Arity, where an atom
 
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
+:- use_module(clauses).
 :- use_module(isolation).
 :- use_module(knowledge).
+:- use_module(own_goals).
 :- use_module(own_modules).
+:- use_module(readable).
 
 :- dynamic distrusted/5.                % Problem, Setting, Word, File, Folders
 
@@ -114,11 +117,8 @@ has_symbol(Term, Name, Arity) :-
     ).
 
 own_clause(Problem, Module, Head, Body, Reference) :-
-    own_module(Problem, _, Module),
-    current_predicate(Module:Name/Arity),
-    functor(Head, Name, Arity),
-    predicate_property(Module:Head, implementation_module(Module)),
-    catch(clause(Module:Head, Body, Reference), error(_, _), fail).
+    own_head(Problem, Module:Head),
+    readable_clause(Module:Head, Body, Reference).
 
 %!  unknown_call(+Problem, -Place) is semidet.
 %
@@ -134,6 +134,17 @@ unknown_call(Problem, File:Line) :-
     ->  true
     ;   File:Line = '':0
     ).
+unknown_call(_, '':0) :-
+    current_prolog_flag(protect_static_code, true).         % no rule can be read, so any may
+
+%!  unknown_directive(+Problem, -True) is semidet.
+%
+%   True if a directive called a goal that was not known until it ran.
+
+unknown_directive(Problem, true) :-
+    directive(Problem, Module, Goal),
+    part(Module, Goal, unknown),
+    !.
 
 %!  part(+Module, +Goal, -Part) is nondet.
 %

@@ -26,6 +26,11 @@ def unknown_call(knowledge: Knowledge) -> tuple[Path | None, int | None] | None:
     return found and (Path(found[1]) if found[1] else knowledge.path, found[2] or None)
 
 
+def calls_data(knowledge: Knowledge) -> bool:
+    """Whether a clause or a directive calls a goal which is not known until it runs."""
+    return bool(unknown_call(knowledge) or _call("unknown_directive", knowledge.module))
+
+
 def distrust(module: str, setting: str, word: str, file: Path, folders: Sequence[Path]) -> None:
     """Keep the problem from opening a stranger's file by a word that the data file `file` gave it."""
     _call("distrust", module, setting, word, str(file), [str(folder.absolute()) for folder in folders])

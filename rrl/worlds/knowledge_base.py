@@ -9,7 +9,7 @@ from rrl.logic.bias_file import read_bias
 from rrl.logic.terms import Term, is_ground, is_number, words_in
 from rrl.prolog.knowledge import Knowledge
 from rrl.prolog.reading import read_term, with_operators
-from rrl.prolog.screening import distrust, risky_symbols
+from rrl.prolog.screening import calls_data, distrust, risky_symbols
 
 
 def load_knowledge(config: Config, extra_clauses: str = "") -> Knowledge:
@@ -91,7 +91,8 @@ def _ground_setting(config: Config, key: str, text: str, knowledge: Knowledge) -
         term = ground_term(text, knowledge.module)
     except InputError as error:
         raise config.error(key, error.message) from None
-    if (file := config.recorded_in(key)) and not is_number(term) and (risky := risky_symbols(knowledge, [term])):
+    file = config.recorded_in(key)
+    if file and not is_number(term) and (risky := risky_symbols(knowledge, [term])) and calls_data(knowledge):
         raise InputError(
             f"it was made with --set {key}={text}, and {min(risky, key=str)[0]} would have effects if the problem "
             "called what came as data; if you trust this file, give the setting again",

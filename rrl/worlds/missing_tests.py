@@ -14,6 +14,7 @@ from rrl.worlds.problem import Problem
 from rrl.worlds.world import Batch
 
 _DECISIONS = 3000  # of random play, in search of a fact that the problem's text does not show
+_BUILDERS = ("=..", "functor", "compound_name_arguments")  # which make a fact from its name
 
 
 def refuse_missing_tests(problem: Problem, examples: Examples | None = None) -> None:
@@ -59,6 +60,8 @@ def _may_occur(problem: Problem, held: set[Signature], name: str, arity: int) ->
     """Whether the knowledge base or the file of starts spells out what this test looks up."""
     inner, starts = _unwrapped(name), problem.config.problem.initial_states
     if {(name, arity), (inner, arity)} & held:
+        return True
+    if {(name, 0), (inner, 0)} & held and any(map(problem.knowledge.mentions, _BUILDERS)):
         return True
     arguments = r"\(" + ",".join(["[^,()]*"] * arity) + r"[()]" if arity else r"\b(?!\()"
     return bool(starts and re.search(rf"\b{re.escape(inner)}{arguments}", read_text(starts)))

@@ -119,6 +119,21 @@ def test_no_file_passes_an_effect_to_a_rule_that_calls_it(goal):
     refused("evaluate", *QUICKLY)
 
 
+@pytest.mark.parametrize("flag", ["iso", "protect_static_code"])
+def test_flags_that_hide_clauses_hide_no_call(flag):
+    Path("world.pl").write_text(f":- set_prolog_flag({flag}, true).\n{KNOWLEDGE}")
+    Path("states.txt").write_text(f"at(3), wish({GROUND_EFFECT})")
+    refused("evaluate", "random", "--config", "world.cfg", "--states", "states.txt", *QUICKLY)
+
+
+def test_a_recorded_parameter_may_have_any_name_unless_it_could_be_called():
+    Path("world.pl").write_text(CALLS_NOTHING)
+    policy("wished(E)", **{"parameters.wish": GROUND_EFFECT})
+    assert rrl("evaluate", *QUICKLY).returncode == 0
+    Path("world.pl").write_text(f"{CALLS_NOTHING}:- parameter(wish, Wish), call(Wish).\n")
+    refused("evaluate", *QUICKLY)
+
+
 def test_a_recorded_parameter_loads_only_the_problems_own_files(tmp_path):
     level = "parameter(level, easy).\ninitial_state([at(3), wish(true)]) :- parameter(level, File), consult(File).\n"
     files = {"world.pl": level + KNOWLEDGE.partition("Wish).\n")[2], "world.bias": BIAS.format(""), "world.cfg": CONFIG}

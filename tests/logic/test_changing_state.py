@@ -22,6 +22,18 @@ STORES = {
         "via(X)",
     ),
     "global": ("", "nb_setval(kept, X)", "nb_getval(kept, X)"),
+    "global with a $": ("", "nb_setval('$kept', X)", "nb_getval('$kept', X)"),
+    "by a closure": (
+        ":- dynamic kept/1. kept(_) :- fail.",
+        "ignore(retract(kept(_))), maplist(asserta, [kept(X)])",
+        "kept(X)",
+    ),
+    "shared helper": ("add(By, X) :- flag(k, Y, (Y + By) mod 2), X is 1 + (Y + By) mod 2.", "add(X, _)", "add(0, X)"),
+    "shared counter": (
+        ":- dynamic n/1. n(0). add(By, X) :- retract(n(M)), N is (M + By) mod 2, assertz(n(N)), X is N + 1.",
+        "add(X, _)",
+        "add(0, X)",
+    ),
     "flag": ("", "flag(kept, _, X)", "get_flag(kept, X)"),
     "record": ("", "forall(recorded(kept, _, R), erase(R)), recordz(kept, X)", "recorded(kept, X)"),
     "Prolog flag": (

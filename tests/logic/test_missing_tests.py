@@ -12,7 +12,8 @@ from rrl.worlds.missing_tests import missing_tests
 KNOWLEDGE = """initial_state([at(N), F]) :- random_between(1, 4, N), atom_concat(bui, lt, Name), F =.. [Name, N].
 lower(M, E) :- member(at(N), E), M < N.
 near(1, 2).
-rare(S, [found(1)|S]).
+nearest(All) :- setof(X, Y^near(X, Y), All).
+rare(S, [found(1), F|S]) :- member(Kind, [key]), F =.. [Kind, 1].
 """ + paid_if("lower(2, S)")
 CALLS = {
     "induce": lambda problem, folder: rrl.induce(problem, folder / "examples.txt", jobs=1),
@@ -44,5 +45,5 @@ def test_refused(tmp_path, call, test, sections, line, words):
 
 
 def test_facts_that_are_rare_or_built_are_accepted(tmp_path):
-    problem = problem_with(tmp_path, KNOWLEDGE, "found(-O)\nbuilt(-O)\naction(#O)")
+    problem = problem_with(tmp_path, KNOWLEDGE, "found(-O)\nkey(-O)\nbuilt(-O)\naction(#O)")
     assert not list(missing_tests(problem, generate(Workers(problem), episodes=5).examples))

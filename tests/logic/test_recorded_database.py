@@ -20,7 +20,9 @@ def test_training(tmp_path):
     assert mean_return(problem, rrl.train(problem, tmp_path / "run", steps=2000, jobs=1)) == 1
 
 
-@pytest.mark.parametrize("pair", ["predicate('',reward,4)-[fact([a,b,c,d])]", "setting(iso)-[value(a)]", "x"])
+@pytest.mark.parametrize(
+    "pair", ["rrl_predicate('',reward,4)-[rrl_fact([a,b,c,d])]", "rrl_setting(iso)-[rrl_value(a)]", "x"]
+)
 def test_an_example_reaches_only_what_the_tests_read(tmp_path, pair):
     problem = hidden_coin(tmp_path, "dynamic")
     model = "begin(model(1)). qvalue({}). action(go). rrl_database([{}]). end(model(1)).\n"
@@ -29,10 +31,23 @@ def test_an_example_reaches_only_what_the_tests_read(tmp_path, pair):
         rrl.induce(problem, tmp_path / "examples.txt", jobs=1)
 
 
-def test_what_cannot_be_recorded_is_refused(tmp_path):
-    knowledge = ":- dynamic k/1. initial_state([]) :- retractall(k(_)), assertz((k(X) :- X > 0)). t(_) :- k(1)."
+@pytest.mark.parametrize(
+    ("name", "loading", "start", "test"),
+    [
+        ("k/1", "dynamic(k/1)", "retractall(k(_)), assertz((k(X) :- X > 0))", "k(1)"),
+        (
+            "tries",
+            "trie_new(T), nb_setval(t, T)",
+            "b_getval(t, T), trie_update(T, k, 1)",
+            "b_getval(t, T), trie_gen(T, k)",
+        ),
+        ("environment", "true", "setenv(rrl_test, 1)", "getenv(rrl_test, _)"),
+    ],
+)
+def test_what_cannot_be_recorded_is_refused(tmp_path, name, loading, start, test):
+    knowledge = f":- {loading}. initial_state([]) :- {start}. t(_) :- {test}."
     problem = problem_with(tmp_path, knowledge + paid_if("t(S)"), "action(go)\nt")
-    with pytest.raises(InputError, match="k/1, which changes during play"):
+    with pytest.raises(InputError, match=f"{name}, which changes during play"):
         rrl.induce(problem, rrl.generate(problem, episodes=20, jobs=1), jobs=1)
 
 

@@ -1,9 +1,10 @@
 """A problem means the same whatever else the process has loaded, and in whichever order they are used."""
 
+import json
 import tempfile
 from pathlib import Path
 
-from harness import CONFIG, rrl, write_files
+from harness import CONFIG, rrl, rrl_process, write_files
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from small_worlds import answer, paused_answer, stock_answer, write_world
@@ -86,3 +87,14 @@ def test_commands_that_load_a_problem_twice(tmp_path, monkeypatch):
         train = ("train", "--config", f"{name}/world.cfg", "--steps", 20, "--jobs", 1, "--out", f"{name}/run")
         assert rrl(*train).returncode == 0
     assert rrl("show", "a/run", "b/run", "-o", "runs.html").returncode == 0
+
+
+def test_a_problems_own_member_is_not_the_episode_loops(tmp_path):
+    rules = """member(X, [X|_]) :- !. member(X, [_|T]) :- member(X, T). append(a, b, c).
+        initial_state([goal(on(a)), goal(on(b))]).
+        pre(S, say(X)) :- lists:member(X, [a, b]), G = member(on(X), S), \\+ G.
+        delta(S, say(X), [on(X)|S])."""
+    # A process of its own, since the loop would keep whichever member/2 it had found first.
+    config = write_world(tmp_path, "", rules=rules)
+    played = rrl_process("evaluate", "random", "--config", config, "--episodes", 20, "--jobs", 1, "--json")
+    assert json.loads(played.stdout)["mean_steps"] == 2

@@ -159,6 +159,7 @@ PROGRAMS = {
         solve(G) :- predicate_property(G, built_in), !, G. solve(G) :- clause(G, B), solve(B). d(X, Y) :- Y is 2*X.
         answer(Y) :- solve(d(2, Y)).""",
     "main goal": ":- initialization(main, main). main :- true. answer(1).",
+    "late operator": ":- initialization(op(700, xfx, likes)). answer(X) :- term_to_atom(X, 'a likes b').",
     "own not": "not(_). answer(1) :- not(true).",
     "flags of a file": """:- ensure_loaded(flags). answer(X-"b") :- s(X).""",
     "dicts": "answer(X) :- D = _{a:1}, X = D.a.",
