@@ -83,9 +83,10 @@ def usual_reward(Examples examples not None):
 def back_up(Examples examples not None, double discount, const double[::1] priors=None):
     """Set each decision's qvalue, averaging over the successors that its pair was seen to have.
 
-    A state where no action was ever tried is worth its decision's prior. Without priors, such a successor counts
-    only for a pair that has no other, as a state that pays the usual reward for ever. If it were worth 0, then with
-    step costs an episode that was cut off would look as good as one that reached the goal.
+    A state where no action was ever tried is worth its decision's prior. Without priors, another state that the same
+    pair led to stands in for it. Failing that, it pays the usual reward for ever: if it were worth 0, then with step
+    costs an episode that was cut off would look as good as one that reached the goal. With no discount, "for ever" is
+    as long as the longest episode.
     """
     cdef Identities identities = Identities()
     cdef const int[::1] states = identities.of_states(examples)
@@ -101,27 +102,29 @@ def back_up(Examples examples not None, double discount, const double[::1] prior
             tried[states[i]] = True
 
     cdef int unknown = tried.size()  # the number of the state that stands for all those never tried
-    cdef vector[Transition] transitions, blind
-    cdef vector[char] informed = vector[char](state_of_pair.size())
+    cdef vector[Transition] transitions
+    cdef vector[int] led_to = vector[int](state_of_pair.size(), unknown)  # by pair: the latest state that was tried
     cdef Transition transition
+    cdef int longest = 1
     for i in range(examples.notes.size()):
         note = &examples.notes[i]
         if note.chosen < 0:
             continue
-        transition = Transition(note.reward, -1, pair_of[i])
+        transition, longest = Transition(note.reward, -1, pair_of[i]), max(longest, note.step + 1)
         if note.successor >= 0 and tried[states[note.successor]]:
-            transition.state = states[note.successor]
+            transition.state = led_to[transition.pair] = states[note.successor]
         elif note.successor >= 0 and priors is not None:
             transition.reward += discount * priors[note.successor]
         elif note.successor != TERMINAL:
-            blind.push_back(Transition(note.reward, unknown, pair_of[i]))
-            continue
+            transition.state = led_to[transition.pair]
         transitions.push_back(transition)
-        informed[transition.pair] = True
-    for transition in blind:
-        if not informed[transition.pair]:
-            transitions.push_back(transition)
-    transitions.push_back(Transition(usual_reward(examples), unknown, state_of_pair.size()))
+    for i in range(transitions.size()):
+        if transitions[i].state == unknown:
+            transitions[i].state = led_to[transitions[i].pair]
+    if discount < 1:
+        transitions.push_back(Transition(usual_reward(examples), unknown, state_of_pair.size()))
+    else:
+        transitions.push_back(Transition(usual_reward(examples) * longest, -1, state_of_pair.size()))
     state_of_pair.push_back(unknown)
 
     cdef const double[::1] q = solved(state_of_pair, transitions, discount)

@@ -35,6 +35,7 @@ SHORTEST_WINDOW, WINDOW_SHARE = 20_000, 0.1  # unless it is set, the window is t
 RESAMPLING = 1.25  # the growth of the stream after which its constants and numbers are looked at again
 SAMPLED_ROWS = 1000  # of a batch, for that
 PATIENCE = 10  # times `min_sample`: the examples after which a leaf that finds no test puts one on trial
+RARE = 100  # times `min_sample`: the stream after which a leaf no longer waits for its minimal sample
 TRIAL_LEAVES = 16  # a larger tree holds no trials, since they double the work at its leaves
 UNDO_BELOW = 0.5  # of the best test's gain
 UNDO_SAMPLES = 10  # minimal samples before a split is undone, since that loses a whole subtree
@@ -56,6 +57,7 @@ class TgNode:
     children: tuple[TgNode, ...] = ()  # yes, no
     on_trial: bool = False  # its test is no part of the tree until a test below it is significant
     trials: int = 0  # tests that it has put on trial
+    made: int = 0  # the stream's length when it was
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "place" in state:  # a checkpoint without `own`: the tree and its values stay, and the sums start again
@@ -124,10 +126,17 @@ class Tg:
         self._criterion = Criterion(Measure.SQUARES, least_mass=grower.settings.min_leaf - 0.5)._asdict()
         self._leaves = 1 + sum(node.is_split for node in stream.root.walk())
 
-    def learn(self, examples: Examples, rows: Rows, targets: Column, shared_error: bool = False) -> None:
-        """Take in more of the stream. If the targets have a `shared_error`, a jump in them shows no drift."""
+    def learn(
+        self, examples: Examples, rows: Rows, targets: Column, shared_error: bool = False, groups: Rows | None = None
+    ) -> None:
+        """Take in more of the stream. If the targets have a `shared_error`, a jump in them shows no drift.
+
+        Rows with the same number in `groups` are one piece of evidence. By default, those are the rows of an episode.
+        """
         episodes = np.asarray(examples.column("owner"))[rows]
-        if np.any(examples.column("step")):  # a file need not say which decisions belong together
+        if groups is not None:
+            episodes = groups
+        elif np.any(examples.column("step")):  # a file need not say which decisions belong together
             episodes = np.asarray(examples.column("episode"))[episodes]
         targets, ends, start = np.asarray(targets, np.float64), np.flatnonzero(np.diff(episodes)) + 1, 0
         largest = min(LARGEST_BATCH, self.settings.window or LARGEST_BATCH)
@@ -135,6 +144,7 @@ class Tg:
             stop = start + min(max(self.stream.seen // 8, SMALLEST_BATCH), largest)
             # The parts of an episode would pass for independent episodes.
             whole = int(ends[ends >= stop].min(initial=len(rows))) if len(ends) else stop
+            whole = whole if groups is None else len(rows)
             part = slice(start, start := whole if whole - start <= largest else stop)
             growth = Growth(self.grower.language, examples, rows[part], self.grower.jobs)
             self.stream.seen += len(growth.rows)
@@ -155,7 +165,7 @@ class Tg:
         if parts and layout:
             count, total = batch.growth.totals(parts[0])
             node.own = node.own[0] + count, node.own[1] + total + (batch.centre - node.moments.origin) * count
-        if layout and node.moments.count >= self._min_sample(depth) * (UNDO_SAMPLES if node.is_split else 1):
+        if layout and node.moments.count >= self._min_sample(node, depth):
             self._review(visit, layout)
         if node.test is not test:
             if test:  # the old children have taken over its results
@@ -220,9 +230,12 @@ class Tg:
         limits, leaves = self.grower.settings, self._leaves + bool(visit.trial and visit.trial.on_trial)
         return leaves < (limits.max_leaves or DEFAULT_LEAVES) and visit.depth != limits.max_depth
 
-    def _min_sample(self, depth: int) -> float:
+    def _min_sample(self, node: TgNode, depth: int) -> float:
         first = self.settings.min_sample
-        return max(first * self.settings.sample_decay**depth, min(first, SMALLEST_SAMPLE))
+        least = min(first, SMALLEST_SAMPLE)
+        if not node.is_split and self.stream.seen - node.made > RARE * first:
+            return least  # old examples fade, so a leaf that few reach would never have more
+        return max(first * self.settings.sample_decay**depth, least) * (UNDO_SAMPLES if node.is_split else 1)
 
     def _review(self, visit: _Visit, layout: Pack) -> None:
         """Split a leaf if a test is significant. Do the same to an inner node if one is far better than its own."""
@@ -304,9 +317,9 @@ class Tg:
         both = np.array([moments.count, moments.count * (moments.mean - batch.centre)])
         both -= batch.growth.totals(visit.branch)
         node.children = tuple(
-            TgNode(batch.centre + total / weight, weight, updated=self.stream.seen)
+            TgNode(batch.centre + total / weight, weight, updated=self.stream.seen, made=self.stream.seen)
             if weight > 1e-3
-            else TgNode(node.value)
+            else TgNode(node.value, made=self.stream.seen)
             for weight, total in (yes.tolist(), (both - yes).tolist())
         )
 

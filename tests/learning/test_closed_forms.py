@@ -16,7 +16,9 @@ CASES.remove(("gradient", "income"))  # it has no discount: it seeks the return 
 
 def learnt_and_exact(folder, algorithm, moves, scale=1.0):
     """Values by cell and action, and whether the learnt ones are Q values."""
-    settings = {} if algorithm == "gradient" else {"learning.discount": closed_forms.DISCOUNT, "qlearning.rounds": 10}
+    settings = {} if algorithm == "gradient" else {"learning.discount": closed_forms.DISCOUNT}
+    if algorithm in ("q-rrl", "p-rrl", "tabular"):  # TG needs its rounds: each is one sample of a value
+        settings["qlearning.rounds"] = 10
     run = learn(closed_forms.write_problem(folder, moves, scale), algorithm, 5000, settings)
     examples, cells = Examples(), list(dict.fromkeys(cell for cell, _ in moves))
     for cell in cells:

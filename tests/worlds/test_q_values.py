@@ -103,3 +103,17 @@ def test_exploration_gives_the_stated_odds(tmp_path, monkeypatch, settings, odds
     text = (tmp_path / "examples.txt").read_text()
     assert set(re.findall(r"rrl_probabilities\(\[(.*?)\]", text)) == ({",".join(map(str, odds))} if odds else set())
     assert text.count("action(go)") / 2000 == pytest.approx(odds[0] if odds else 0.5, abs=0.04)
+
+
+def test_an_outcome_counts_though_its_successor_was_never_tried(tmp_path):
+    gamble = """initial_state([at(start)]). pre(_, gamble). goal([at(won)]).
+        delta(_, _, [at(Place)]) :- ( maybe(0.1) -> Place = won ; Place = pit ).
+        reward(_, _, [at(won)], 1). reward(_, _, [at(pit)], -1)."""
+    examples = played(tmp_path, gamble, {"problem.max_steps": 1, "learning.discount": 0.01}, 1000).examples
+    assert by_place(examples) == {("start", "gamble"): pytest.approx(-0.8, abs=0.07)}
+
+
+def test_with_no_discount_a_cut_episode_costs_as_much_as_another_episode(tmp_path):
+    endless = "initial_state([at(0)]). pre(_, go). delta([at(N)], _, [at(M)]) :- M is N + 1. reward(_, _, _, -1)."
+    examples = played(tmp_path, endless, {"problem.max_steps": 5, "learning.discount": 1}, 2).examples
+    assert by_place(examples) == {(place, "go"): place - 10 for place in range(5)}

@@ -3,12 +3,16 @@
 import math
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
+from rrl.learning.classic.actions import scaled, unscaled
 from rrl.learning.classic.exploration import scheduled, with_bonus
 from rrl.learning.classic.guidance import Guidance
+from rrl.learning.classic.values import Transitions
 from rrl.learning.learner import Learner, Metrics, State
 from rrl.learning.splitting import split_decisions
 from rrl.learning.targets import Floats
@@ -86,7 +90,13 @@ class QLearner[Q: QState](Learner[Q]):
     def estimates(self, examples: Examples) -> Floats:
         """The Q value of every legal action."""
         tree = self.current_tree() if self.current_tree().estimates_q else self.state.tree
-        return np.asarray(self.problem.predictor.values([tree], examples, all_rows(examples)))
+        values = np.asarray(self.problem.predictor.values([tree], examples, all_rows(examples)))
+        return unscaled(self.settings, examples, values) if tree is self.state.tree else values
+
+    def optimal(self, examples: Examples, transitions: Transitions) -> NDArray[np.bool_]:
+        """Whether each legal action is optimal, once those of `qlearning.scale_actions` are scaled."""
+        scale = partial(scaled, self.settings, examples)
+        return transitions.optimal(self.estimates(examples), self.discount, self.settings.p_tolerance, scale)
 
     def explorer(self) -> Player:
         tree, exploration = self.current_tree(), scheduled(self.exploration, self.settings.schedule, self.elapsed())

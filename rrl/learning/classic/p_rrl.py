@@ -15,6 +15,6 @@ class PRrl(QRrl):
         if not len(base):
             return self.state.tree._replace(labels=P_LABELS, estimates_q=False)
         transitions = Transitions(base)
-        optimal = transitions.optimal(self.estimates(base), self.discount, self.settings.p_tolerance)
+        optimal = self.optimal(base, transitions)
         rows = transitions.distinct(transitions.decisions.rows)
         return self.grower.classification(base, rows, optimal[rows].astype(int).tolist(), P_LABELS)

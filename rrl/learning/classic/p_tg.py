@@ -16,9 +16,9 @@ class PTg(QTg):
         metrics, tg = super().learn(examples), self.p_learner()
         if self.elapsed() >= self.settings.p_start:
             transitions = Transitions(examples)
-            optimal = transitions.optimal(self.estimates(examples), self.discount, self.settings.p_tolerance)
+            optimal = self.optimal(examples, transitions)
             rows = transitions.at_least(transitions.decisions.rows, FEWEST_ROWS)
-            tg.learn(examples, rows, optimal[rows].astype(float), transitions.repeat_chance(rows))
+            tg.learn(examples, rows, optimal[rows].astype(float), *self.evidence(transitions, rows))
         return {**metrics, "p_leaves": self.policy().leaves}
 
     def p_learner(self) -> Tg:

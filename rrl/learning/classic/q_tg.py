@@ -6,6 +6,7 @@ from rrl.learning.classic import actions
 from rrl.learning.classic.learner import TREE_READS, QLearner, QState
 from rrl.learning.classic.values import Transitions
 from rrl.learning.learner import Metrics
+from rrl.learning.targets import Ints
 from rrl.native.examples import Examples
 from rrl.trees.tg import Stream, Tg
 
@@ -38,9 +39,17 @@ class QTg(QLearner[TgState]):
         else:
             q, rows = transitions.backed_up(q, self.discount), transitions.at_least(transitions.taken, FEWEST_ROWS)
         rows, targets = actions.reweigh_actions(self.settings, examples, rows, q[rows])
-        tg.learn(examples, rows, targets, transitions.repeat_chance(rows))
+        tg.learn(examples, rows, targets, *self.evidence(transitions, rows))
         self.state.tree = tg.tree()._replace(estimates_q=True)
         return {"examples": tg.stream.seen, "undone": tg.stream.undone}
+
+    def evidence(self, transitions: Transitions, rows: Ints) -> tuple[bool, Ints | None]:
+        """Whether the rows share sampling errors, and if so which of them count as one.
+
+        Until the Q tree has shown that values differ at all, the copies of one estimate count once.
+        """
+        shared = transitions.repeat_chance(rows)
+        return shared, transitions.pairs_of(rows) if shared and self.state.tree.leaves == 1 else None
 
     def copies_bootstrap(self) -> bool:
         """Whether TG learns a bootstrap's values of all legal actions. Its play alone shows too few bad ones."""

@@ -1,5 +1,7 @@
 """The Q-learning update on a set of transitions, and the actions that it shows to be optimal."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -46,6 +48,9 @@ class Transitions:
         outcomes = np.unique(np.column_stack([pairs, self._rewards, self._next]), axis=0)
         return len(outcomes) > int(np.count_nonzero(self._visits)) and len(self.distinct(rows)) < len(rows)
 
+    def pairs_of(self, rows: Ints) -> Ints:
+        return self._pairs[rows]
+
     def backed_up(self, estimates: Floats, discount: float) -> Floats:
         """Each row's Q value: the mean of r + discount * max Q(s', a') if its pair was tried, or else its estimate."""
         # To the solver, an untried pair pays its estimate and ends the episode.
@@ -56,8 +61,10 @@ class Transitions:
         q: Floats = np.asarray(action_values(self._states, pairs, rewards, successors, discount))[self._pairs]
         return q
 
-    def optimal(self, estimates: Floats, discount: float, share: float | None = None) -> NDArray[np.bool_]:
-        """Whether each row is as good as its decision's best.
+    def optimal(
+        self, estimates: Floats, discount: float, share: float | None, scale: Callable[[Floats], Floats]
+    ) -> NDArray[np.bool_]:
+        """Whether each row is as good as its decision's best, after `scale`.
 
         It may fall short by as much as the values may be wrong, but by no more than half of what a wasted step costs.
         If a `share` is given, it may instead fall short by that much of the best's lead over playing for ever.
@@ -67,11 +74,11 @@ class Transitions:
         wasted_step = np.abs(best - (self._usual_reward + discount * best))
         if share is not None:
             lead = wasted_step / (1 - discount) if discount < 1 else np.abs(best)
-            return self.decisions.best(q, share * lead)
+            return self.decisions.best(scale(q), share * lead)
         error = STANDARD_ERRORS * self.decisions.greatest(self._standard_errors(q, discount))
         if not self._visits.all():  # estimates take part, and may be as wrong as they are where they can be checked
             error += np.abs(estimates - q).max()
-        return self.decisions.best(q, np.minimum(error, wasted_step / 2))
+        return self.decisions.best(scale(q), np.minimum(error, wasted_step / 2))
 
     def _standard_errors(self, q: Floats, discount: float) -> Floats:
         """For each row, that of the mean over its pair's outcomes."""
