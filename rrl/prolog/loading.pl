@@ -57,7 +57,9 @@ load(Problem, Source, Parameters, Optimise, Notes) :-
     setup_call_cleanup(
         ( open_source(Source, Problem, Id, Stream), assertz(loading(Problem)) ),
         watching_flags(( load_within_limit(Problem, Id, Stream, Optimise), lend_syntax(Problem) )),
-        ( retractall(loading(_)), retractall(postponed(_)), close(Stream), working_directory(_, Folder) )),
+        ( retractall(loading(_)), retractall(postponed(_)), close(Stream), working_directory(_, Folder),
+          '$set_source_module'(user)        % a load that was aborted leaves it, and with it its operators, in force
+        )),
     end_configuring(Problem),
     end_own_seed,
     ask_for_variables,

@@ -47,7 +47,9 @@ class Machine:
 
     def rrl(self, **environment):
         command = ("bash", "-c", 'echo typed | "$0" play "my policy"', self.checkout / "scripts/rrl")
-        return run(*command, environment={"PATH": str(self.bin), "CXX": "c++", **environment}, cwd=self.elsewhere)
+        return run(
+            *command, environment={"PATH": str(self.bin), "CXX": "c++", "PYTHON": "", **environment}, cwd=self.elsewhere
+        )
 
 
 @pytest.fixture

@@ -4,11 +4,13 @@ import json
 import tempfile
 from pathlib import Path
 
+import pytest
 from harness import CONFIG, rrl, rrl_process, write_files
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from small_worlds import answer, paused_answer, stock_answer, write_world
 
+from rrl.errors import InputError
 from rrl.worlds.problem import Problem
 
 # Each directive changes one thing that Prolog keeps for the whole process, and each question shows one.
@@ -98,3 +100,10 @@ def test_a_problems_own_member_is_not_the_episode_loops(tmp_path):
     config = write_world(tmp_path, "", rules=rules)
     played = rrl_process("evaluate", "random", "--config", config, "--episodes", 20, "--jobs", 1, "--json")
     assert json.loads(played.stdout)["mean_steps"] == 2
+
+
+def test_a_load_that_was_aborted_leaves_no_operator_behind(tmp_path):
+    with pytest.raises(InputError, match="halt"):
+        Problem.load(write_world(tmp_path / "first", ":- op(700, xfx, likes). :- halt."))
+    second = write_world(tmp_path / "second", "answer(X) :- catch(term_to_atom(X, 'a likes b'), _, X = none).")
+    assert answer(Problem.load(second)) == "none"

@@ -49,7 +49,7 @@ class Transitions:
         return len(outcomes) > int(np.count_nonzero(self._visits)) and len(self.distinct(rows)) < len(rows)
 
     def pairs_of(self, rows: Ints) -> Ints:
-        return self._pairs[rows]
+        return self._pairs.take(rows)
 
     def backed_up(self, estimates: Floats, discount: float) -> Floats:
         """Each row's Q value: the mean of r + discount * max Q(s', a') if its pair was tried, or else its estimate."""
