@@ -49,7 +49,8 @@ class Transitions:
         return len(outcomes) > int(np.count_nonzero(self._visits)) and len(self.distinct(rows)) < len(rows)
 
     def pairs_of(self, rows: Ints) -> Ints:
-        return self._pairs.take(rows)
+        pairs: Ints = self._pairs[rows]
+        return pairs
 
     def backed_up(self, estimates: Floats, discount: float) -> Floats:
         """Each row's Q value: the mean of r + discount * max Q(s', a') if its pair was tried, or else its estimate."""
