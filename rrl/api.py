@@ -16,35 +16,35 @@ from rrl.authoring import check as checking
 from rrl.authoring.explanation import explain_decision
 from rrl.authoring.findings import Findings
 from rrl.authoring.scaffold import new_problem
+from rrl.bias.naming import Namer
 from rrl.errors import InputError, RrlError, RrlWarning, suggestion
+from rrl.experience import evaluate as evaluating
+from rrl.experience import generate as generating
+from rrl.experience.diagnosis import explain_examples, explain_training
+from rrl.experience.recording import Recording
+from rrl.experience.stepping import Match
+from rrl.induction import induce as inducing
 from rrl.job import current_job, new_job, python_warning
-from rrl.learning import evaluate as evaluating
-from rrl.learning import generate as generating
-from rrl.learning import induce as inducing
-from rrl.learning import train as training
-from rrl.learning.algorithms import ALGORITHMS
-from rrl.learning.diagnosis import explain_examples, explain_training
-from rrl.learning.matches import Match
-from rrl.learning.progress import Progress, silent
-from rrl.learning.recording import Recording
-from rrl.learning.run_folder import RunFolder
-from rrl.learning.run_record import as_started
-from rrl.learning.workers import open_workers
-from rrl.logic.naming import Namer
-from rrl.logic.policy_reader import must_fit
+from rrl.learners.registry import ALGORITHMS
 from rrl.logic.terms import Term, spell
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.native.terms import Refusal
 from rrl.outputs import refuse_replacing
+from rrl.parallel.workers import open_workers
+from rrl.policies.reader import must_fit
+from rrl.problem.knowledge_base import ground_term
+from rrl.problem.known_actions import must_know_actions
+from rrl.problem.problem import Problem
+from rrl.progress import Progress, silent
 from rrl.prolog.engine import in_turn
 from rrl.report import formats
 from rrl.report.drawing import tree_svg
 from rrl.report.subject import Subject, load_subject
 from rrl.report.tree_text import rule_text, tree_text
-from rrl.worlds.knowledge_base import ground_term
-from rrl.worlds.known_actions import must_know_actions
-from rrl.worlds.problem import Problem
+from rrl.runs import train as training
+from rrl.runs.folder import RunFolder
+from rrl.runs.record import as_started
 
 __all__ = ["Examples", "Findings", "InputError", "Problem", "RrlError", "RrlWarning"]
 
@@ -133,7 +133,7 @@ def new(folder: File, *, teams: bool = False) -> Path:
 @_job
 def import_pddl(domain: File, tasks: Sequence[File], folder: File) -> Path:
     """Turn a PDDL domain and its training tasks into a problem, and return its config."""
-    from rrl.planning import import_problem
+    from rrl.importers.pddl import import_problem
 
     import_problem(Path(domain), [Path(task) for task in tasks], Path(folder))
     return Path(folder) / "problem.cfg"
@@ -232,7 +232,7 @@ def induce_ace(
     jobs: int = 1,
 ) -> tuple[str, dict[str, Any]]:
     """Learn from ACE's NAME.kb, with NAME.s and NAME.bg beside it. Returns the tree as text, and the summary."""
-    from rrl.ace.task import Task
+    from rrl.importers.ace.task import Task
 
     values = {key: str(value) for key, value in (settings or {}).items()}
     task = Task(Path(file), None, values, _warn)
@@ -323,7 +323,7 @@ def _steps(problem: Problem, policy: Who, opponent: Who | None, record: Path | N
 @_job
 def solve(problem: Problem, policy: Who, tasks: Sequence[File], *, seed: int = 0, jobs: int = 1) -> list[str | None]:
     """A plan for each PDDL task of an imported problem, or None where the policy finds none."""
-    from rrl.planning.solving import Tasks
+    from rrl.importers.pddl.solving import Tasks
 
     _must_be_loaded(problem)
     loaded = Tasks(problem, [Path(task) for task in tasks])

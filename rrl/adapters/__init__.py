@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from rrl.adapters.agent import Agent
 from rrl.extras import require_extra
-from rrl.worlds.problem import Problem
+from rrl.problem.problem import Problem
 
 if TYPE_CHECKING:
     from rrl.adapters.multi_agent import TeamsEnv

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from rrl.errors import InputError
-from rrl.learning.matches import opinion_of
-from rrl.learning.seeds import derive_seed
+from rrl.experience.stepping import opinion_of
 from rrl.logic.terms import Term
 from rrl.logic.tree import Tree
-from rrl.worlds.problem import Problem
+from rrl.problem.problem import Problem
+from rrl.seeds import derive_seed
 from rrl.worlds.world import SOLO, Decision
 
 

@@ -10,9 +10,9 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from rrl.errors import InputError
-from rrl.learning.seeds import derive_seed
 from rrl.logic.terms import Term, arguments_of, compound, is_number, name_of, signature, spell
-from rrl.worlds.problem import Problem
+from rrl.problem.problem import Problem
+from rrl.seeds import derive_seed
 from rrl.worlds.world import Batch, Decision, Player
 
 Vector = NDArray[np.float32]

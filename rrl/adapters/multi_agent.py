@@ -9,7 +9,7 @@ from pettingzoo import AECEnv
 from rrl.adapters.encoding import SURVEYED_DECISIONS, Encoding
 from rrl.adapters.table import RENDER_MODES, Table
 from rrl.logic.terms import spell
-from rrl.worlds.problem import Problem
+from rrl.problem.problem import Problem
 from rrl.worlds.world import Batch, Player
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rrl.adapters.encoding import SURVEYED_DECISIONS, Encoding, Vector
 from rrl.adapters.table import RENDER_MODES, Table
 from rrl.logic.tree import Tree
-from rrl.worlds.problem import Problem
+from rrl.problem.problem import Problem
 from rrl.worlds.world import Batch, Player
 
 _MOST_REFUSALS = 100  # illegal actions in a row, after which the episode is truncated

@@ -8,7 +8,7 @@ import numpy as np
 from rrl.adapters.encoding import Encoding
 from rrl.errors import InputError, RrlError, suggestion
 from rrl.logic.terms import Term, spell
-from rrl.worlds.problem import Problem
+from rrl.problem.problem import Problem
 from rrl.worlds.world import Batch, Episode
 
 RENDER_MODES = ["ansi", "human"]

@@ -8,10 +8,10 @@ from itertools import islice
 
 from rrl.authoring.findings import Finding, Findings
 from rrl.authoring.sources import Place, Sources
+from rrl.bias.modes import Mode, Threshold, Variable
+from rrl.bias.naming import Namer
+from rrl.bias.refinements import HIDDEN, Candidate, Refinements
 from rrl.errors import InputError
-from rrl.logic.bias import Mode, Threshold, Variable
-from rrl.logic.naming import Namer
-from rrl.logic.refinements import HIDDEN, Candidate, Refinements
 from rrl.logic.terms import (
     NOT,
     Term,
@@ -27,12 +27,12 @@ from rrl.logic.terms import (
     tests_in,
 )
 from rrl.native.examples import Examples
+from rrl.problem.missing_tests import missing_tests
+from rrl.problem.problem import Problem
 from rrl.report.tree_text import tests_text
-from rrl.trees.growth import Growth
-from rrl.trees.probe import Probe
+from rrl.trees.queries import Probe
 from rrl.trees.rows import all_rows, ones
-from rrl.worlds.missing_tests import missing_tests
-from rrl.worlds.problem import Problem
+from rrl.trees.split_search import Growth
 
 _DEPTH, _PATHS, _TRIES = 4, 24, 40  # a test is tried after so many others, on so many paths, in so many ways on each
 

@@ -8,10 +8,10 @@ from rrl.authoring.bias_check import BiasCheck
 from rrl.authoring.findings import Finding, Findings
 from rrl.authoring.sources import Sources
 from rrl.errors import InputError
-from rrl.learning.diagnosis import more_reward
-from rrl.learning.seeds import derive_seed
+from rrl.experience.diagnosis import more_reward
 from rrl.native.examples import Examples
-from rrl.worlds.problem import Problem
+from rrl.problem.problem import Problem
+from rrl.seeds import derive_seed
 from rrl.worlds.world import Batch, Outcome, Player
 
 _DECISIONS = 3000  # of random play; each named policy gets a fifth as many

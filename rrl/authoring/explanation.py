@@ -4,15 +4,15 @@ from array import array
 from collections.abc import Sequence
 from contextlib import closing
 
+from rrl.bias.naming import Namer
 from rrl.errors import InputError
-from rrl.learning.matches import Match, Opinion
-from rrl.logic.naming import Namer
+from rrl.experience.stepping import Match, Opinion
 from rrl.logic.terms import Term, spell, variables
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
+from rrl.problem.problem import Problem
 from rrl.report.tree_text import leaf_texts, rule_text, tests_text
-from rrl.trees.probe import Probe
-from rrl.worlds.problem import Problem
+from rrl.trees.queries import Probe
 from rrl.worlds.world import Decision
 
 _OTHER_ACTIONS = 12

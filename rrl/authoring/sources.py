@@ -8,8 +8,8 @@ from pathlib import Path
 from rrl.errors import InputError
 from rrl.files import read_text
 from rrl.logic.terms import Literal, Term, name_of, signature
+from rrl.problem.problem import Problem
 from rrl.prolog.reading import entries, read_clauses
-from rrl.worlds.problem import Problem
 
 Place = tuple[Path | None, int | None]
 Signature = tuple[str | None, int]

@@ -13,9 +13,9 @@ import click
 from rrl.cli.interrupts import before_forced_exit
 
 if TYPE_CHECKING:
-    from rrl.learning.progress import Progress
-    from rrl.learning.workers import Workers
-    from rrl.worlds.problem import Problem
+    from rrl.parallel.workers import Workers
+    from rrl.problem.problem import Problem
+    from rrl.progress import Progress
 
 
 def say(message: str) -> None:
@@ -30,7 +30,7 @@ def warn(message: str) -> None:
 def load_problem(config: str | None, overrides: Mapping[str, str], file: str | Path | None = None) -> Problem:
     """The problem of the config, or else of the example or policy file."""
     from rrl.errors import InputError
-    from rrl.worlds.problem import Problem, policy_file
+    from rrl.problem.problem import Problem, policy_file
 
     if config is None and isinstance(file, str) and not policy_file(Path(file)).is_file():
         raise InputError(f"there is no policy file {file}; make one with rrl induce or rrl train, or give --config")
@@ -44,7 +44,7 @@ def load_problem(config: str | None, overrides: Mapping[str, str], file: str | P
 
 
 def workers_for(problem: Problem, jobs: int | None, cluster: str | None = None) -> Workers:
-    from rrl.learning.workers import open_workers
+    from rrl.parallel.workers import open_workers
 
     if cluster is not None:
         import logging

@@ -35,8 +35,8 @@ def command(
     POLICY is a file (default policy.pl), a run folder, random, or a name that the problem defines. Other teams play
     at random unless --opponent is given.
     """
-    from rrl.learning.evaluate import evaluate
-    from rrl.learning.settings_read import refuse_idle_exploration
+    from rrl.experience.evaluate import evaluate
+    from rrl.induction.settings_read import refuse_idle_exploration
     from rrl.report.summary import evaluation_text
 
     named = bool(arguments) and not (for_tasks and arguments[0].lower().endswith(".pddl"))
@@ -48,7 +48,7 @@ def command(
     problem = console.load_problem(config, overrides, policy)
     refuse_idle_exploration(problem, overrides, "greedy")
     if for_tasks:
-        from rrl.planning.solving import Tasks, summarise_attempts
+        from rrl.importers.pddl.solving import Tasks, summarise_attempts
 
         tasks = Tasks(problem, paths)
         with console.workers_for(tasks.problem, jobs, cluster) as workers, console.progress_bar("solve") as progress:

@@ -35,9 +35,9 @@ def command(
     as_json: bool,
 ) -> None:
     """Play episodes, and write their decisions as examples."""
-    from rrl.learning.diagnosis import explain_examples
-    from rrl.learning.generate import generate
-    from rrl.learning.settings_read import refuse_idle_exploration
+    from rrl.experience.diagnosis import explain_examples
+    from rrl.experience.generate import generate
+    from rrl.induction.settings_read import refuse_idle_exploration
     from rrl.outputs import refuse_replacing
 
     problem = console.load_problem(config, overrides, None if policy == "random" else policy)

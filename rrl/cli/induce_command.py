@@ -37,17 +37,17 @@ def command(
 
     EXAMPLES is a file from rrl generate, or ACE's NAME.kb with NAME.s and NAME.bg beside it.
     """
-    from rrl.learning.induce import induce, load_examples
-    from rrl.learning.workers import available_cores
-    from rrl.logic.naming import Namer
+    from rrl.bias.naming import Namer
+    from rrl.induction.induce import induce, load_examples
     from rrl.outputs import refuse_replacing
+    from rrl.parallel.workers import available_cores
     from rrl.report.tree_text import tree_text
 
     refuse_replacing(output, [file, test], "these examples")
     jobs = jobs or available_cores()
     with console.progress_bar("induce") as progress:
         if _is_ace(file, config):
-            from rrl.ace.task import Task
+            from rrl.importers.ace.task import Task
 
             _refuse_methods(algorithm, target)
             task = Task(file, None if config is None else Path(config), overrides, console.warn)

@@ -8,7 +8,7 @@ import click
 from rich.text import Text
 
 from rrl.digits import value_texts
-from rrl.learning.matches import Opinion
+from rrl.experience.stepping import Opinion
 from rrl.logic.terms import Term, arguments_of, name_of, spell
 
 _ARROW_OF = {"up": "up", "down": "down", "left": "left", "right": "right"}

@@ -8,7 +8,7 @@ from rrl.cli import console, options
 from rrl.errors import RrlError
 
 if TYPE_CHECKING:
-    from rrl.worlds.problem import Problem
+    from rrl.problem.problem import Problem
 
 
 @click.command("play")
@@ -42,9 +42,9 @@ def command(
     your opponent, or in a game for one your adviser.
     """
     from rrl.cli.screen import open_screen
-    from rrl.learning.matches import Match
-    from rrl.learning.recording import Recording
-    from rrl.learning.settings_read import refuse_idle_exploration
+    from rrl.experience.recording import Recording
+    from rrl.experience.stepping import Match
+    from rrl.induction.settings_read import refuse_idle_exploration
 
     if (plan and not task) or (task and (human or record or opponent)):
         raise click.UsageError("--plan needs --task, which takes no --human, --record or --opponent")
@@ -69,8 +69,8 @@ def command(
 
 
 def _solve(problem: Problem, policy: str, task: Path, plan: Path | None, seed: int) -> None:
+    from rrl.importers.pddl.solving import Tasks
     from rrl.outputs import refuse_replacing, write_output
-    from rrl.planning.solving import Tasks
 
     tasks = Tasks(problem, [task])
     with console.workers_for(tasks.problem, 1) as workers:

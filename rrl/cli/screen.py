@@ -10,13 +10,13 @@ from abc import ABC, abstractmethod
 import click
 from rich.text import Text
 
+from rrl.bias.naming import Namer
 from rrl.cli.menu import Menu, Steering, action_lines, ask_by_line
 from rrl.cli.terminal import Panel, Terminal
-from rrl.learning.matches import Match, Opinion
-from rrl.logic.naming import Namer
+from rrl.experience.stepping import Match, Opinion
 from rrl.logic.terms import spell
+from rrl.problem.problem import Problem
 from rrl.report.tree_text import rule_text
-from rrl.worlds.problem import Problem
 from rrl.worlds.world import Decision
 
 USUAL_SPEED, CROWD_SPEED = 3.0, 12.0  # decisions a second; a crowd is a team of several agents

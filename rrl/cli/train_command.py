@@ -8,7 +8,7 @@ import click
 from rrl.cli import console, options
 from rrl.cli.interrupts import before_forced_exit
 from rrl.errors import InputError
-from rrl.learning.algorithms import ALGORITHMS
+from rrl.learners.registry import ALGORITHMS
 
 
 @click.command("train")
@@ -37,12 +37,12 @@ def command(
     as_json: bool,
 ) -> None:
     """Learn a policy by playing, and write it to DIR/policy.pl."""
-    from rrl.learning.diagnosis import explain_training
-    from rrl.learning.run_folder import RunFolder, default_folder
-    from rrl.learning.run_record import as_started
-    from rrl.learning.train import train
-    from rrl.logic.naming import Namer
+    from rrl.bias.naming import Namer
+    from rrl.experience.diagnosis import explain_training
     from rrl.report.tree_text import tree_text
+    from rrl.runs.folder import RunFolder, default_folder
+    from rrl.runs.record import as_started
+    from rrl.runs.train import train
 
     if resume and overwrite:
         raise click.UsageError("give --resume or --overwrite, not both")

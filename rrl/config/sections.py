@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rrl.config.classic import GuidanceSettings, QLearningSettings, TgSettings
 from rrl.config.exploration import ExplorationSettings, SeatSettings
 from rrl.config.induction import InductionSettings
+from rrl.config.qlearning import GuidanceSettings, QLearningSettings, TgSettings
 from rrl.config.values import choice, name, number, path, setting, several, truth, whole
 
 

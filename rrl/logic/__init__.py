@@ -1,1 +1,1 @@
-"""Terms, the bias, the compiler of tests, and the files that hold examples and policies."""
+"""Terms, rules and trees as plain data, Prolog text, and example files."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from unicodedata import east_asian_width
 from xml.sax.saxutils import escape
 
-from rrl.logic.naming import Namer
+from rrl.bias.naming import Namer
 from rrl.logic.tree import Tree
 from rrl.report.tree_text import leaf_texts, literal_texts
 

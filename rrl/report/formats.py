@@ -5,8 +5,8 @@ from pathlib import Path
 
 from rrl.config.origin import read_origin
 from rrl.errors import InputError, suggestion
-from rrl.logic.policy_writer import policy_text
 from rrl.outputs import CHECKSUM_MARK, refuse_replacing, with_checksum, write_output
+from rrl.policies.writer import policy_text
 from rrl.report.drawing import tree_dot, tree_svg
 from rrl.report.page import page_html
 from rrl.report.subject import Subject

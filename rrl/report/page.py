@@ -3,10 +3,10 @@
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 
-from rrl.report.curves import curve_image
 from rrl.report.drawing import markup_text, tree_svg
 from rrl.report.subject import Subject
 from rrl.report.tree_text import tree_text
+from rrl.runs.curves import curve_image
 
 _HEAD = """<!DOCTYPE html>
 <html lang="en">

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rrl.bias.naming import Namer
 from rrl.errors import InputError
-from rrl.learning.run_folder import RunFolder
-from rrl.logic.naming import Namer
 from rrl.logic.tree import Tree
-from rrl.report.curves import Rows
-from rrl.worlds.problem import Problem
+from rrl.problem.problem import Problem
+from rrl.runs.curves import Rows
+from rrl.runs.folder import RunFolder
 
 # From the file that records a problem, or a policy's name, to the problem.
 Loader = Callable[[str | Path], Problem]

@@ -1,7 +1,7 @@
 """A tree as indented text."""
 
+from rrl.bias.naming import Namer
 from rrl.digits import value_texts
-from rrl.logic.naming import Namer
 from rrl.logic.terms import LOOK_UP, NOT, Conjunction, show, signature, spell, substitute
 from rrl.logic.tree import Tree
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rrl.logic.bias import Variable
-from rrl.logic.refinements import Candidate, Refinements
+from rrl.bias.modes import Variable
+from rrl.bias.refinements import Candidate, Refinements
 from rrl.logic.terms import Conjunction, Term, is_action
 from rrl.logic.tree import Node, Tree
-from rrl.trees.growth import Branch, Criterion, Growth, Split
 from rrl.trees.rows import Column
+from rrl.trees.split_search import Branch, Criterion, Growth, Split
 
 
 class Limits(NamedTuple):

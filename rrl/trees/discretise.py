@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from itertools import accumulate
 
 from rrl.logic.terms import Term, is_number
-from rrl.trees.growth import Growth
+from rrl.trees.split_search import Growth
 from rrl.trees.tallies import Targets, added
 from rrl.trees.tg_values import sampled_numbers
 

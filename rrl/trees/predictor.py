@@ -5,8 +5,8 @@ from array import array
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rrl.compiler.language import Language
 from rrl.logic.context import linked
-from rrl.logic.language import Language
 from rrl.logic.terms import Conjunction, Term, Var, exact, occurrences, signature, substitute, variables
 from rrl.logic.tree import Node, Tree
 from rrl.native.examples import Examples

@@ -5,7 +5,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from rrl.logic.language import Language
+from rrl.compiler.language import Language
 from rrl.logic.terms import Conjunction, occurrences
 from rrl.logic.tree import Node, Tree
 from rrl.native.examples import Examples

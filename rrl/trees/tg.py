@@ -13,19 +13,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rrl.config.classic import TgSettings
+from rrl.bias.refinements import Candidate
+from rrl.config.qlearning import TgSettings
 from rrl.digits import rounded
-from rrl.logic.refinements import Candidate
 from rrl.logic.terms import Term
 from rrl.logic.tree import Node, Tree
 from rrl.native.criterion import Measure
 from rrl.native.examples import Examples
 from rrl.native.splitter import best_flag
-from rrl.trees.batch import DEFAULT_LEAVES, Grower
-from rrl.trees.growth import Branch, Criterion, Growth, Split, Values
-from rrl.trees.packs import Instance, Pack
+from rrl.trees.learner import DEFAULT_LEAVES, Grower
+from rrl.trees.query_packs import Instance, Pack
 from rrl.trees.rows import Column, Rows, ones
 from rrl.trees.significance import f_test
+from rrl.trees.split_search import Branch, Criterion, Growth, Split, Values
 from rrl.trees.tg_moments import Moments, likeness
 from rrl.trees.tg_values import mixed_numbers, revised_constants, revised_thresholds
 

@@ -5,11 +5,11 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
-from rrl.logic.bias import Threshold
-from rrl.logic.refinements import Candidate, Refinements, site
+from rrl.bias.modes import Threshold
+from rrl.bias.refinements import Candidate, Refinements, site
 from rrl.logic.terms import Term, Var, is_number, match, spell
-from rrl.trees.growth import Growth, Values
-from rrl.trees.probe import Answers
+from rrl.trees.queries import Answers
+from rrl.trees.split_search import Growth, Values
 
 SAMPLE = 512  # numbers that stand for all those of a place
 CROWDED = 0.1  # the share of the thresholds that, if needed between two known ones, shows those to be out of date

@@ -1,1 +1,1 @@
-"""What agents act in."""
+"""Where episodes are played: the interface, and its Prolog and Gymnasium implementations."""

@@ -12,9 +12,9 @@ import srlboost
 from timing import ROOT, RRL, Run, report, run
 
 from rrl.logic.example_file import read_examples
-from rrl.trees.batch import Grower
+from rrl.problem.problem import Problem
+from rrl.trees.learner import Grower
 from rrl.trees.rows import chosen_rows
-from rrl.worlds.problem import Problem
 
 EXAMPLES = 100_000
 
@@ -63,7 +63,7 @@ def peer(folder: Path) -> None:
 def naive(folder: Path) -> None:
     config = blocks_data.write_problem(folder, "plain")
     files = config.with_suffix(".pl"), config.with_suffix(".bias"), example_file(folder, 10_000)
-    theirs, ours = run("swipl", ROOT / "tests/naive_learner.pl", "--", *files, 6), induce(folder, config, 10_000)
+    theirs, ours = run("swipl", ROOT / "tests/trees/naive_learner.pl", "--", *files, 6), induce(folder, config, 10_000)
     figures = f"{ours.cpu:.2f} against {theirs.cpu:.1f} CPU s"
     report("`induce` on 10,000 examples, against the naive Prolog learner", figures, theirs.cpu / ours.cpu, "30×")
 

@@ -4,13 +4,13 @@ import pickle
 import resource
 import time
 
-from rrl.learning.evaluate import evaluate
-from rrl.learning.generate import generate
-from rrl.learning.workers import Workers
-from rrl.trees.batch import Grower
+from rrl.experience.evaluate import evaluate
+from rrl.experience.generate import generate
+from rrl.parallel.workers import Workers
+from rrl.problem.problem import Problem
+from rrl.trees.learner import Grower
 from rrl.trees.rows import chosen_rows
 from rrl.trees.tg import Stream, Tg
-from rrl.worlds.problem import Problem
 
 PART, PARTS = 50_000, 20
 

@@ -15,9 +15,9 @@ from plado.semantics.goal_checker import GoalChecker
 from plado.semantics.successor_generator import SuccessorGenerator
 from plado.semantics.task import Task
 
-from rrl.learning.workers import Workers
-from rrl.planning.solving import Tasks
-from rrl.worlds.problem import Problem
+from rrl.importers.pddl.solving import Tasks
+from rrl.parallel.workers import Workers
+from rrl.problem.problem import Problem
 
 
 def validate(domain: Path, path: Path, plan: str) -> None:

@@ -3,12 +3,12 @@ from array import array
 import pytest
 from harness import CONFIG, write_files
 
-from rrl.learning.diagnosis import explain_fit, explain_training
+from rrl.experience.diagnosis import explain_fit, explain_training
 from rrl.logic.tree import Node, Tree
 from rrl.native.examples import Examples
-from rrl.trees.batch import Grower
+from rrl.problem.problem import Problem
+from rrl.trees.learner import Grower
 from rrl.trees.rows import all_rows
-from rrl.worlds.problem import Problem
 
 WORLD = "initial_state([red]).\npre(_, wait).\ndelta(S, wait, S).\ngoal(S) :- memberchk(blue, S).\n"
 

@@ -10,7 +10,7 @@ import pytest
 from harness import rrl, run
 
 import rrl as api
-from rrl.learning.run_folder import default_folder
+from rrl.runs.folder import default_folder
 
 GENERATE = ("generate", "--config", "problem.cfg", "--episodes", 5, "--jobs", 1)
 INDUCE = ("induce", "--target", "q", "--jobs", 1)

@@ -16,7 +16,7 @@ from harness import CONFIG, rrl, write_files
 
 from rrl.cli import main
 from rrl.cli.menu import Menu, Steering, matching
-from rrl.learning.matches import Opinion
+from rrl.experience.stepping import Opinion
 
 FILES = {
     "world.cfg": CONFIG,

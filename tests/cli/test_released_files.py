@@ -8,15 +8,14 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import rrl
+from harness import FORMAT_1, rrl
 
 from rrl.config.places import bundled_configs, shipped_hashes
-from rrl.learning.algorithms import ALGORITHMS
-from rrl.worlds import problem_hash
-from rrl.worlds.problem import Problem
+from rrl.learners.registry import ALGORITHMS
+from rrl.problem import problem_hash
+from rrl.problem.problem import Problem
 
-RELEASED = Path(__file__).with_name("format-1")
-POLICIES = sorted((RELEASED / "bundled/policies").glob("*.pl"))
+POLICIES = sorted((FORMAT_1 / "bundled/policies").glob("*.pl"))
 
 
 @pytest.fixture(autouse=True)
@@ -47,7 +46,7 @@ def test_the_hash_of_each_bundled_problem_is_listed(name):
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_an_unfinished_run_resumes(algorithm, edited_bundle):
-    shutil.copytree(RELEASED / "bundled/runs" / algorithm, "run")
+    shutil.copytree(FORMAT_1 / "bundled/runs" / algorithm, "run")
     before = Path("run/metrics.csv").read_text().splitlines()
     ended = rrl("train", "--resume", "--out", "run", "--jobs", 1)
     assert ended.returncode == 0, ended.stderr
@@ -58,7 +57,7 @@ def test_an_unfinished_run_resumes(algorithm, edited_bundle):
 
 
 def test_a_run_keeps_the_values_that_its_bundled_config_had():
-    shutil.copytree(RELEASED / "bundled/runs/q-rrl", "run")
+    shutil.copytree(FORMAT_1 / "bundled/runs/q-rrl", "run")
     record = json.loads(Path("run/run.json").read_text())
     record["settings"] |= {"parameters.blocks": "4", "problem.knowledge": "renamed.pl"}
     Path("run/run.json").write_text(json.dumps(record))
@@ -67,7 +66,7 @@ def test_a_run_keeps_the_values_that_its_bundled_config_had():
 
 
 def test_a_moved_run_opens_by_the_absolute_paths_of_its_config(tmp_path):
-    shutil.copytree(RELEASED, "project", ignore=shutil.ignore_patterns("bundled"))
+    shutil.copytree(FORMAT_1, "project", ignore=shutil.ignore_patterns("bundled", "corridor"))
     config = Path("project/run/config.cfg")
     config.write_text(config.read_text().replace("= ../", f"= {tmp_path}/project/"))
     Path("project/run").rename("moved")
@@ -80,7 +79,7 @@ def test_a_moved_run_opens_by_the_absolute_paths_of_its_config(tmp_path):
 
 
 def test_an_edit_to_a_runs_metrics_is_kept():
-    shutil.copytree(RELEASED / "bundled/runs/tg", "run")
+    shutil.copytree(FORMAT_1 / "bundled/runs/tg", "run")
     with Path("run/metrics.csv").open("a") as metrics:
         metrics.write("my note\n")
     assert rrl("train", "--resume", "--out", "run", "--jobs", 1).returncode == 0

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 from corridor import BIAS, EVALUATE, FILES, GENERATE, INDUCE, KNOWLEDGE, TWO_MODELS
-from harness import rrl, rrl_process, stock_values, write_files
+from harness import FORMAT_1, rrl, rrl_process, stock_values, write_files
 
-FORMAT_1 = Path(__file__).with_name("format1")  # written by the first release; never change these
+CORRIDOR = FORMAT_1 / "corridor"
 SAVINGS = {
     "BOM": lambda text: "\ufeff" + text,
     "CRLF": lambda text: text.replace("\n", "\r\n"),
@@ -101,12 +101,12 @@ def test_a_changed_problem_gets_a_warning(tmp_path):
 
 
 def test_format_1_opens(tmp_path):
-    shutil.copytree(FORMAT_1, tmp_path, dirs_exist_ok=True)
+    shutil.copytree(CORRIDOR, tmp_path, dirs_exist_ok=True)
     _, printed, errors = rrl("evaluate", "--episodes", 4, "--jobs", 1, "--json")
     assert json.loads(printed)["success_rate"] == 1
     assert "learning.discount=0.5" in errors
     summary = json.loads(rrl("induce", "examples.txt", "--json").stdout)
-    assert (summary["examples"], summary["rmse"]) == (len(qvalues(FORMAT_1 / "examples.txt")), 0)
+    assert (summary["examples"], summary["rmse"]) == (len(qvalues(CORRIDOR / "examples.txt")), 0)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from harness import CONFIG, swipl, write_files
 
-from rrl.worlds.problem import Problem
+from rrl.problem.problem import Problem
 from rrl.worlds.world import Batch, Player
 
 BIAS = "begin(tests)\naction(say(_))\nend(tests)\n"

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from small_worlds import answer, paused_answer, stock_answer, write_world
 
 from rrl.errors import InputError
-from rrl.worlds.problem import Problem
+from rrl.problem.problem import Problem
 
 # Each directive changes one thing that Prolog keeps for the whole process, and each question shows one.
 DIRECTIVES = [

@@ -8,8 +8,8 @@ from harness import CONFIG, rrl, rrl_process, write_files
 from small_worlds import answer, write_world
 
 from rrl.errors import RrlError
+from rrl.problem.problem import Problem
 from rrl.prolog import engine
-from rrl.worlds.problem import Problem
 from rrl.worlds.world import Batch
 
 CORRIDOR = """

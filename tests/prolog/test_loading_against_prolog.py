@@ -3,7 +3,7 @@
 import pytest
 from small_worlds import answer, paused_answer, stock_answer, write_world
 
-from rrl.worlds.problem import Problem
+from rrl.problem.problem import Problem
 
 HELPERS = {
     "plain.pl": "twice(X, Y) :- Y is 2*X.\n:- dynamic runs/1.\n:- initialization(assertz(runs(plain))).\n",

@@ -7,7 +7,7 @@ from harness import rrl
 from small_worlds import answer, paused_answer, write_world
 
 import rrl as api
-from rrl.worlds.problem import Problem
+from rrl.problem.problem import Problem
 from rrl.worlds.world import Batch, Player
 
 DRAWS = [

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from harness import CONFIG, rrl, write_files
 
-from rrl.report.curves import curve_image
+from rrl.runs.curves import curve_image
 
 BLOCKS = ("--config", "blocks-3.cfg")
 POLICY = """\

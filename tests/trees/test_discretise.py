@@ -3,13 +3,13 @@ from array import array
 
 import pytest
 
+from rrl.bias.reader import read_bias
+from rrl.compiler.language import Language
 from rrl.config.induction import InductionSettings
-from rrl.logic.bias_file import read_bias
-from rrl.logic.language import Language
 from rrl.native.examples import Examples
 from rrl.prolog.knowledge import Knowledge
-from rrl.trees.batch import Grower
 from rrl.trees.discretise import entropy_cuts, equal_frequency_cuts
+from rrl.trees.learner import Grower
 from rrl.trees.rows import all_rows
 from rrl.trees.tallies import Classes, Numbers
 

@@ -3,14 +3,14 @@ from array import array
 
 import pytest
 
+from rrl.bias.modes import Bias, Mode
+from rrl.compiler.language import Language
 from rrl.config.induction import InductionSettings
-from rrl.logic.bias import Bias, Mode
-from rrl.logic.language import Language
 from rrl.logic.terms import Var
 from rrl.logic.tree import Node, Tree
 from rrl.native.examples import Examples
 from rrl.prolog.knowledge import Knowledge
-from rrl.trees.batch import Grower
+from rrl.trees.learner import Grower
 from rrl.trees.predictor import Predictor
 from rrl.trees.pruning import Pruner, validation_split
 from rrl.trees.rows import all_rows

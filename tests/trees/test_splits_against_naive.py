@@ -9,7 +9,7 @@ from random_problems import grown, random_problem
 from rrl.logic.terms import spell
 from rrl.logic.tree import Tree
 
-NAIVE = Path(__file__).parents[1] / "naive_learner.pl"
+NAIVE = Path(__file__).with_name("naive_learner.pl")
 
 
 def naive(folder, problem, *options):

@@ -1,0 +1,269 @@
+"""Turns tests into programs for the native machine, leaving to Prolog the predicates that it cannot take."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
+from pathlib import Path
+
+from rrl.compiler.body import Body
+from rrl.compiler.frame import FUNCTIONS, ORDERS, Need, NotNative, Step, link, sure_operators
+from rrl.compiler.rules import EVERYTHING, Clause, Closure, Rules, goal_of
+from rrl.compiler.vocabulary import EXAMPLE, INTERFACE, Vocabulary
+from rrl.errors import InputError
+from rrl.logic.terms import (
+    GAPS,
+    NOT,
+    Conjunction,
+    Literal,
+    Term,
+    Var,
+    arguments_of,
+    compound,
+    conjuncts,
+    is_comparison,
+    name_of,
+    occurrences,
+    signature,
+    tests_in,
+    variables,
+)
+from rrl.native.joins import MOST_ARGUMENTS, Machine
+from rrl.native.program import Code, Lifetime, Operator, Program, Route
+from rrl.prolog.clauses import Steadiness, changed_flags, steadiness, survey
+from rrl.prolog.fallback import Questions
+
+MOST_CLAUSES = 200  # beyond that, Prolog's indexing is faster
+MOST_CALLERS = 100  # predicates being compiled at once; one further down stays in Prolog
+
+
+class Compiler:
+    """Takes a test only if it is steady: then so is all that it calls, and answers can be remembered and reordered."""
+
+    def __init__(self, vocabulary: Vocabulary, bias_path: Path | None, native: bool) -> None:
+        """The vocabulary must already have the bias's tests."""
+        self.vocabulary, self.native, self._bias_path = vocabulary, native, bias_path
+        self.rules = Rules(vocabulary.knowledge)
+        self.program = Program()
+        self.fail, self.succeed = self.program.add(Code.FAIL), self.program.add(Code.SUCCEED)
+        self._questions = Questions(vocabulary.knowledge, bias_path)
+        self._questions.recalls = survey(vocabulary.knowledge, INTERFACE, vocabulary.predicates())
+        self.operators = sure_operators(changed_flags(vocabulary.knowledge))
+        self.program.arithmetic = self._declare_arithmetic()
+        self.machine = Machine(self.program, self._questions)
+        self.goals: dict[int, Term] = {}  # what each procedure answers
+        self._callers = 0
+        self._procedures: dict[tuple[str, str, Need], int] = {}
+        self._entries: dict[object, int] = {}
+        self.table, self.closure, self.extreme = cache(self._table), cache(self._closure), cache(self._extreme)
+        self.reads, self.is_pure = cache(self._reads), cache(self._is_pure)
+        self.steadiness = cache(self._steadiness)
+        self._steadiness_of_goal = cache(lambda goal: steadiness(vocabulary.knowledge, goal))
+
+    def _steadiness(self, literal: Literal) -> Steadiness:
+        """That of its least steady test."""
+        found = [Steadiness.STEADY]
+        for goal in map(self.vocabulary.goal, tests_in(literal)):
+            if self.rules.of(goal):
+                general = self._steadiness_of_goal((goal[0], *map(Var, range(len(arguments_of(goal))))))
+                found.append(self._steadiness_of_goal(goal) if general == Steadiness.UNKNOWN else general)
+        return max(found, key=list(Steadiness).index)
+
+    def is_steady(self, literal: Literal) -> bool:
+        return self.steadiness(literal) == Steadiness.STEADY
+
+    def is_repeatable(self, literal: Literal) -> bool:
+        """Whether asking again, on the same example, must give the same answers."""
+        return self.steadiness(literal) not in (Steadiness.ACTING, Steadiness.RANDOM)
+
+    def _reads(self, literal: Literal) -> frozenset[str]:
+        return self.rules.reads(self.vocabulary.goal(literal), EXAMPLE) if self.is_steady(literal) else EVERYTHING
+
+    def _is_pure(self, literal: Literal) -> bool:
+        return self.is_steady(literal) and self.rules.is_pure_goal(self.vocabulary.goal(literal))
+
+    def left_to_prolog(self) -> list[Term]:
+        return [goal for number, goal in self.goals.items() if self.program.route(number) == Route.PROLOG]
+
+    def body(self, slots: dict[Var, int], size: int = 0) -> Body:
+        return Body(self, slots, EXAMPLE, size)
+
+    def literal(self, body: Body, literal: Literal) -> list[Step]:
+        if signature(literal) == (NOT, 1):
+            with body.aside():
+                return [body.unless([step for inner in conjuncts(literal[1]) for step in self.literal(body, inner)])]
+        goal = self.vocabulary.goal(literal)
+        inputs = [variable for variable in variables(literal) if variable in body.bound]
+        outputs = [variable for variable in variables(literal) if variable not in body.bound]
+        if len(inputs) + len(outputs) > MOST_ARGUMENTS:
+            message = f"the test {name_of(literal)} has more than {MOST_ARGUMENTS} variables; split it up"
+            raise InputError(message, self._bias_path)
+        if self.is_steady(literal) and (self.native or is_comparison(literal) or self.rules.of(goal) is None):
+            before, unused = set(body.bound), set(body.unused)
+            try:
+                steps = body.goal(goal, Need.SET)
+                if all(variable in body.bound or variable in body.unused for variable in outputs):
+                    return steps
+            except NotNative:
+                pass
+            body.bound, body.doubtful, body.unused = before, set(), unused
+        outputs = [variable for variable in outputs if variable not in body.unused]
+        lifetime = _lifetime(self.reads(literal)) if self.is_repeatable(literal) else Lifetime.CALL_ONLY
+        procedure = self._declare(goal, inputs, EXAMPLE, outputs, Need.SET, lifetime)
+        return body.scan(Code.CALL, outputs, Need.SET, target=procedure, operands=[body.slot(part) for part in inputs])
+
+    def conjunction(self, body: Body, literals: Conjunction, kept: Collection[Var]) -> list[Step]:
+        """Steps that reach their end once for each binding of the kept variables, or a few times."""
+        steps: list[Step] = []
+        given, dropped = set(body.bound), 0
+        counts = Counter(occurrences(literals))
+        body.unused |= {variable for variable, count in counts.items() if count == 1 and variable not in kept}
+        for index, literal in enumerate(literals):
+            steps += self.literal(body, literal)
+            made = [variable for variable in variables(literals[: index + 1]) if variable in body.bound - given]
+            later = {*kept, *occurrences(literals[index + 1 :])}
+            live = [variable for variable in made if variable in later]
+            # Without this, chains of variables would multiply the work.
+            if len(made) - len(live) > dropped and len(live) <= MOST_ARGUMENTS and (kept or index + 2 < len(literals)):
+                steps.append(body.step(Code.FRESH, operands=[body.slot(variable) for variable in live]))
+            dropped = len(made) - len(live)
+        return steps
+
+    def query(
+        self, literals: Conjunction, slots: dict[Var, int], kept: Sequence[Var], end: Callable[[list[Var]], int]
+    ) -> int:
+        """A program that finds the solutions of a conjunction, and for each runs what `end` makes of the kept slots."""
+        body = self.body(dict(slots), max(slots.values(), default=-1) + 1)
+        steps = self.conjunction(body, literals, kept)
+        entry = link(steps, end([body.slot(variable) for variable in kept]))
+        self.program.reserve_frame(body.size)
+        return entry
+
+    def entry(self, query: Conjunction, fixed: tuple[int, ...], kept: tuple[Var, ...], end: Code) -> int:
+        """The program that solves a query whose fixed variables are in their own slots, and runs `end` on the kept."""
+        key = repr(query), fixed, kept, end  # Python takes 1 and 1.0 as equal, and Prolog does not
+        if key not in self._entries:
+            slots = {Var(number): number for number in fixed}
+            self._entries[key] = self.query(query, slots, kept, lambda found: self.program.add(end, operands=found))
+        return self._entries[key]
+
+    def _table(self, name: str, arity: int) -> int:
+        predicate = self.rules.predicate(name, arity)
+        assert predicate and predicate.rows is not None
+        return self.program.add_table(predicate.rows, arity)
+
+    def _declare(
+        self,
+        goal: Term,
+        inputs: list[Var],
+        example: Var | None,
+        outputs: list[Var],
+        need: Need,
+        lifetime: Lifetime | None = None,
+    ) -> int:
+        """A procedure that Prolog answers, until it is given a program."""
+        lifetime = _lifetime(self.rules.reads(goal, example)) if lifetime is None else lifetime
+        procedure = self.program.add_procedure(lifetime, len(outputs))
+        once = not outputs and need < Need.REPEATS
+        self._questions.add(procedure, self._for_prolog(goal), inputs, example or EXAMPLE, outputs, once)
+        self.goals[procedure] = goal
+        return procedure
+
+    def _for_prolog(self, goal: Term) -> Term:
+        if self.rules.is_member(goal, ()):
+            return (":", "lists", ("member", *goal[1:]))
+        if name_of(goal) in GAPS and self.rules.of(goal) is None:
+            return self._helper("gap", GAPS[goal[0]], *goal[1:])
+        return goal
+
+    def _helper(self, name: str, fold: str, test: str, *others: Term) -> Term:
+        """A call of tests.pl."""
+        return (":", "rrl_tests", (name, fold, (":", self.vocabulary.knowledge.module, test), *others))
+
+    def _declare_arithmetic(self) -> int:
+        """The procedure that `Machine.delegate` calls."""
+        code, left, right, result = map(Var, ("Operator", "Left", "Right", "Result"))
+        cases: dict[Operator, Term] = {
+            operator: (";", ("->", (name, left, right), ("=", result, 1)), ("=", result, 0))
+            for name, operator in ORDERS.items()
+        }
+        for (name, arity), operator in FUNCTIONS.items():
+            cases.setdefault(operator, ("is", result, (name, left, right)[: arity + 1]))
+        # The machine asks for a term's value as its max with itself, which Prolog refuses for inf.
+        cases[Operator.MAXIMUM] = (";", ("->", ("==", left, right), ("is", result, left)), cases[Operator.MAXIMUM])
+        goal: Term = "fail"
+        for operator, case in cases.items():
+            goal = (";", ("->", ("==", code, int(operator)), case), goal)
+        procedure = self.program.add_procedure(Lifetime.STATE, 1)
+        self._questions.add(procedure, goal, [code, left, right], EXAMPLE, [result], once=False)
+        return procedure
+
+    def procedure(self, name: str, modes: str, need: Need) -> int:
+        """The procedure for a predicate whose arguments are inputs (i), outputs (o), unused (u) or the example (e)."""
+        if (name, modes, need) not in self._procedures:
+            arguments = [EXAMPLE if mode == "e" else Var(f"A{index}") for index, mode in enumerate(modes)]
+            inputs, outputs = ([part for part, mode in zip(arguments, modes, strict=True) if mode == m] for m in "io")
+            procedure = self._declare(goal_of(compound(name, *arguments)), inputs, EXAMPLE, outputs, need)
+            self._procedures[name, modes, need] = procedure  # before its clauses, which may call it
+            predicate = self.rules.predicate(name, len(modes))
+            if predicate and predicate.clauses and len(predicate.clauses) <= MOST_CLAUSES and not predicate.tabled:
+                self._define(procedure, predicate.clauses, modes, need, Route.RULES if self.native else Route.PROLOG)
+        return self._procedures[name, modes, need]
+
+    def _define(self, procedure: int, clauses: Sequence[Clause], modes: str, need: Need, route: Route) -> None:
+        if self._callers > MOST_CALLERS and route == Route.RULES:
+            return
+        self._callers += 1
+        try:
+            compiled = [self._clause(clause, modes, need) for clause in clauses]
+        except NotNative:
+            return
+        finally:
+            self._callers -= 1
+        entry = compiled[-1][0]
+        for earlier, _ in reversed(compiled[:-1]):
+            entry = self.program.add(Code.EITHER, earlier, entry)
+        self.program.define(procedure, route, entry, max(size for _, size in compiled))
+
+    def _clause(self, clause: Clause, modes: str, need: Need) -> tuple[int, int]:
+        inputs, outputs, examples = (
+            [part for part, mode in zip(clause.head, modes, strict=True) if mode == wanted] for wanted in "ioe"
+        )
+        if any(type(example) is not Var for example in examples):
+            raise NotNative
+        holders = [Var(f"_In{index}") for index in range(len(inputs))]
+        body = Body(self, {holder: index for index, holder in enumerate(holders)}, next(iter(examples), None))
+        body.unused = {variable for variable, count in Counter(occurrences(clause)).items() if count == 1}
+        steps = []
+        for holder, pattern in zip(holders, inputs, strict=True):
+            if type(pattern) is Var and not body.is_known(pattern):
+                body.slots[pattern] = body.slots[holder]
+                body.bound.add(pattern)
+            else:
+                steps += body.unify(holder, pattern)
+        steps += body.goal(clause.body, need)
+        answer = [body.operand(output) for output in outputs]
+        end = self.program.add(Code.ANSWER, target=not outputs and need < Need.REPEATS, operands=answer)
+        return link(steps, end), body.size
+
+    def _closure(self, closure: Closure, backward: bool) -> int:
+        start, end = (closure.target, closure.source) if backward else (closure.source, closure.target)
+        edge = self._declare(closure.edge, [start], closure.example, [end], Need.SET)
+        head = (start, end, closure.example or EXAMPLE)
+        self._define(edge, [Clause(head, closure.edge)], "ioe", Need.SET, Route.RULES)
+        search = self.program.add_procedure(self.program.lifetime(edge), 1)
+        self.program.define(search, Route.CLOSURE, edge, 0)
+        return search
+
+    def _extreme(self, fold: str, test: str) -> int:
+        """The procedure for the least or greatest number of a test over the legal actions."""
+        best, procedure = Var("Best"), self.program.add_procedure(Lifetime.STATE, 1)
+        self._questions.add(procedure, self._helper("extreme", fold, test, best, EXAMPLE), [], EXAMPLE, [best], False)
+        self._define(
+            procedure, [Clause((best, EXAMPLE), ("$extreme", fold, test, best))], "oe", Need.SET, Route.BUILT_IN
+        )
+        return procedure
+
+
+def _lifetime(parts: Collection[str]) -> Lifetime:
+    """Of a steady goal's answers, if it reads these parts of the example."""
+    return Lifetime.ROW if "action" in parts else Lifetime.STATE if parts else Lifetime.FOREVER

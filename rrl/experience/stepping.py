@@ -1,0 +1,90 @@
+"""One episode taken a decision at a time, with what the policy thinks at each."""
+
+from array import array
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rrl.experience.recording import Recording
+from rrl.logic.terms import Term, spell
+from rrl.logic.tree import Tree
+from rrl.problem.problem import Problem
+from rrl.seeds import derive_seed
+from rrl.worlds.world import Batch, Decision, Player, referee_for
+
+
+class Opinion(NamedTuple):
+    """The action that a player takes in a decision, and why."""
+
+    action: int  # the index of the one that the player takes
+    tree: Tree | None = None  # none for a script or random play
+    values: Sequence[float] = ()
+    leaf: int = -1  # that gave the action its value
+    advised: bool = True  # false for random play
+
+
+def opinion_of(problem: Problem, player: Player, decision: Decision, seed: int) -> Opinion:
+    advice = problem.world.advise(player.script, decision) if player.script else -1
+    referee = referee_for(problem.predictor, [player], seed, 0)
+    referee.show(decision.facts, decision.actions)
+    action = referee.choose(0, decision.agent, decision.team, decision.step, True, advice)
+    if not player.trees:
+        return Opinion(action, advised=advice >= 0)
+    values = problem.predictor.values(player.trees, referee.examples, array("i", range(len(decision.actions))))
+    leaf = problem.predictor.leaves(player.trees[0], referee.examples, array("i", [action]))[0]
+    return Opinion(action, player.trees[0], values, leaf)
+
+
+class Match:
+    """An episode that waits at each decision. It adds its decisions to any recording."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        player: Player,
+        opponent: Player | None,
+        seed: int,
+        number: int = 0,
+        recording: Recording | None = None,
+        starts: tuple[Term, ...] = (),
+    ) -> None:
+        self._problem, self._players = problem, (opponent or Player(), player)
+        self._recording = recording
+        self._seats = {(kind, name): own for kind, name, own in problem.seats(player)}
+        self._seed, outside = derive_seed(seed, "play", number), Player(outside=True)
+        seats = tuple((kind, name, outside) for kind, name in self._seats)
+        self.episode = problem.world.reset(
+            Batch(self._seed, outside, outside, seats, record="all" if recording else "none", starts=starts)
+        )
+
+    @property
+    def seat(self) -> Term:
+        return self.episode.seat
+
+    def opinion(self) -> Opinion:
+        decision = self.episode.decision
+        assert decision
+        seated = self._seats.get(("agent", _name(decision.agent))) or self._seats.get(("team", _name(decision.team)))
+        return opinion_of(
+            self._problem, seated or self._players[decision.own], decision, derive_seed(self._seed, decision.step)
+        )
+
+    def step(self, action: int) -> None:
+        """Take the legal action with this index."""
+        self.episode.step(action)
+        if self._recording and self.episode.outcome is None:
+            self._recording.note(self.episode.referee.examples)
+
+    def close(self) -> None:
+        """End the episode, however far it has got, and complete its part of the recording."""
+        try:
+            if self._recording:
+                if self.episode.outcome is None:
+                    self.episode.referee.settle(False)
+                self._recording.add(self.episode.referee.examples)
+        finally:
+            self.episode.close()
+
+
+def _name(term: Term) -> str:
+    """An agent or a team as a config's section writes it."""
+    return term if isinstance(term, str) else spell(term)

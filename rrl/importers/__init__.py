@@ -1,0 +1,1 @@
+"""Other tools' files as rrl's problems and examples."""

@@ -1,0 +1,130 @@
+"""Learns a tree from ACE's files, with the same grower as for any other examples."""
+
+from array import array
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from rrl.bias.modes import Bias
+from rrl.bias.naming import Namer
+from rrl.errors import InputError
+from rrl.files import read_text
+from rrl.importers.ace.bias import BiasReader, with_tests
+from rrl.importers.ace.constants import Constants
+from rrl.importers.ace.database import Database
+from rrl.importers.ace.predicates import as_written, in_users_words
+from rrl.importers.ace.program import program_text
+from rrl.importers.ace.settings import MOST_LEAVES, Settings
+from rrl.induction.fitting import Induced, keys_read, summarised, why_poor
+from rrl.induction.held_out import Score, cross_validate, deal, score, training_score
+from rrl.logic.terms import Term, spell
+from rrl.logic.tree import Tree
+from rrl.outputs import refuse_replacing, write_output
+from rrl.progress import Progress
+from rrl.prolog.knowledge import Knowledge
+from rrl.trees.learner import Grower, tallied
+from rrl.trees.predictor import Predictor
+from rrl.trees.rows import Column
+
+
+class Task:
+    """A .kb file with its settings and background knowledge."""
+
+    def __init__(
+        self, path: Path, settings_path: Path | None, overrides: Mapping[str, str], warn: Callable[[str], None]
+    ) -> None:
+        settings_path, background = settings_path or path.with_suffix(".s"), path.with_suffix(".bg")
+        if not settings_path.exists():
+            read_text(path)
+            raise InputError(f"there is no {settings_path} with its settings; put one there, or give --config", path)
+        self._warn = cache(lambda message: warn(in_users_words(message)))  # so that each is said once
+        self._background = background if background.exists() else None
+        self._settings = settings = Settings(settings_path, Knowledge(self._background), self._warn)
+        self._config = settings.config(overrides)
+        kind = "regression" if settings.is_regression else "classification"
+        reads = keys_read(self._config.induction, kind) | {"induction.max_thresholds", "problem.max_inferences"}
+        reader = f"{kind} from ACE files with pruning = {self._config.induction.pruning}"
+        self._config.refuse_unread(overrides, reads - {"induction.discretise"}, reader)
+        self._data = self._load(path)
+        settings.check_sampling(len(self._data.rows))
+        found = () if settings.is_regression else sorted(set(self._data.labels), key=spell)
+        self._classes: tuple[Term, ...] = settings.classes or tuple(found)
+        self._targets = self._numbered(self._data.labels)
+        self._constants = Constants(self._data, settings, self._config.induction)
+        with self._data.blame():
+            self._bias = self._read_bias(self._data.rows)
+        self.namer = Namer(self._bias)
+
+    def _load(self, path: Path, training: Database | None = None) -> Database:
+        inferences = self._config.problem.max_inferences
+        data = Database(path, self._background, self._settings, inferences, self._warn, training)
+        for warning in data.knowledge.warnings:
+            if "directive" in warning:  # the others are about style, in files that ACE took as they are
+                self._warn(warning)
+        return data
+
+    def _numbered(self, labels: Sequence[Term]) -> Column:
+        """A class that was never seen gets a number that no leaf has."""
+        numbers = {label: number for number, label in enumerate(self._classes)}
+        return array("i", [numbers.get(label, -1) for label in labels]) if numbers else array("d", labels)
+
+    def _part(self, rows: Sequence[int]) -> tuple[array[int], Column]:
+        return array("i", rows), array(self._targets.typecode, [self._targets[row] for row in rows])
+
+    def _read_bias(self, rows: Sequence[int]) -> Bias:
+        self._constants.train_on(rows, tallied(self._part(rows)[1], self._classes))
+        return BiasReader(self._settings, self._constants, self._warn).bias()
+
+    def _grower(self, bias: Bias, jobs: int, seed: int, on_split: Callable[[], object] = lambda: None) -> Grower:
+        tested = with_tests(bias, bool(self._settings.target.keys), self._data.predicates.literal)
+        return Grower(self._data.language(tested), self._config.induction, jobs, on_split, seed)
+
+    def induce(
+        self, output: Path | None, test: Path | None, folds: int | None, seed: int, jobs: int, progress: Progress
+    ) -> Induced:
+        """The tree has the user's goals as its tests."""
+        data, leaves = self._data, 1
+        if output:
+            refuse_replacing(output, [data.path, test], "these examples")
+            refuse_replacing(output, [self._settings.path, *data.knowledge.files()], "this file of the problem")
+
+        def on_split() -> None:
+            nonlocal leaves
+            leaves += 1
+            progress(leaves, None, "leaves")
+
+        def trial(seen: list[int], unseen: list[int]) -> Score:
+            progress(dealt[unseen[0]], folds, "folds")
+            own = self._grower(self._read_bias(seen), jobs, seed)
+            grown = own.fit(data.examples, *self._part(seen), self._classes)
+            return score(Predictor(own.language), grown, data.examples, *self._part(unseen))
+
+        with data.blame():
+            dealt = deal(data.rows, folds, seed, self._targets if self._classes else None) if folds else []
+            tested = self._load(test, data) if test else None
+            grower = self._grower(self._bias, jobs, seed, on_split)
+            data.warn_of_unknown()
+            for unusable in data.language(self._bias).warnings():
+                self._warn(unusable)
+            tree = grower.fit(data.examples, data.rows, self._targets, self._classes)
+            if leaves == self._config.induction.max_leaves == MOST_LEAVES:
+                self._warn(f"growth stopped at {leaves:,} leaves; --set induction.max_leaves=N allows more")
+            warning = why_poor(grower, data.examples, data.rows, self._targets, tree)
+            _, summary = summarised(tree, len(data.rows), training_score(tree), warning and in_users_words(warning))
+            summary.update(target="class" if self._classes else "number", algorithm="batch")
+            if tested:
+                with_tests(self._bias, bool(self._settings.target.keys), tested.predicates.literal)
+                labels = self._numbered(tested.labels)
+                unseen = score(Predictor(tested.language()), tree, tested.examples, tested.rows, labels)
+                summary.update(unseen.as_test(len(labels)))
+            if dealt:
+                summary.update(cross_validate(dealt, trial))
+        tree = _as_written(tree)
+        if output:
+            write_output(output, program_text(tree, self._settings.target, self.namer))
+        return Induced(tree, summary)
+
+
+def _as_written(tree: Tree) -> Tree:
+    nodes = (node._replace(test=tuple(map(as_written, node.test))) for node in tree.nodes)
+    return tree._replace(root=tuple(map(as_written, tree.root)), nodes=tuple(nodes))

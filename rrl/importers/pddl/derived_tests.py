@@ -1,0 +1,121 @@
+"""The tests that a domain gives rise to, with their Prolog clauses."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rrl.importers.pddl.clauses import clause, paragraphs, quoted, term
+from rrl.importers.pddl.dynamics import placeholders
+from rrl.importers.pddl.evidence import Evidence
+from rrl.importers.pddl.names import Names
+
+HEADER = """\
+% The tests derived from the domain. For a predicate p:
+%   goal_p   the goal asks for it (goal_not_p: for its negation)
+%   open_p   the goal asks for it, and it does not hold yet
+%   p_plus   its transitive closure
+% unfinished(X) holds if X is the first argument of an open goal."""
+
+
+@dataclass(frozen=True)
+class DerivedTest:
+    name: str
+    types: tuple[str, ...]
+    clauses: str
+    offered: bool = True  # in the bias; the others are there for users' own tests
+    varies: bool = False  # whether it is worth asking if it holds of anything at all
+    single: bool = False  # it holds of at most one object, so it can name that object
+    negated: bool = False  # its negation is offered too
+    numeric: bool = False  # a cost follows the typed arguments
+    narrows: bool = False  # a type test, of use only on a variable of a wider type
+
+
+def derive_tests(names: Names, evidence: Evidence) -> list[DerivedTest]:
+    domain = evidence.domain
+    goals = [(name, sign) for name in domain.fluents for sign in (True, False) if evidence.in_goals(name, sign)]
+    tests: list[DerivedTest] = []
+    for name in domain.predicates:
+        tests.append(_predicate(name, names, evidence))
+        if name in domain.fluents:
+            tests += _goal_forms(name, True, names, evidence, goals)
+        if (name, False) in goals:
+            tests += _goal_forms(name, False, names, evidence, goals)
+        tests += _closures(name, names, evidence)
+    tests += _unfinished(names, evidence, goals)
+    for name, types in domain.functions.items():
+        clauses = _table_test(names.function[name], names.function_table[name], len(types) + 1)
+        tests.append(DerivedTest(names.function[name], types, clauses, numeric=True))
+    for name in domain.parents:
+        clauses = _table_test(names.type[name], names.type_table[name], 1)
+        tests.append(DerivedTest(names.type[name], (name,), clauses, narrows=True))
+    for name, type_name in domain.constants.items():
+        clauses = clause(term(names.constant[name], "X", "E"), [f"X = {quoted(name)}"])
+        tests.append(DerivedTest(names.constant[name], (type_name,), clauses, single=True))
+    return tests
+
+
+def tests_text(tests: list[DerivedTest]) -> str:
+    return paragraphs([HEADER, "\n".join(test.clauses for test in tests)])
+
+
+def _table_test(name: str, table: str, arity: int) -> str:
+    variables = placeholders(arity)
+    return clause(term(name, *variables, "E"), ["member(task(Task), E)", term(table, "Task", *variables)])
+
+
+def _predicate(name: str, names: Names, evidence: Evidence) -> DerivedTest:
+    test, types = names.predicate[name], evidence.domain.predicates[name]
+    # A property's negation is needed to ask for some object without it. Its open form may be just that.
+    negated = len(types) == 1 and not evidence.wanted_of_all(name, True)
+    if name not in evidence.domain.fluents:
+        return DerivedTest(test, types, _table_test(test, names.static_table[name], len(types)), negated=negated)
+    variables = placeholders(len(types))
+    clauses = clause(term(test, *variables, "E"), [term("member", term(test, *variables), "E")])
+    single = len(types) == 1 and evidence.is_functional(name, [])
+    return DerivedTest(test, types, clauses, varies=True, single=single, negated=negated)
+
+
+def _goal_forms(
+    name: str, positive: bool, names: Names, evidence: Evidence, goals: list[tuple[str, bool]]
+) -> Iterator[DerivedTest]:
+    types = evidence.domain.predicates[name]
+    goal, still_open = names.goal[positive][name], names.open[positive][name]
+    asked = (name, positive) in goals
+    clauses = _table_test(goal, names.goal_table[positive][name], len(types))
+    yield DerivedTest(goal, types, clauses, offered=asked and not evidence.wanted_of_all(name, positive))
+    arguments = [*placeholders(len(types)), "E"]
+    holds = term(names.predicate[name], *arguments)
+    clauses = clause(term(still_open, *arguments), [term(goal, *arguments), f"\\+ {holds}" if positive else holds])
+    yield DerivedTest(still_open, types, clauses, offered=asked, varies=len(goals) > 1)
+
+
+def _closures(name: str, names: Names, evidence: Evidence) -> Iterator[DerivedTest]:
+    domain = evidence.domain
+    types = domain.predicates[name]
+    if len(types) != 2 or not (types[0] in domain.lineage(types[1]) or types[1] in domain.lineage(types[0])):
+        return
+    in_goals = name in domain.fluents and evidence.chains_in_goals(name)
+    yield _closure(names.closure[name], names.predicate[name], types, in_goals or evidence.chains_in_starts(name))
+    if name in domain.fluents:
+        yield _closure(names.goal_closure[name], names.goal[True][name], types, in_goals)
+
+
+def _closure(name: str, step: str, types: tuple[str, ...], offered: bool) -> DerivedTest:
+    head = f"{name}(X, Y, E)"
+    one_step, several = clause(head, [f"{step}(X, Y, E)"]), clause(head, [f"{step}(X, Z, E)", f"{name}(Z, Y, E)"])
+    return DerivedTest(name, types, f":- table {name}/3.\n{one_step}\n{several}", offered)
+
+
+def _unfinished(names: Names, evidence: Evidence, goals: list[tuple[str, bool]]) -> Iterator[DerivedTest]:
+    """One test for several kinds of open goal, so that one node can ask whether an object is done with."""
+    domain = evidence.domain
+    about_objects = [(name, positive) for name, positive in goals if domain.predicates[name]]
+    subjects = [domain.predicates[name][0] for name, _ in about_objects]
+    shared = [type_name for type_name in subjects if subjects.count(type_name) > 1]
+    if not shared:
+        return
+    clauses = []
+    for name, positive in about_objects:
+        others = ["_"] * (len(domain.predicates[name]) - 1)
+        clauses.append(clause("unfinished(X, E)", [term(names.open[positive][name], "X", *others, "E")]))
+    common = (name for name in domain.lineage(shared[0]) if all(name in domain.lineage(other) for other in shared))
+    yield DerivedTest("unfinished", (next(common),), "\n".join(clauses), negated=True)

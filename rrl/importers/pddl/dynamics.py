@@ -1,0 +1,94 @@
+"""The knowledge base's main file: a domain's tables, actions, goal and reward."""
+
+from rrl.importers.pddl.clauses import clause, listed, number, paragraphs, term
+from rrl.importers.pddl.evidence import Evidence
+from rrl.importers.pddl.model import Action, Domain
+from rrl.importers.pddl.names import Names, Schema
+from rrl.importers.pddl.preconditions import pre_clause
+
+LIBRARIES = ("apply", "assoc", "lists", "ordsets", "pairs")
+
+# The default learner discounts by 0.97, so the costs of all later steps weigh at most a third of the goal's reward.
+DEAREST_STEP = 0.01
+
+REWARD = """\
+% Reaching the goal pays 1. The weight keeps costs small beside that, or a quick dead end would beat a long plan.
+parameter(cost_weight, {weight:.3e}).
+
+reward(State, Action, Next, Reward) :-
+    step_cost(Cost, [action(Action)|State]),
+    parameter(cost_weight, Weight),
+    (   goal(Next)
+    ->  Reward is 1 - Weight * Cost
+    ;   Reward is -Weight * Cost
+    )."""
+
+
+def placeholders(arity: int) -> list[str]:
+    return list("XYZ"[:arity]) if arity <= 3 else [f"X{position + 1}" for position in range(arity)]
+
+
+def dynamics_text(names: Names, evidence: Evidence, includes: list[str]) -> str:
+    domain = evidence.domain
+    return paragraphs(
+        [
+            f"% The PDDL domain {domain.name}.",
+            "\n".join(f":- use_module(library({library}))." for library in LIBRARIES),
+            "% What never changes within a task. The first argument is the task; other files may add further tasks.\n"
+            + _declarations(domain, names),
+            "\n".join(f":- include('{file}')." for file in includes),
+            "% pre(State, Action): the legal actions.",
+            *(pre_clause(action, names, evidence) for action in domain.actions),
+            "% effects(Action, Deletes, Adds)\n" + "\n".join(_effects(action, names) for action in domain.actions),
+            "% The fluents that a task's goal asks to be true, and to be false.\n"
+            + _goal_clauses("wanted", names.goal_table[True], domain, names),
+            _goal_clauses("unwanted", names.goal_table[False], domain, names),
+            *(_costs(names, evidence) if domain.has_costs else []),
+        ]
+    )
+
+
+def _declarations(domain: Domain, names: Names) -> str:
+    predicate_tables = (names.static_table, names.goal_table[True], names.goal_table[False])
+    tables = [
+        *(f"{table}/2" for table in names.type_table.values()),
+        *(f"{table}/{len(domain.predicates[name]) + 1}" for kind in predicate_tables for name, table in kind.items()),
+        *(f"{table}/{len(domain.functions[name]) + 2}" for name, table in names.function_table.items()),
+        "unreachable/1",
+    ]
+    return ":- dynamic([\n    " + ",\n    ".join(tables) + "\n], [multifile(true), discontiguous(true)])."
+
+
+def _effects(action: Action, names: Names) -> str:
+    schema = Schema(action, names)
+    deletes, adds = (listed(map(schema.fact, atoms)) for atoms in (action.deletes, action.adds))
+    return clause(term("effects", schema.head, deletes, adds))
+
+
+def _goal_clauses(head: str, tables: dict[str, str], domain: Domain, names: Names) -> str:
+    clauses = []
+    for name, table in tables.items():
+        variables = placeholders(len(domain.predicates[name]))
+        fact = term(names.predicate[name], *variables)
+        clauses.append(clause(term(head, "Task", fact), [term(table, "Task", *variables)]))
+    return "\n".join(clauses) or f"{head}(_, _) :- fail."
+
+
+def _costs(names: Names, evidence: Evidence) -> list[str]:
+    return [
+        "% step_cost(Cost, E): the cost of the example's action. It is a test too.\n"
+        + "\n".join(_step_cost(action, names) for action in evidence.domain.actions),
+        REWARD.format(weight=DEAREST_STEP / (evidence.greatest_cost() or 1)),
+    ]
+
+
+def _step_cost(action: Action, names: Names) -> str:
+    schema = Schema(action, names)
+    body = [f"member(action({schema.head}), E)"]
+    amounts = [number(action.fixed_cost)] if action.fixed_cost or not action.cost_terms else []
+    if action.cost_terms:
+        body.append("member(task(Task), E)")
+    for atom in action.cost_terms:
+        amounts.append(schema.new_variable(atom.name))
+        body.append(term(names.function_table[atom.name], "Task", *schema.terms(atom.arguments), amounts[-1]))
+    return clause("step_cost(Cost, E)", [*body, f"Cost is {' + '.join(amounts)}"])

@@ -1,0 +1,76 @@
+"""What the training tasks show about a domain. It orders preconditions and trims the bias, and changes no rule."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from rrl.importers.pddl.model import Action, Atom, Domain, Task
+
+Row = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    domain: Domain
+    tasks: Sequence[Task]
+
+    def members(self, task: Task, type_name: str) -> list[str]:
+        return [name for name, own_type in task.objects.items() if type_name in self.domain.lineage(own_type)]
+
+    def has_one_object(self, type_name: str) -> bool:
+        return all(len(self.members(task, type_name)) <= 1 for task in self.tasks)
+
+    def is_functional(self, predicate: str, given: Sequence[int]) -> bool:
+        """Whether the arguments at these positions seem to leave at most one fact, in any state."""
+
+        def key(row: Row) -> Row:
+            return tuple(row[position] for position in given)
+
+        def makes_room(action: Action, added: Atom) -> bool:
+            # Deleting a fact without arguments, such as (arm-empty), takes the only place.
+            return any(
+                not deleted.arguments or (deleted.name == predicate and key(deleted.arguments) == key(added.arguments))
+                for deleted in action.deletes
+            )
+
+        starts = (task.rows(predicate) for task in self.tasks)
+        return all(len(set(map(key, rows))) == len(rows) for rows in starts) and all(
+            makes_room(action, added)
+            for action in self.domain.actions
+            for added in action.adds
+            if added.name == predicate
+        )
+
+    def in_goals(self, predicate: str, positive: bool) -> bool:
+        return any(task.goal_rows(predicate, positive) for task in self.tasks)
+
+    def wanted_of_all(self, predicate: str, positive: bool) -> bool:
+        """Whether every goal asks this property of every object that can have it."""
+        types = self.domain.predicates[predicate]
+        return len(types) == 1 and all(
+            len(task.goal_rows(predicate, positive)) == len(self.members(task, types[0])) for task in self.tasks
+        )
+
+    def chains_in_starts(self, predicate: str) -> bool:
+        return not all(_is_transitive(task.rows(predicate)) for task in self.tasks)
+
+    def chains_in_goals(self, predicate: str) -> bool:
+        return not all(_is_transitive(task.goal_rows(predicate)) for task in self.tasks)
+
+    def greatest_cost(self) -> float:
+        """A bound on the cost of one action."""
+        greatest: dict[str, float] = defaultdict(float)
+        for task in self.tasks:
+            for atom, value in task.values.items():
+                greatest[atom.name] = max(greatest[atom.name], float(value))
+        return max(
+            float(action.fixed_cost) + sum(greatest[atom.name] for atom in action.cost_terms)
+            for action in self.domain.actions
+        )
+
+
+def _is_transitive(pairs: Iterable[Row]) -> bool:
+    successors: dict[str, set[str]] = defaultdict(set)
+    for first, second in pairs:
+        successors[first].add(second)
+    return all(successors.get(middle, set()) <= reached for reached in successors.values() for middle in reached)

@@ -1,0 +1,103 @@
+"""Prolog names for what a domain declares. They depend on the domain alone, so any later task gets the same ones."""
+
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from itertools import count
+
+from rrl.importers.pddl.clauses import OPERATORS, quoted, term
+from rrl.importers.pddl.model import Action, Atom, Domain
+
+INTERFACE = frozenset(
+    {"pre", "delta", "initial_state", "goal", "winner", "failure", "reward", "r", "at_limit", "score", "begin_turn"}
+    | {"endmode", "render", "distance", "parameter", "named_policy", "script", "action", "legal", "a", "t", "pass"}
+    | {"p", "q", "qvalue", "model", "begin", "end", "not", "over_least", "under_greatest"}
+)
+# What every imported problem defines.
+SHARED = frozenset(
+    {"task", "effects", "wanted", "unwanted", "unreachable", "goal_facts", "index_facts", "indexed", "render_facts"}
+    | {"step_cost", "unfinished"}
+)
+# rrl reads these as the spellings of `action(...)` and `goal(...)`.
+SPECIAL_PREFIXES = ("action_", "goal_")
+
+
+@cache
+def built_ins() -> frozenset[str]:
+    """SWI-Prolog's own predicates and those of its everyday libraries, as `name/arity`."""
+    return frozenset(files(__package__).joinpath("built_ins.txt").read_text(encoding="utf-8").split())
+
+
+def unused(name: str, taken: set[str], separator: str = "_") -> str:
+    """Take the name, or else the name with the first free number."""
+    candidates = (name if attempt == 1 else f"{name}{separator}{attempt}" for attempt in count(1))
+    chosen = next(candidate for candidate in candidates if candidate not in taken)
+    taken.add(chosen)
+    return chosen
+
+
+def capitalised(names: Iterable[str], taken: set[str]) -> dict[str, str]:
+    """Distinct names for variables, or for the types of a bias."""
+    return {name: unused("".join(filter(str.isalnum, name.title())), taken, "") for name in names}
+
+
+class Names:
+    """Each attribute maps PDDL names to Prolog names."""
+
+    def __init__(self, domain: Domain) -> None:
+        self._taken = set(INTERFACE | SHARED | OPERATORS)
+        arities = {name: len(types) for name, types in domain.predicates.items()}
+        fluents = {name: arities[name] for name in domain.fluents}
+        statics = {name: arity for name, arity in arities.items() if name not in fluents}
+        functions = {name: len(types) + 1 for name, types in domain.functions.items()}
+        types = dict.fromkeys(domain.types, 1)
+        pairs = {name: 2 for name, arity in arities.items() if arity == 2}
+
+        # Tests claim their names first, because policies show them.
+        self.predicate = self._claim("{}", arities)
+        self.function = self._claim("{}", functions)
+        self.type = self._claim("{}", types)
+        self.constant = self._claim("is_{}", dict.fromkeys(domain.constants, 1))
+        self.goal = {True: self._claim("goal_{}", fluents), False: self._claim("goal_not_{}", fluents)}
+        self.open = {True: self._claim("open_{}", fluents), False: self._claim("open_not_{}", fluents)}
+        self.closure = self._claim("{}_plus", pairs)
+        self.goal_closure = self._claim("goal_{}_plus", pairs)
+
+        self.static_table = self._claim("static_{}", statics)
+        self.function_table = self._claim("value_{}", functions)
+        self.type_table = self._claim("type_{}", types)
+        self.goal_table = {True: self._claim("wanted_{}", fluents), False: self._claim("unwanted_{}", fluents)}
+
+        # Actions are data, never called, so they need only differ from each other.
+        actions = {"pass", *OPERATORS}
+        self.action = {action.name: unused(action.name.replace("-", "_"), actions) for action in domain.actions}
+
+    def _claim(self, pattern: str, arities: dict[str, int]) -> dict[str, str]:
+        """Names for predicates with one more argument: the example for a test, the task for a table."""
+        claimed = {}
+        for name, arity in arities.items():
+            wish = pattern.format(name.replace("-", "_"))
+            misleads = pattern.startswith("{}") and wish.startswith(SPECIAL_PREFIXES)
+            if misleads or wish in INTERFACE | SHARED | OPERATORS or f"{wish}/{arity + 1}" in built_ins():
+                wish = f"pddl_{wish}"
+            claimed[name] = unused(wish, self._taken)
+        return claimed
+
+
+class Schema:
+    """The Prolog spelling of one action's terms."""
+
+    def __init__(self, action: Action, names: Names) -> None:
+        self._names = names
+        self._taken = {"State", "Task", "Cost", "E"}
+        self._variables = capitalised(action.parameters, self._taken)
+        self.head = term(names.action[action.name], *self._variables.values())
+
+    def terms(self, arguments: Iterable[str]) -> list[str]:
+        return [self._variables.get(argument) or quoted(argument) for argument in arguments]
+
+    def fact(self, atom: Atom) -> str:
+        return term(self._names.predicate[atom.name], *self.terms(atom.arguments))
+
+    def new_variable(self, wish: str) -> str:
+        return capitalised([wish], self._taken)[wish]

@@ -1,0 +1,174 @@
+"""An action's precondition as a Prolog join whose work follows the size of the state and the number of answers.
+
+Checks come as soon as their variables are bound. Parts that share no free variable are solved once each, and then
+multiplied. A fluent that is read inside a loop is indexed before that loop, so that the loop never scans the state.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from rrl.importers.pddl.clauses import clause, listed, term
+from rrl.importers.pddl.evidence import Evidence
+from rrl.importers.pddl.model import EQUALS, Action, Atom, Domain, is_variable
+from rrl.importers.pddl.names import Names, Schema
+
+
+class Source(Enum):
+    """Where a condition finds its answers, in the order of preference."""
+
+    EQUALITY = auto()
+    STATE = auto()
+    STATIC = auto()
+    FUNCTION = auto()
+    TYPE = auto()
+
+
+@dataclass(frozen=True)
+class Condition:
+    source: Source
+    atom: Atom
+    positive: bool = True
+
+    def free(self, bound: frozenset[str]) -> list[str]:
+        return [name for name in dict.fromkeys(self.atom.arguments) if is_variable(name) and name not in bound]
+
+    def given(self, bound: frozenset[str]) -> list[int]:
+        free = self.free(bound)
+        return [position for position, name in enumerate(self.atom.arguments) if name not in free]
+
+
+def pre_clause(action: Action, names: Names, evidence: Evidence) -> str:
+    schema = Schema(action, names)
+    conditions = _conditions(action, evidence)
+    body = _Join(schema, names, evidence).goals(conditions, frozenset(), None)
+    if any(condition.source not in (Source.STATE, Source.EQUALITY) for condition in conditions):
+        body.insert(0, "memberchk(task(Task), State)")
+    return clause(term("pre", "State", schema.head), body)
+
+
+def _conditions(action: Action, evidence: Evidence) -> list[Condition]:
+    domain = evidence.domain
+
+    def source(atom: Atom) -> Source:
+        if atom.name == EQUALS:
+            return Source.EQUALITY
+        return Source.STATE if atom.name in domain.fluents else Source.STATIC
+
+    implied = {
+        (argument, supertype)
+        for atom, positive in action.precondition
+        if positive and atom.name != EQUALS and _stays_typed(atom.name, domain)
+        for argument, type_name in zip(atom.arguments, domain.predicates[atom.name], strict=True)
+        for supertype in domain.lineage(type_name)
+    }
+    return [
+        *(Condition(source(atom), atom, positive) for atom, positive in action.precondition),
+        # In PDDL an action whose cost has no value is not applicable.
+        *(Condition(Source.FUNCTION, atom) for atom in dict.fromkeys(action.cost_terms)),
+        *(
+            Condition(Source.TYPE, Atom(type_name, (variable,)))
+            for variable, type_name in action.parameters.items()
+            # The only object of a type is the best place to start, even where its type is implied.
+            if (variable, type_name) not in implied or evidence.has_one_object(type_name)
+        ),
+    ]
+
+
+def _stays_typed(predicate: str, domain: Domain) -> bool:
+    """Whether no action can add a fact that breaks the predicate's declaration."""
+    return all(
+        expected in domain.lineage((domain.constants | action.parameters)[argument])
+        for action in domain.actions
+        for atom in action.adds
+        if atom.name == predicate
+        for argument, expected in zip(atom.arguments, domain.predicates[predicate], strict=True)
+    )
+
+
+def _independent_parts(conditions: Sequence[Condition], bound: frozenset[str]) -> list[list[Condition]]:
+    groups: list[set[str]] = []
+    for condition in conditions:
+        free = set(condition.free(bound))
+        groups = [group for group in groups if not group & free] + [free.union(*(g for g in groups if g & free))]
+    return [[condition for condition in conditions if group & set(condition.free(bound))] for group in groups]
+
+
+@dataclass(frozen=True)
+class _Join:
+    """Inside a loop, `indexes` collects the goals that must run before it; outside any, it is None."""
+
+    schema: Schema
+    names: Names
+    evidence: Evidence
+
+    def goals(self, conditions: Sequence[Condition], bound: frozenset[str], indexes: list[str] | None) -> list[str]:
+        checks = [self._goal(condition, bound, indexes) for condition in conditions if not condition.free(bound)]
+        rest = [condition for condition in conditions if condition.free(bound)]
+        if not rest:
+            return checks
+        generators = [condition for condition in rest if self._can_generate(condition, bound)]
+        first = min(generators, key=lambda condition: self._rank(condition, bound))
+        others = [condition for condition in rest if condition is not first]
+        now_bound = bound.union(first.free(bound))
+        if self._has_one_answer(first, bound):
+            return [*checks, self._goal(first, bound, indexes), *self.goals(others, now_bound, indexes)]
+        parts = _independent_parts(rest, bound)
+        if len(parts) > 1:
+            return checks + self._product(parts, bound, indexes)
+        before: list[str] = []
+        loop = [
+            self._goal(first, bound, indexes),
+            *self.goals(others, now_bound, before if indexes is None else indexes),
+        ]
+        return checks + before + loop
+
+    def _product(self, parts: list[list[Condition]], bound: frozenset[str], indexes: list[str] | None) -> list[str]:
+        collect, multiply = [], []
+        for part in parts[:-1]:
+            free = self.schema.terms(dict.fromkeys(name for condition in part for name in condition.free(bound)))
+            answer = "-".join(free)
+            answers = self.schema.new_variable(f"{free[0]}-choices")
+            body = ",\n".join(self.goals(part, bound, indexes)).replace("\n", "\n" + " " * 10)
+            collect += [f"findall({answer},\n        ( {body}\n        ),\n        {answers})", f"{answers} \\== []"]
+            multiply.append(term("member", answer, answers))
+        return collect + self.goals(parts[-1], bound, indexes) + multiply
+
+    def _can_generate(self, condition: Condition, bound: frozenset[str]) -> bool:
+        return condition.positive and (condition.source != Source.EQUALITY or bool(condition.given(bound)))
+
+    def _has_one_answer(self, condition: Condition, bound: frozenset[str]) -> bool:
+        if condition.source == Source.TYPE:
+            return self.evidence.has_one_object(condition.atom.name)
+        if condition.source in (Source.STATE, Source.STATIC):
+            return self.evidence.is_functional(condition.atom.name, condition.given(bound))
+        return condition.source == Source.EQUALITY
+
+    def _rank(self, condition: Condition, bound: frozenset[str]) -> tuple[bool, bool, int, int]:
+        many = not self._has_one_answer(condition, bound)
+        return many, not condition.given(bound), condition.source.value, -len(condition.free(bound))
+
+    def _goal(self, condition: Condition, bound: frozenset[str], indexes: list[str] | None) -> str:
+        name, arguments = condition.atom.name, self.schema.terms(condition.atom.arguments)
+        match condition.source:
+            case Source.EQUALITY:
+                return (" = " if condition.positive else " \\= ").join(arguments)
+            case Source.STATE:
+                goal = self._state_goal(condition, bound, indexes)
+            case Source.STATIC:
+                goal = term(self.names.static_table[name], "Task", *arguments)
+            case Source.FUNCTION:
+                goal = term(self.names.function_table[name], "Task", *arguments, "_")
+            case Source.TYPE:
+                goal = term(self.names.type_table[name], "Task", *arguments)
+        return goal if condition.positive else f"\\+ {goal}"
+
+    def _state_goal(self, condition: Condition, bound: frozenset[str], indexes: list[str] | None) -> str:
+        fact = self.schema.fact(condition.atom)
+        if indexes is None:
+            return term("member" if condition.free(bound) else "memberchk", fact, "State")
+        keys = self.schema.terms(name for name in dict.fromkeys(condition.atom.arguments) if name in bound)
+        key = keys[0] if len(keys) == 1 else listed(keys)
+        index = self.schema.new_variable(f"{condition.atom.name}-index")
+        indexes.append(term("index_facts", key, fact, "State", index))
+        return term("indexed", key, fact, index)

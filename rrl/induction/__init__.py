@@ -1,0 +1,1 @@
+"""Learning one tree from a fixed set of examples, and judging it."""

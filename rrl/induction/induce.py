@@ -1,0 +1,143 @@
+"""Learns one tree from a fixed set of examples."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from rrl.config.origin import read_origin
+from rrl.errors import InputError
+from rrl.experience.diagnosis import FITS_POORLY
+from rrl.induction.fitting import Induced, leaf_counter, summarised
+from rrl.induction.held_out import Score, cross_validate, deal
+from rrl.induction.settings_read import refuse_for_induce
+from rrl.induction.target_choice import NEEDS, allowed_by, targets_asked, worth_trying
+from rrl.induction.target_fits import FITS, QFit
+from rrl.logic.example_file import read_examples
+from rrl.native.examples import Examples
+from rrl.problem.missing_tests import refuse_missing_tests
+from rrl.problem.problem import Problem
+from rrl.progress import Progress, silent
+from rrl.trees.learner import Grower
+
+
+def load_examples(
+    problem: Problem, file: Path, algorithm: str | None, target: str | None, warn: Callable[[str], None]
+) -> Examples:
+    """The examples of a file, which must serve one of the targets that are asked for."""
+    targets = targets_asked(problem, algorithm, target)
+    keep_legal = targets != ["q"] or problem.language.reads_legal()
+
+    def read(needs: Collection[str]) -> Examples:
+        return read_examples(file, problem.knowledge.module, needs, keep_legal)
+
+    examples = read(NEEDS[targets[0]] if len(targets) == 1 else ())
+    if len(targets) > 1 and not allowed_by(examples, targets):
+        read(NEEDS[targets[0]])  # which names the first model that lacks something
+    problem.screen.check_examples(examples, file)
+    problem.warn_of_changes(file)
+    origin = read_origin(file)
+    if origin and origin.examples and len(examples) < origin.examples:
+        warn(f"{file}: it has {len(examples):,} of the {origin.examples:,} examples written, so it may be truncated")
+    refuse_missing_tests(problem, examples)  # before the warnings, which would say the same
+    for warning in problem.language.absent_tests(examples):
+        warn(warning)
+    return examples
+
+
+def induce(
+    problem: Problem,
+    examples: Examples,
+    algorithm: str | None = None,
+    target: str | None = None,
+    jobs: int = 1,
+    progress: Progress = silent,
+    *,
+    test: Examples | None = None,
+    folds: int | None = None,
+    seed: int = 0,
+    insisted: Collection[str] = (),
+) -> Induced:
+    """The tree from all the examples, with its error on `test` and by cross-validation if those are asked for.
+
+    With no target here or in the config, each that the examples allow is tried. The `insisted` keys must apply.
+    """
+    settings = problem.config.induction
+    algorithm, named = algorithm or settings.algorithm, target or settings.target
+    if len(examples) == examples.observations:
+        raise InputError("there are no examples to learn from")
+    refuse_missing_tests(problem, examples)
+    targets = targets_asked(problem, algorithm, named)
+    if not named:
+        targets = worth_trying(problem, algorithm, targets, examples, test)
+    refuse_for_induce(problem, insisted, algorithm, targets)
+    dealt = deal(_groups(examples, folds), folds, seed) if folds else None
+    grower = Grower(problem.language, settings, jobs, seed=seed)
+    fits: dict[str, QFit] = {}
+
+    def fitted(target: str) -> QFit:
+        if target not in fits:
+            counting = replace(grower, on_split=leaf_counter(progress, settings.max_leaves))
+            fits[target] = FITS[target](problem, counting, algorithm, examples, fits.get("q"))
+        return fits[target]
+
+    choice = _choose(problem, targets, fitted, seed, progress)
+    fit = fitted(choice["target"])
+    warning = _warning(fit, choice)
+    induced = summarised(fit.tree, len(examples) - examples.observations, fit.training(), warning)
+    induced.summary.update(choice, algorithm=algorithm)
+    if test is not None:
+        induced.summary.update(fit.on(test).as_test(len(test)))
+    if dealt:
+
+        def trial(seen: list[int], unseen: list[int]) -> Score:
+            progress(dealt[unseen[0]], folds, "folds")
+            return type(fit)(problem, grower, algorithm, examples.take(seen)).on(examples.take(unseen))
+
+        induced.summary.update(cross_validate(dealt, trial))
+    return induced
+
+
+def _choose(
+    problem: Problem, targets: Sequence[str], fitted: Callable[[str], QFit], seed: int, progress: Progress
+) -> dict[str, Any]:
+    """The `target` to keep. If there was a choice, also the figures of the `race`, or why there was `no_race`."""
+    if len(targets) == 1:
+        return {"target": targets[0]}
+    from rrl.induction.target_race import Race
+
+    def unraced(error: InputError) -> dict[str, Any]:
+        # With teams, Q trees learn which positions are good rather than which actions, and turn passive.
+        usual = "policy" if problem.has_teams and "policy" in targets else targets[0]
+        return {"target": usual, "no_race": str(error)}
+
+    try:
+        race = Race(problem, seed, progress)
+    except InputError as error:
+        return unraced(error)
+    trees = {target: fitted(target).tree for target in targets}
+    try:
+        return race.run(trees)
+    except InputError as error:
+        problem.warn(f"the race of targets was given up, because the problem failed in play: {error}")
+        return unraced(error)
+
+
+def _warning(fit: QFit, choice: dict[str, Any]) -> str | None:
+    why = fit.warning()
+    if "race" not in choice:
+        if why and why.startswith(FITS_POORLY) and choice["target"] == "q":
+            return f"{why}. A policy can be simpler than its Q values: try --target p, or rrl train"
+        return why
+    if choice["beats_random"] or fit.tree.leaves == 1:
+        return why
+    return (
+        "no tree played clearly better than random play in the race. Try more examples, examples in which the goal is "
+        "reached more often, or rrl train" + (f". Also, {why}" if why else "")
+    )
+
+
+def _groups(examples: Examples, folds: int) -> list[int]:
+    """The examples of an episode are alike, so they share a fold if there are enough episodes."""
+    episodes = examples.column("episode")
+    return list(episodes if len(set(episodes)) >= folds else range(len(examples)))

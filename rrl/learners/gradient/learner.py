@@ -1,0 +1,218 @@
+"""Boost a sum of trees by policy gradient, distil it to single trees, and race those."""
+
+import random
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from rrl.experience import race
+from rrl.experience.batches import split_decisions
+from rrl.experience.cut_episodes import mean_length
+from rrl.experience.decisions import Decisions, Floats, gradient_rows
+from rrl.learners.gradient import curriculum, trim
+from rrl.learners.gradient.critic import Critic
+from rrl.learners.gradient.distil import distil
+from rrl.learners.learner import Learner, Metrics, State
+from rrl.logic.tree import Node, Tree
+from rrl.native.choice import Strategy
+from rrl.native.examples import Examples
+from rrl.trees.rows import all_rows
+from rrl.worlds.world import Batch, Exploration, Outcome, Player
+
+LEAST_STEPS, MOST_STEPS, EPISODES = 500_000, 3_000_000, 3000  # the default budget is for so many episodes
+STUDENT_LEAVES = 32
+PRACTICE_SHARE = 0.04  # of the budget, for the students' own play
+POOLED_SHARE = 1 / 3  # the last rounds, whose decisions the students learn from
+SHORTEST_ROUND = 200  # decisions
+PATIENCE = 6  # visits to one state with no random draw between, after which a greedy player is taken to be in a loop
+SAMPLING = Exploration(Strategy.BOLTZMANN, 1.0)
+
+
+@dataclass
+class GradientState(State):
+    trees: list[Tree] = field(default_factory=list)
+    boosted: int = 0  # rounds
+    sizes: list[int] = field(default_factory=list)  # of the starts, if there is a curriculum
+    admitted: int = curriculum.FIRST_STARTS
+    critic: Floats | None = None
+    episode_length: float = 0.0
+    dead_ends: bool = False  # some episode failed, or had no action left
+    pool: Examples = field(default_factory=Examples)
+    students: list[list[Tree]] = field(default_factory=list)
+    entrants: list[race.Entrant] = field(default_factory=list)
+
+
+class Gradient(Learner[GradientState]):
+    READS = frozenset({"problem", "parameters", "teams", "gradient", "learning.credit_decay"}) | {
+        f"induction.{key}" for key in ("max_depth", "max_leaves", "min_leaf", "min_split", "lookahead", "max_constants")
+    }
+
+    def default_steps(self) -> int:
+        if self.config.gradient.steps:
+            return self.config.gradient.steps
+        sample = self.problem.world.play(Batch(0, episodes=6, most_decisions=20_000, training=True)).outcomes
+        length = sum(outcome.steps for outcome in sample) / len(sample)
+        return int(min(max(round(EPISODES * length, -5), LEAST_STEPS), MOST_STEPS))
+
+    def first_state(self) -> GradientState:
+        world, settings = self.problem.world, self.config.gradient
+        self.boosting_budget = max(int(self.steps * (1 - settings.race_share - PRACTICE_SHARE)), 1)
+        self.rounds = max(min(settings.rounds, self.boosting_budget // SHORTEST_ROUND), 1)
+        self.rivals = self.opponents()
+        graded = settings.curriculum and world.has_goal and not world.has_teams
+        return GradientState(sizes=world.start_sizes(self.seed) if graded else [])
+
+    def advance(self) -> Metrics:
+        state = self.state
+        if state.boosted < self.rounds:
+            return self.boost()
+        if len(state.students) < self.config.gradient.students:
+            return self.teach()
+        return self.run_heat()
+
+    def policy(self) -> Tree:
+        return self.state.entrants[0].tree.simplified()
+
+    def play(
+        self,
+        player: Player,
+        opponents: list[Player | None],
+        decisions: int,
+        max_size: int | None = None,
+        patience: int | None = None,
+    ) -> tuple[list[list[Outcome]], Examples]:
+        """About so many recorded decisions, shared among the opponents. The outcomes are listed by opponent."""
+        share, most = (
+            decisions // len(opponents),
+            min(2 * decisions, self.steps - self.state.decisions) // len(opponents),
+        )
+        episodes = decisions / len(opponents) / max(self.state.episode_length, 1)
+        parts = 2 * int(min(max(episodes / 8, 1), 4))  # an even number of batches, of a few episodes at least
+        groups: list[list[Batch]] = []
+        for index, opponent in enumerate(opponents):
+            batch = self.batch(player, opponent, index)._replace(record="choices", max_size=max_size, patience=patience)
+            groups.append(split_decisions(batch, share, parts, most) if share and most >= parts else [])
+        results, examples = self.workers.play([batch for group in groups for batch in group]), Examples()
+        outcomes: list[list[Outcome]] = [[] for _ in groups]
+        for own, group in zip(outcomes, groups, strict=True):
+            for _ in group:
+                played = next(results)
+                own += played.outcomes
+                examples.extend(played.examples)
+        return outcomes, examples
+
+    def batch(self, player: Player, opponent: Player | None, *purpose: object) -> Batch:
+        return Batch(self.seed_for(*purpose), player, opponent, self.problem.seats(player), training=True)
+
+    def boost(self) -> Metrics:
+        state, settings = self.state, self.config.gradient
+        quota = max((self.boosting_budget - state.decisions) // (self.rounds - state.boosted), 0)
+        max_size = state.sizes[min(state.admitted, len(state.sizes)) - 1] if state.admitted < len(state.sizes) else None
+        player = Player(tuple(state.trees), SAMPLING)
+        outcomes, examples = self.play(player, list(self.rivals.values()), quota, max_size=max_size)
+        metrics = self.measure(outcomes)
+        if self.problem.language.bias.critic and len(examples):
+            critic = Critic(self.problem.language, examples, self.config.learning.credit_decay)
+            weights, state.critic = critic.fit(state.critic)
+            examples.set_column("credit", critic.advantages(weights))
+        if len(examples) and (rows := gradient_rows(examples, settings.entropy)).gradients.any():
+            grower = replace(self.grower, settings=replace(self.config.induction, max_leaves=None))
+            state.trees.append(grower.gradient(examples, *rows, settings.tree_leaves, settings.step_size))
+        state.boosted += 1
+        if state.sizes:
+            state.admitted = curriculum.admitted_after(
+                state.admitted, state.sizes, outcomes[0], state.boosted / self.rounds
+            )
+        pooled_rounds = max(round(self.rounds * POOLED_SHARE), 1)
+        if state.boosted > self.rounds - pooled_rounds:
+            self.add_to_pool(examples, settings.pool // pooled_rounds + 1)
+        return {"phase": "boost", **metrics, "trees": len(state.trees), **({"max_size": max_size} if max_size else {})}
+
+    def measure(self, outcomes: list[list[Outcome]]) -> Metrics:
+        """The figures against the last opponent, self-play being the least telling."""
+        everything = [outcome for group in outcomes for outcome in group]
+        self.state.dead_ends |= any(outcome.end in ("failure", "stuck") for outcome in everything)
+        if everything:
+            self.state.episode_length = sum(outcome.steps for outcome in everything) / len(everything)
+        named = zip(self.rivals.values(), outcomes, strict=False)
+        return [self.account(group) for _, group in sorted(named, key=lambda pair: pair[0] is not None)][-1]
+
+    def add_to_pool(self, examples: Examples, count: int) -> None:
+        if len(examples):
+            choices = np.flatnonzero(Decisions(examples).has_choice).tolist()
+            drawn = random.Random(self.seed_for("pool")).sample(choices, min(count, len(choices)))
+            self.state.pool.extend(examples.take(sorted(drawn)))
+
+    def teach(self) -> Metrics:
+        state, settings = self.state, self.config.gradient
+        position = (len(state.students) + 1) / settings.students
+        teacher = state.trees[: max(round(len(state.trees) * (0.3 + 0.7 * position)), 1)]
+        sizes = [Tree(self.problem.language.bias.root, (Node(0.0),))]
+        if teacher and len(state.pool):
+            scores = np.asarray(self.problem.predictor.values(teacher, state.pool, all_rows(state.pool)))
+            sizes = list(distil(self.grower, state.pool, scores, STUDENT_LEAVES))
+        state.students.append(sizes)
+        # The states that its own mistakes lead to teach the next student.
+        quota = int(self.steps * PRACTICE_SHARE / settings.students)
+        outcomes, examples = self.play(Player((sizes[-1],)), self.named_rivals(), quota, patience=self.patience())
+        self.add_to_pool(examples, settings.pool // settings.students + 1)
+        metrics = self.account([outcome for group in outcomes for outcome in group])
+        if len(state.students) == settings.students:
+            state.entrants = race.entrants(
+                state.students, (self.steps - state.decisions) / max(state.episode_length, 1)
+            )
+            state.pool, state.students = Examples(), [[] for _ in state.students]
+        return {"phase": "distil", **metrics, "leaves": sizes[-1].leaves}
+
+    def named_rivals(self) -> list[Player | None]:
+        return [rival for rival in self.rivals.values() if rival] or [Player()]
+
+    def patience(self) -> int | None:
+        return PATIENCE if self.state.sizes else None
+
+    def steps_count(self) -> bool:
+        """Whether fewer steps are better. Where a mistake is final, shortcuts safe on small starts fail on large."""
+        return not self.problem.world.has_teams and not self.state.dead_ends
+
+    def finish(self) -> Metrics:
+        state = self.state
+
+        def play(tree: Tree, episodes: int) -> list[Outcome]:
+            left = self.steps - state.decisions
+            batch = self.batch(Player((tree,)), None, "trim")._replace(episodes=episodes, patience=self.patience())
+            outcomes = self.problem.world.play(batch._replace(most_decisions=left)).outcomes if left > 0 else []
+            self.account(outcomes)
+            return outcomes
+
+        affordable = self.steps - state.decisions > 3 * trim.CONFIRMING * state.episode_length
+        if affordable and self.steps_count():
+            state.entrants = [race.Entrant(trim.trimmed(self.policy(), play))]
+        state.finished = True
+        return {"phase": "race", "leaves": self.policy().leaves}
+
+    def run_heat(self) -> Metrics:
+        state, rivals = self.state, self.named_rivals()
+        left, count = self.steps - state.decisions, len(state.entrants) * len(rivals)
+        fair = left // race.heats_left(len(state.entrants)) // count
+        if len(state.entrants) == 1 or fair < 1:
+            return self.finish()
+        teams, hurry = self.problem.world.has_teams, self.steps_count()
+        if hurry and race.is_dead_heat(state.entrants):
+            fair = max(fair // 2, 1)  # the rest is better spent on trimming the winner
+        episodes = max(round(fair / max(state.episode_length, 1) / 2), 1) * 2
+        most = min(3 * fair, left // count)
+        players = [Player((entrant.tree,)) for entrant in state.entrants]
+        results = self.workers.play(
+            self.batch(player, rival, "race", index)._replace(
+                episodes=episodes, most_decisions=most, patience=self.patience()
+            )
+            for player in players
+            for index, rival in enumerate(rivals)
+        )
+        outcomes = [[outcome for _ in rivals for outcome in next(results).outcomes] for _ in players]
+        raced = [entrant.after(own, teams, hurry) for entrant, own in zip(state.entrants, outcomes, strict=True)]
+        metrics = {entrant.tree: self.account(own) for entrant, own in zip(raced, outcomes, strict=True)}
+        state.entrants = race.survivors(raced)
+        lengths = {entrant.tree: mean_length(own) for entrant, own in zip(raced, outcomes, strict=True)}
+        state.episode_length = sum(lengths[entrant.tree] for entrant in state.entrants) / len(state.entrants)
+        return {"phase": "race", **metrics[state.entrants[0].tree], "leaves": state.entrants[0].tree.leaves}

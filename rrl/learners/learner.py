@@ -1,0 +1,81 @@
+"""What every training algorithm is to the loop that runs it."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, ClassVar
+
+from rrl.experience.cut_episodes import whole_episode_means
+from rrl.experience.diagnosis import must_have_decisions
+from rrl.learners.registry import ALGORITHMS
+from rrl.logic.tree import Tree
+from rrl.parallel.workers import Workers
+from rrl.seeds import derive_seed
+from rrl.trees.learner import Grower
+from rrl.worlds.world import Outcome, Player
+
+Metrics = dict[str, float | int | str]
+
+
+@dataclass
+class State:
+    """All that a learner must keep to go on after a break. It holds plain data, trees, examples and arrays."""
+
+    decisions: int = 0
+    episodes: int = 0
+    round: int = 0
+    finished: bool = False
+    rewarded: bool = False  # some episode differed from another in reward or score
+
+
+class Learner[S: State](ABC):
+    READS: ClassVar[frozenset[str]]  # the sections and keys of the config that apply to it
+    state: S
+
+    def __init__(self, workers: Workers, seed: int, steps: int | None) -> None:
+        self.workers, self.problem, self.config, self.seed = workers, workers.problem, workers.problem.config, seed
+        self.steps = steps or self.default_steps()
+        self.grower = Grower(self.problem.language, self.config.induction, workers.jobs, seed=seed)
+        self.state = self.first_state()
+
+    @abstractmethod
+    def default_steps(self) -> int: ...
+
+    @abstractmethod
+    def first_state(self) -> S: ...
+
+    @abstractmethod
+    def advance(self) -> Metrics:
+        """Do one round. What it does may depend only on the seed, the config and the state."""
+
+    @abstractmethod
+    def policy(self) -> Tree:
+        """The result, once the state says that it is finished."""
+
+    def seed_for(self, *purpose: object) -> int:
+        return derive_seed(self.seed, "train", self.state.round, *purpose)
+
+    def opponents(self) -> dict[str, Player | None]:
+        """Whom to train against, by name. None is self-play."""
+        if not self.problem.world.has_teams:
+            return {"": None}
+        seat = self.config.seats.get("opponent")
+        names = (seat.policy,) if seat and seat.policy else self.config.teams.opponents or ("self",)
+        return {name: None if name == "self" else self.problem.opponent(name) for name in names}
+
+    def account(self, outcomes: list[Outcome]) -> Metrics:
+        """Count episodes against the budget, and measure them unless it cut too many short to tell."""
+        self.state.decisions += sum(outcome.steps for outcome in outcomes)
+        self.state.episodes += len(outcomes)
+        if outcomes and not self.state.decisions:
+            must_have_decisions(self.problem)
+        self.state.rewarded |= (
+            any(outcome.total_reward for outcome in outcomes) or len({one.share for one in outcomes}) > 1
+        )
+        return {**whole_episode_means(outcomes)}
+
+
+def learner_class(algorithm: str) -> type[Learner[Any]]:
+    module, _, name = ALGORITHMS[algorithm].partition(":")
+    found: type[Learner[Any]] = getattr(import_module(module), name)
+    return found

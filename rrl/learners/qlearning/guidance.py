@@ -1,0 +1,100 @@
+"""Help from outside: a guide to follow, or a tree to start from."""
+
+import math
+
+import numpy as np
+
+from rrl.config.induction import InductionSettings
+from rrl.experience.decisions import Decisions
+from rrl.experience.stepping import opinion_of
+from rrl.logic.example_file import read_examples
+from rrl.logic.tree import Tree
+from rrl.native.examples import Examples
+from rrl.problem.problem import Problem
+from rrl.seeds import derive_seed
+from rrl.trees.learner import Grower
+from rrl.worlds.world import Batch, Decision, Exploration, Played, Player
+
+
+class Guidance:
+    def __init__(self, problem: Problem) -> None:
+        self._problem, config = problem, problem.config
+        self.settings = settings = config.guidance
+        if settings.policy and settings.examples:
+            raise config.error("guidance.examples", "there can be one guide; remove this or guidance.policy")
+        self.guide = problem.player(settings.policy) if settings.policy else self._clone()
+        self.bootstrap = self._bootstrap()
+        # A learner that can always ask never meets its own mistakes, so even asking ends.
+        self.share = settings.share or (0.5 if self.asks else 0.2)
+        unused = {
+            "mode": None if self.guide else "guidance.policy or guidance.examples",
+            "experience": None if self.asks else "guidance.mode = ask",
+            "share": None if self.bootstrap or self.guide else "a guide or a bootstrap",
+        }
+        for key, needed in unused.items():
+            if needed and f"guidance.{key}" in config.entries:
+                raise config.error(f"guidance.{key}", f"this applies only with {needed}")
+
+    def _bootstrap(self) -> Tree | None:
+        if not self.settings.bootstrap:
+            return None
+        trees = self._problem.player(self.settings.bootstrap).trees
+        if not trees:
+            raise self._problem.config.error("guidance.bootstrap", "this must be a tree; use guidance.policy instead")
+        return trees[0]
+
+    def _clone(self) -> Player | None:
+        """A player that imitates recorded games: what was chosen is optimal, and the rest is not."""
+        if not self.settings.examples:
+            return None
+        examples = read_examples(self.settings.examples, self._problem.knowledge.module, ("legal",))
+        self._problem.screen.check_examples(examples, self.settings.examples)
+        decisions = Decisions(examples)
+        rows = decisions.rows[decisions.has_choice[decisions.owner]]
+        if not len(rows):
+            raise self._problem.config.error("guidance.examples", "none of its decisions had a choice of actions")
+        # Other actions may be as good as the chosen one, so leaves keep the share chosen rather than a label.
+        grower = Grower(self._problem.language, InductionSettings(significance=0.01))
+        return Player((grower.regression(examples, rows, np.isin(rows, decisions.chosen).astype(float)),))
+
+    @property
+    def asks(self) -> bool:
+        return bool(self.guide) and self.settings.mode == "ask"
+
+    def leads(self, round_number: int, elapsed: float) -> bool:
+        """Whether the guide plays the whole of this round."""
+        share = self.share
+        if self.guide is None or self.asks:
+            return False
+        if self.settings.mode == "start":
+            return elapsed < share
+        return math.ceil((round_number + 1) * share) > math.ceil(round_number * share)
+
+    def play_asking(self, batch: Batch) -> tuple[Played, int]:
+        """Play a batch, asking the guide wherever the player is unsure. Also says how often it was asked."""
+        played, asked, spent, most = Played([], Examples()), 0, 0, batch.most_decisions or 0
+        # A guide that never erred would leave the tree with no reason to prefer its actions.
+        guide = (self.guide or batch.player)._replace(
+            exploration=Exploration(amount=self._problem.config.exploration.epsilon)
+        )
+        while spent < min(batch.decisions or most, most) and len(played.outcomes) != batch.episodes:
+            seed = derive_seed(batch.seed, len(played.outcomes))
+            paused = batch._replace(seed=seed, player=Player(outside=True), most_decisions=most - spent)
+            episode = self._problem.world.reset(paused)
+            while decision := episode.decision:
+                unsure = self._is_unsure(batch.player, decision)
+                player = guide if unsure else batch.player
+                episode.step(opinion_of(self._problem, player, decision, derive_seed(seed, decision.step)).action)
+                asked += unsure
+            assert episode.outcome
+            played.outcomes.append(episode.outcome)
+            played.examples.extend(episode.referee.examples)
+            spent += max(episode.outcome.steps, 1)
+        return played, asked
+
+    def _is_unsure(self, player: Player, decision: Decision) -> bool:
+        """True if the tree values all actions alike, or its favourite rests on few examples."""
+        if len(decision.actions) == 1:
+            return False
+        _, tree, values, leaf = opinion_of(self._problem, Player(player.trees), decision, 0)[:4]
+        return tree is None or min(values) == max(values) or tree.nodes[leaf].examples < self.settings.experience

@@ -1,0 +1,20 @@
+"""P-RRL: Q-RRL, and then a tree that says only whether an action is optimal."""
+
+from rrl.experience.transitions import Transitions
+from rrl.learners.qlearning.learner import keys
+from rrl.learners.qlearning.q_rrl import QRrl
+from rrl.logic.tree import P_LABELS, Tree
+
+
+class PRrl(QRrl):
+    READS = QRrl.READS | keys("qlearning", "p_tolerance") | keys("induction", "heuristic", "purity")
+
+    def policy(self) -> Tree:
+        """Each P tree would replace the one before and none is played, so only the last is grown."""
+        base = self.state.examples
+        if not len(base):
+            return self.state.tree._replace(labels=P_LABELS, estimates_q=False)
+        transitions = Transitions(base)
+        optimal = self.optimal(base, transitions)
+        rows = transitions.distinct(transitions.decisions.rows)
+        return self.grower.classification(base, rows, optimal[rows].astype(int).tolist(), P_LABELS)

@@ -1,0 +1,41 @@
+"""Q-RRL: keep one example for every state and action that was tried, and grow the Q tree afresh from them."""
+
+from dataclasses import dataclass, field
+
+from rrl.experience import action_scaling
+from rrl.experience.transitions import Transitions
+from rrl.learners.learner import Metrics
+from rrl.learners.qlearning.learner import TREE_READS, QLearner, QState, keys
+from rrl.native.examples import Examples
+from rrl.trees.thorough import ThoroughGrower
+
+
+@dataclass
+class QRrlState(QState):
+    examples: Examples = field(default_factory=Examples)
+
+
+class QRrl(QLearner[QRrlState]):
+    READS = (
+        QLearner.READS
+        | TREE_READS
+        | action_scaling.READS
+        | keys("induction", "min_split", "min_split_share", "significance", "discretise", "max_thresholds")
+        | keys("induction", "pruning", "validation_share", "confidence", "raising")
+    )
+    STEPS, ROUNDS = 50_000, 20
+
+    def first_state(self) -> QRrlState:
+        self.grower = ThoroughGrower(**vars(self.grower))
+        return QRrlState()
+
+    def learn(self, examples: Examples) -> Metrics:
+        base = self.state.examples
+        base.extend(examples)
+        transitions = Transitions(base)
+        q = transitions.backed_up(self.estimates(base), self.discount)
+        rows = transitions.distinct(transitions.taken)
+        rows, targets = action_scaling.reweigh_actions(self.settings, base, rows, q[rows])
+        if len(rows):
+            self.state.tree = self.grower.regression(base, rows, targets)._replace(estimates_q=True)
+        return {"examples": len(rows)}

@@ -1,0 +1,1 @@
+"""Plays batches of episodes in worker processes or on a Dask cluster."""

@@ -1,0 +1,140 @@
+"""What runs on a Dask worker. Prolog serves one thread a process, so each busy thread gets a child process."""
+
+import pickle
+import shutil
+import sys
+import tempfile
+import threading
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+
+from rrl.errors import RrlError
+from rrl.parallel.cluster_bundle import Bundle
+from rrl.parallel.worker_process import WorkerDied, WorkerFailed, WorkerProcess, send, take_pipes
+
+_IDLE_SECONDS = 60  # a client that was killed never says that it is done
+_TRIES = 3
+
+_lock = threading.Lock()
+_players: set[_Player] = set()
+_ended: deque[str] = deque(maxlen=1000)  # runs, whose cancelled batches may still arrive
+_unfit: dict[str, str] = {}  # why this machine cannot play a run
+
+
+class Unfit(Exception):
+    """A worker cannot load the problem, or would get other results. The arguments are its address and the reason."""
+
+
+class _Player:
+    def __init__(self, run: str) -> None:
+        self.run, self.process, self.loaded = run, WorkerProcess(), False
+        self.folder = Path(tempfile.mkdtemp(prefix="rrl-"))
+        self.idle: threading.Timer | None = None
+
+    def play(self, bundle: Bundle, batch: bytes) -> bytes:
+        if not self.loaded:
+            try:
+                self.process.ask(pickle.dumps(bundle.unpack(self.folder)))
+            except (WorkerFailed, RrlError, OSError) as failure:
+                _unfit[self.run] = str(failure)
+                raise WorkerFailed(str(failure)) from None
+            self.loaded = True
+        return self.process.ask(batch)
+
+    def close(self) -> None:
+        self.process.close()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def play(run: str, bundle: bytes, batch: bytes) -> bytes:
+    """The Dask task: the pickled result of a pickled batch."""
+    from distributed import get_worker
+
+    try:
+        if run not in _unfit:
+            return _play(run, bundle, batch)
+    except WorkerFailed:
+        if run not in _unfit:
+            raise
+    raise Unfit(get_worker().address, _unfit[run])
+
+
+def serve() -> None:
+    """Stand in for a Dask worker, as a `WorkerProcess` whose requests are the pickled arguments of `play`."""
+    requests, replies = take_pipes()
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            try:
+                send(replies, _play(*pickle.loads(pickle.load(requests))))
+            except WorkerDied:
+                sys.exit(1)
+            except WorkerFailed as failure:
+                send(replies, str(failure))
+
+
+def _play(run: str, bundle: bytes, batch: bytes) -> bytes:
+    for _ in range(_TRIES):
+        player = _take(run)
+        try:
+            played = player.play(pickle.loads(bundle), batch)
+        except WorkerDied as death:
+            cause = death
+            _dismiss(player)
+        except BaseException:
+            _dismiss(player)
+            raise
+        else:
+            _rest(player)
+            return played
+    raise cause
+
+
+def end_run(run: str) -> None:
+    with _lock:
+        _ended.append(run)
+        _unfit.pop(run, None)
+        players = {player for player in _players if player.run == run}
+        _players.difference_update(players)
+    for player in players:
+        if player.idle:
+            player.idle.cancel()
+            player.close()
+        else:
+            player.process.kill()  # the thread that is waiting for it closes it
+
+
+def _take(run: str) -> _Player:
+    with _lock:
+        if run in _ended:
+            raise WorkerFailed("the run has ended")
+        player = next((player for player in _players if player.run == run and player.idle), None) or _Player(run)
+        _players.add(player)
+        if player.idle:
+            player.idle.cancel()
+        player.idle = None
+    return player
+
+
+def _rest(player: _Player) -> None:
+    def expire() -> None:
+        with _lock:
+            if player.idle is not timer:
+                return
+            _players.discard(player)
+        player.close()
+
+    timer = threading.Timer(_IDLE_SECONDS, expire)
+    timer.daemon = True
+    with _lock:
+        if player.run not in _ended:
+            player.idle = timer
+            timer.start()
+            return
+    _dismiss(player)
+
+
+def _dismiss(player: _Player) -> None:
+    with _lock:
+        _players.discard(player)
+    player.close()

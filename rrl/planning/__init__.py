@@ -1,6 +1,0 @@
-"""PDDL domains and tasks as ordinary problem folders, and episodes as plans."""
-
-from rrl.planning.folder import import_problem
-from rrl.planning.translation import GroundAction, Plan, TranslatedTask, translate_task
-
-__all__ = ["GroundAction", "Plan", "TranslatedTask", "import_problem", "translate_task"]

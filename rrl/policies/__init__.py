@@ -1,0 +1,1 @@
+"""The kinds of policy, and the file that holds one."""

@@ -1,0 +1,113 @@
+"""Writes a tree as a Prolog program that stock SWI-Prolog can run beside the knowledge base."""
+
+from collections import Counter
+from collections.abc import Container
+
+from rrl.bias.naming import Namer
+from rrl.compiler.language import Language
+from rrl.compiler.vocabulary import EXAMPLE
+from rrl.logic.terms import GAPS, LOOK_UP, Term, Var, name_of, occurrences, show, signature, spell, substitute
+from rrl.logic.tree import P_LABELS, Tree
+from rrl.prolog.clauses import operators
+from rrl.prolog.knowledge import Knowledge
+
+OWN_PREFIX = "rrl_"  # of the rules' name, if the knowledge base has a predicate with the plain one
+SHARE_NAME = "rrl_share_name"
+
+_GAP = """{name}(Test, Gap, E) :-
+    call(Test, Own, E),
+    {member}(legal(Actions), E),
+    {selectchk}(action(_), E, Rest),
+    {aggregate_all}({fold}(N), ({member}(A, Actions), call(user:Test, N, [action(A)|Rest])), Best),
+    Gap is abs(Own - Best)."""
+_LIBRARIES = {
+    ("member", 2): "lists",
+    ("memberchk", 2): "lists",
+    ("selectchk", 3): "lists",
+    ("aggregate_all", 3): "aggregate",
+}
+LIBRARY_LOADS: list[Term] = [("use_module", ("library", name), []) for name in dict.fromkeys(_LIBRARIES.values())]
+
+_SHARING = """% The knowledge base, which must be loaded first, has a {name}/3 of its own. Calls from its files and
+% from this one still get that. Any other call of {name}/3 gets the policy.
+{share} :-
+    forall(( source_file(Module:Head, _), module_property(Module, class(user)),
+             predicate_property(Module:Head, number_of_rules(Rules)), Rules > 0,
+             \\+ predicate_property(Module:Head, multifile), Head \\= rrl_within(_), Head \\= {share}
+           ),
+           wrap_predicate(Module:Head, rrl_within, Call, user:rrl_within(Call))),
+    predicate_property({name}(_, _, _), implementation_module(Home)),
+    wrap_predicate(Home:{name}(Value, Count, E), rrl_policy, Own,
+                   ( nb_current(rrl_within, true) -> Own ; user:{prefix}{name}(Value, Count, E) )).
+rrl_within(Goal) :-
+    ( nb_current(rrl_within, Before) -> true ; Before = false ),
+    b_setval(rrl_within, true), call(Goal), b_setval(rrl_within, Before).
+:- {share}."""
+
+
+def policy_text(tree: Tree, language: Language) -> str:
+    namer, vocabulary = Namer(language.bias), language.vocabulary
+    name = "p" if tree.labels == P_LABELS else "class" if tree.labels else "q"
+    is_shared, in_brackets = language.knowledge.defines(name, 3), operators(language.knowledge)
+    own_name = OWN_PREFIX + name if is_shared else name
+    lines = [
+        ":- encoding(utf8).",
+        "",
+        f"% {own_name}(Value, Examples, Example): the first rule that holds gives the value.",
+    ]
+    called: set[str | None] = set()
+    for index, body in tree.rules():
+        leaf = tree.nodes[index]
+        goals = [vocabulary.goal(literal) for literal in substitute(body, namer.names(body))]
+        called |= _names(goals)
+        value = tree.labels[int(leaf.value)] if tree.labels else float(leaf.value)
+        lines.append(
+            clause_text((own_name, value, leaf.examples, EXAMPLE), [*goals, "!"] if goals else [], in_brackets)
+        )
+    helpers = [_helper_text(head, body) for head, body in vocabulary.supplied]
+    helpers += [text for helper, text in _helpers(language.knowledge).items() if helper in called]
+    if any(language.knowledge.defines(*one) for one in [*_LIBRARIES, (LOOK_UP, 2)]):
+        # Until it is loaded, a library's module would inherit the knowledge base's predicate.
+        lines[1:1] = [f":- {spell(load)}." for load in LIBRARY_LOADS]
+    if is_shared:
+        helpers += ["", _SHARING.format(name=name, prefix=OWN_PREFIX, share=SHARE_NAME)]
+    if helpers:
+        lines += ["", "% Helpers for stock Prolog. rrl skips them and uses its own.", *helpers]
+    return "\n".join(lines) + "\n"
+
+
+def _helpers(knowledge: Knowledge) -> dict[str, str]:
+    """The clauses for rrl's own tests, by name. They neither use nor replace a predicate of the knowledge base."""
+    names = {
+        name: f"{library}:{name}" if knowledge.defines(name, arity) else name
+        for (name, arity), library in _LIBRARIES.items()
+    }
+    helpers = {(name, 3): _GAP.format(name=name, fold=fold, **names) for name, fold in GAPS.items()}
+    helpers[LOOK_UP, 2] = f"{LOOK_UP}(Fact, E) :- {names['member']}(Fact, E)."
+    return {name: text for (name, arity), text in helpers.items() if not knowledge.defines(name, arity)}
+
+
+def clause_text(head: Term, goals: list[Term], in_brackets: Container[str] = ()) -> str:
+    counts = Counter(occurrences([head, *goals]))
+    head, *goals = substitute([head, *goals], {single: Var("_") for single, count in counts.items() if count == 1})
+    text = f"{spell(head[0])}({', '.join(map(spell, head[1:]))})"
+    if not goals:
+        return f"{text}."
+    lines = [f"{text} :-"]
+    for position, goal in enumerate(goals):
+        piece = ("!" if goal == "!" else show(goal, operators=in_brackets)) + (
+            "," if position + 1 < len(goals) else "."
+        )
+        if position == 0 or len(lines[-1]) + len(piece) > 110:
+            lines.append("   ")
+        lines[-1] += f" {piece}"
+    return "\n".join(lines)
+
+
+def _helper_text(head: Term, body: Term) -> str:
+    alternatives = body[1:] if signature(body) == (";", 2) else [body]
+    return f"{spell(head)} :- {' ; '.join(map(show, alternatives))}."
+
+
+def _names(term: Term) -> set[str | None]:
+    return {name_of(term)}.union(*map(_names, term)) if isinstance(term, tuple | list) else set()

@@ -1,0 +1,1 @@
+"""A config's parts loaded and tied together, with the checks that need them all."""

@@ -1,0 +1,52 @@
+"""Trees that go on growing where no single test gains anything."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rrl.logic.terms import Term
+from rrl.logic.tree import Tree
+from rrl.native.criterion import Measure
+from rrl.native.examples import Examples
+from rrl.trees.builder import Builder
+from rrl.trees.learner import Grower
+from rrl.trees.rows import Column, Rows
+from rrl.trees.split_search import Branch, Split
+
+
+@dataclass(frozen=True)
+class ThoroughGrower(Grower):
+    """Splits a leaf whose targets differ by its most even test, so that the tests below can gain.
+
+    With one example for each state and action, gains are often exactly 0: where two actions are each right in half of
+    the states, neither the action nor the state says anything alone.
+    """
+
+    def fit(self, examples: Examples, rows: Rows, targets: Column, labels: tuple[Term, ...] = ()) -> Tree:
+        return super().fit(examples, rows, targets, labels).simplified()
+
+    def _grown(self, builder: Builder) -> Builder:
+        super()._grown(builder)
+        for index, bud in enumerate(builder.buds):  # the list grows
+            if bud.test or not builder._has_room(bud) or not builder.limits.may_split(bud.branch):
+                continue
+            split = _most_even(builder, bud.branch)
+            if split and builder.limits.may_use(bud.branch, split):
+                builder._split(index, split)
+                super()._grown(builder)
+        return builder
+
+
+def _most_even(builder: Builder, branch: Branch) -> Split | None:
+    growth, criterion = builder.growth, builder.criterion
+    spent, best, most = branch.scope.spent(growth.language.bias.modes), None, criterion.least_mass - 0.5
+    for panel in growth.panels(branch):
+        assert panel.sums
+        allowed = np.asarray(panel.pack.weights(panel.retired, spent)[0]) > 0
+        sums = np.reshape(panel.sums.as_array(), (-1, criterion.width))[: len(allowed)]
+        passing = sums[:, 0] if criterion.measure == Measure.SQUARES else sums.sum(axis=1)
+        smaller = np.minimum(passing, len(branch) - passing) * allowed
+        if smaller.max(initial=0) > most:
+            index, most = int(smaller.argmax()), smaller.max()
+            best = Split(panel.pack.candidate(index, False, branch.scope.types), block=panel.block, choice=(index,))
+    return best

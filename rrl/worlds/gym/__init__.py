@@ -1,0 +1,1 @@
+"""Worlds that a Gymnasium environment defines."""

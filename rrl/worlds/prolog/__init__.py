@@ -1,0 +1,1 @@
+"""Worlds that a knowledge base defines, for one agent or for teams."""

@@ -1,0 +1,228 @@
+"""Tests give the same answers on the native engine, through rrl's Prolog route, and in stock SWI-Prolog."""
+
+from random import Random
+
+import pytest
+from harness import swipl, write_files
+from random_rules import LIBRARY, UNUSUAL, RuleMaker, random_example
+
+from rrl.bias.modes import Bias
+from rrl.compiler.language import Language
+from rrl.logic.example_file import read_examples
+from rrl.logic.terms import Var, conjuncts, show, spell, variables
+from rrl.native.program import Code
+from rrl.native.splitter import Splitter
+from rrl.prolog.knowledge import Knowledge
+from rrl.prolog.reading import read_term
+from rrl.trees.rows import chosen_rows
+
+# A query that raises an error or takes long is left out.
+STOCK = """use_module(library(lists), []),
+    current_prolog_flag(argv, [Knowledge, File]), read_file_to_terms(File, Terms, []), consult(Knowledge),
+    system:forall(lists:member(query(X, E, Goal), Terms), user:
+           (   Find = findall([N, X], (lists:member(example(N, E), Terms), Goal), All),
+               catch(call_with_inference_limit(Find, 100000, _), error(_, _), fail),
+               ground(All)
+           ->  sort(All, Set), write_canonical(Set), nl
+           ;   writeln(error)
+           ))"""
+
+
+def compare(folder, knowledge, examples, queries):
+    """Assert that all routes find the same values of X. Returns how many, and the goals left to Prolog."""
+    models = "".join(f"begin(model(1)). {'. '.join(facts)}. end(model(1)).\n" for facts in examples)
+    write_files(folder, {"world.pl": knowledge, "examples.txt": models})
+    queries = [tuple(conjuncts(read_term(query, None, None))) for query in queries]
+    native, prolog = (Language(Knowledge(folder / "world.pl"), Bias({}, ()), native=flag) for flag in (True, False))
+    terms = [f"example({number}, [{','.join(facts)}])." for number, facts in enumerate(examples)]
+    terms += [
+        f"query(X, E, ({','.join(show(native.vocabulary.goal(part), True) for part in query)}))." for query in queries
+    ]
+    write_files(folder, {"queries": "\n".join(terms)})
+    stored, total = read_examples(folder / "examples.txt", "user", ()), 0
+    for query, line in zip(queries, swipl("-g", STOCK, "--", folder / "world.pl", folder / "queries"), strict=True):
+        if line == "error":
+            continue
+        expected = {(row, spell(value)) for row, value in read_term(line, None, None)}
+        assert answers(prolog.compiler, stored, query) == expected, query
+        assert answers(native.compiler, stored, query) == expected, query
+        total += len(expected)
+    return total, native.compiler.left_to_prolog()
+
+
+def answers(compiler, examples, query):
+    assert Var("X") in variables(query)
+    entry = compiler.query(query, {}, [Var("X")], lambda slots: compiler.program.add(Code.COLLECT, operands=slots))
+    found = Splitter(examples, chosen_rows(examples)[0]).collect(compiler.machine, 0, len(examples), entry, [])
+    return {(row, spell(value)) for row, value in zip(*found, strict=True)}
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_random_rules(tmp_path, seed):
+    assert compare_random_rules(tmp_path, seed, []) > 0
+
+
+@pytest.mark.parametrize("seed", range(len(UNUSUAL)))
+def test_random_rules_with_unusual_constructs(tmp_path, seed):
+    texts = list(UNUSUAL)
+    chosen = {texts[seed % len(texts)], Random(seed).choice(texts)}
+    assert compare_random_rules(tmp_path, seed, sorted(chosen)) > 0
+
+
+def compare_random_rules(folder, seed, unusual):
+    random = Random(seed)
+    rules, queries = RuleMaker(random, 6, unusual), []
+    for index, kind in enumerate(rules.kinds):
+        given = "node(Y)" if kind == "node" else "value(_,Y)"
+        forms = ["{0}(X,Y)", "{0}(Y,X)", "node(Y), {0}(Y,X)", "{1}, {0}(X,Y)", "node(X), {1}, {0}(X,Y)"]
+        forms += ["node(X), \\+ {0}(X,Y)", *["{0}(X,X)"] * (kind == "node")]
+        queries += [form.format(f"r{index}", given) for form in forms]
+    return compare(folder, rules.text, [random_example(random) for _ in range(5)], queries)[0]
+
+
+def graph(edges):
+    return ["action(wait)", "legal([wait])", *(f"edge({x},{y})" for x, y in edges)]
+
+
+def test_large_relations_stay_native(tmp_path):
+    random = Random(0)
+    roads = "".join(f"road({random.randrange(60)}, {random.randrange(60)}).\n" for _ in range(300))
+    rules = "paved(X, Y, E) :- edge(X, Y, E), road(Y, Z), road(Z, X).\n"
+    rules += "paths(X, N, E) :- edge(X, _, E), aggregate_all(count, (edge(X, Y, E), edge(Y, _, E)), N).\n"
+    examples = [graph(sorted(random.sample(range(60), 2)) for _ in range(size)) for size in (24, 25, 70)]
+    queries = ["paved(X,Y)", "paths(Y,X)", "edge(Y,Z), edge(X,Z), X \\= Y", "edge(X,Y), \\+ right(Y,59)", "right(X,50)"]
+    total, left = compare(tmp_path, LIBRARY + roads + rules, examples, queries)
+    assert total > 100
+    assert left == []
+
+
+def test_closures_with_cycles(tmp_path):
+    ring = ["action(wait)", "legal([wait])", *(f"ring({node},{(node + 1) % 30})" for node in range(30)), "ring(40,0)"]
+    queries = ["around(3,X)", "around(X,3)", "around(X,X)", "around(Y,X)", "ring(X,Y), around(_,_)"]
+    assert compare(tmp_path, LIBRARY, [ring], queries) == (30 + 31 + 30 + 30 + 31, [])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "X is 140737488355327 + 1",
+        "X is 99999999999 * 99999999999",
+        "X is -140737488355328 // -1",
+        "X is 7 / 2",
+        "X is -7 mod 2",
+        "X is max(1, 1.0)",
+        "X is -(0.0)",
+        "X is 2 ** 100",
+        "aggregate_all(max(N + 1), member(N, [1, 2.5]), X)",
+        "(aggregate_all(max(3), fail, X) -> true ; X = none)",
+        "(aggregate_all(min(N), (member(N, [1]), N > 1), 5) -> X = some ; X = none)",
+        "aggregate_all(sum(N), (member(N, [1, 1]) ; N = 0.5), X)",
+    ],
+)
+def test_edges_of_arithmetic(tmp_path, body):
+    assert compare(tmp_path, f"result(X, _) :- {body}.", [graph([])], ["result(X)"])[0] == 1
+
+
+NUMBERS = [
+    "0",
+    "1",
+    "-2",
+    "3",
+    "1.0",
+    "0.0",
+    "-0.0",
+    "0.1",
+    "1.0Inf",
+    "-1.0Inf",
+    "1.5NaN",
+    "1.0e308",
+    "5.0e-324",
+    "1r3",
+]
+NUMBERS += ["140737488355327", "9007199254740993", "9007199254740992.0", "100000000000000000000000", "pi", "[2]"]
+OTHERS = ["a", '"a"', "[]", "'[]'", "f", "f(1)", "f(1.0)", "[a|b]", "'[|]'(a,[])", "[a]", "'$VAR'(a,b)", "{a}", "''"]
+
+
+def with_values(values):
+    return [[*graph([]), f"left({one})", *(f"right({other})" for other in values)] for one in values]
+
+
+@pytest.mark.parametrize("flags", ["true", "set_prolog_flag(prefer_rationals, true)", "set_prolog_flag(iso, true)"])
+def test_arithmetic_on_odd_numbers(tmp_path, flags):
+    """Each row has one pair, as an error or a hand-over to Prolog would hide the others."""
+    forms = [f"X is A {name} B" for name in ("+", "-", "*", "/", "//", "mod")]
+    forms += ["X is min(A, B)", "X is max(A, B)", "X is -A", "X is abs(A)", "X is A"]
+    forms += [f"(A {name} B -> X = yes ; X = no)" for name in ("<", "=<", "=:=", "=\\=", "==")]
+    forms += [f"aggregate_all({fold}(N), (N = A ; N = B), X)" for fold in ("sum", "min", "max")]
+    random = Random(flags)
+    cases = [(random.choice(forms), *random.choices(NUMBERS, k=2)) for _ in range(300)]
+    rules = [f"r{index}(X, _) :- v({index}, A, B), {form}." for index, (form, _, _) in enumerate(cases)]
+    rules += [f"v({index}, {left}, {right})." for index, (_, left, right) in enumerate(cases)]
+    knowledge = "\n".join([f":- style_check(-singleton), {flags}, set_prolog_flag(float_undefined, nan).", *rules])
+    assert compare(tmp_path, knowledge, [graph([])], [f"r{index}(X)" for index in range(len(cases))])[0] > 200
+
+
+def test_comparisons_in_a_query(tmp_path):
+    queries = [f"left(Y), right(X), Y {name} X" for name in ("<", "=<", "=:=", "=\\=", "==", "\\=")]
+    queries += ["left(Y), right(X), Y - X > 0"]
+    knowledge = ":- set_prolog_flag(float_undefined, nan), set_prolog_flag(float_overflow, infinity).\n"
+    knowledge += "left(X, E) :- member(left(X), E). right(X, E) :- member(right(X), E)."
+    assert compare(tmp_path, knowledge, with_values(NUMBERS), queries)[0] > 1000
+
+
+def test_terms_that_only_look_alike(tmp_path):
+    values = NUMBERS + OTHERS
+    rules = ["left(X, E) :- member(left(X), E). right(X, E) :- member(right(X), E).", "cons(H, T, [H|T])."]
+    rules += [f"is{index}(X, E) :- member(left({value}), E), X = 1." for index, value in enumerate(values)]
+    rules += ["built(X, E) :- member(left(X), E), cons(a, [], X).", "numbered(1, E) :- member(left('$VAR'(1)), E)."]
+    rules += ["before(X, E) :- left(Y, E), right(X, E), X @< Y."]
+    queries = [f"is{index}(X)" for index in range(len(values))] + [f"left({value}), X = 1" for value in values]
+    queries += ["built(X)", "numbered(X)", "before(X)", "left(X), right(X)"]
+    assert compare(tmp_path, "\n".join(rules), with_values(values), queries)[0] > 500
+
+
+@pytest.mark.parametrize(
+    ("rules", "count"),
+    [
+        (":- table best(_, max). best(a, 1). best(a, 2). test(X, _) :- best(a, X).", 1),
+        (
+            ":- table far(_, lattice(join/3)). join(A, B, C) :- C is A + B. far(a, 1). far(a, 2). "
+            "test(X, _) :- far(a, X).",
+            1,
+        ),
+        (":- table t/1. t(1). t(1). test(X, _) :- aggregate_all(count, t(_), X).", 1),
+        (":- table (t/1) as subsumptive. t(1). t(X) :- t(Y), Y < 3, X is Y + 1. test(X, _) :- t(X).", 3),
+        (":- table t/1, u/1. u(1). t(X) :- between(1, 2, X), tnot(u(X)). test(X, _) :- t(X).", 1),
+        (
+            ":- dynamic d/1 as incremental. :- table t/1 as incremental. t(X) :- d(X). "
+            "test(X, _) :- between(1, 2, N), retractall(d(_)), assertz(d(N)), t(X).",
+            2,
+        ),
+        ("message_hook(_, warning, _). :- set_prolog_flag(unknown, fail). test(X, _) :- absent(X) ; X = 1.", 1),
+        (":- meta_predicate m(:, -). m(X, Y) :- X = _:Y. test(X, _) :- m(a, X).", 1),
+        (':- set_prolog_flag(double_quotes, codes). test(X, _) :- member(X, "ab").', 2),
+        ("d(D) :- D = _{k: 1}. k(D, X) :- get_dict(k, D, X). test(X, _) :- d(D), k(D, X).", 1),
+        ("n(0). n(X) :- n(Y), X is Y + 1. test(X, _) :- n(X), X > 3, !.", 1),
+        ("set(T) :- setarg(1, T, b). t(f(a)). test(X, _) :- t(T), set(T), T = f(X).", 1),
+        ("put(N) :- recorda(k, N). top(X) :- recorded(k, X), !. test(X, _) :- between(1, 2, N), put(N), top(X).", 2),
+        ("add(F) :- assertz(F). test(X, _) :- between(1, 2, N), add(made(N)), made(X).", 2),
+        (
+            "w(0, _). w(N, E) :- N > 0, "
+            + "between(1, 1, _), " * 40
+            + "M is N - 1, w(M, E). test(1, E) :- w(1400, E).",
+            1,
+        ),
+    ],
+)
+def test_constructs(tmp_path, rules, count):
+    assert compare(tmp_path, rules, [graph([])], ["test(X)"])[0] == count
+
+
+def test_an_answer_that_nothing_uses_is_sought_once(tmp_path):
+    rules = "endless(N, _) :- between(1, inf, N). open(_, _)."
+    assert compare(tmp_path, rules, [graph([])], ["\\+ \\+ endless(Y), open(Z), X = 1"])[0] == 1
+
+
+def test_dynamic_facts_that_only_loading_changes_stay_native(tmp_path):
+    rules = ":- dynamic d/1. fill :- forall(between(1, 3, N), assertz(d(N))). :- fill. test(X, _) :- d(X), X > 1."
+    assert compare(tmp_path, rules, [graph([])], ["test(X)"]) == (2, [])
