@@ -3,8 +3,8 @@
 from libcpp.algorithm cimport nth_element
 from libcpp.vector cimport vector
 
-from rrl.native.examples cimport TERMINAL, Examples, Note, as_array
-from rrl.native.facts cimport Situation, group_count, group_relation, relations
+from rrl.native.examples cimport TERMINAL, Examples, DecisionRecord, as_array
+from rrl.native.facts cimport Observation, group_count, group_relation, relations
 from rrl.native.keymap cimport KeyMap, Record, Word, destroy, intern, mix
 
 from rrl.native.bellman import action_values
@@ -15,7 +15,7 @@ cdef struct Transition:
     int pair
 
 
-cdef Word fingerprint(Situation seen) noexcept nogil:
+cdef Word fingerprint(Observation seen) noexcept nogil:
     """A sum over the facts, so that their order does not matter."""
     cdef const Word* at = seen.cells
     cdef Word total = 0, header, seed
@@ -53,8 +53,8 @@ cdef class Identities:
     def of_states(self, Examples examples not None):
         cdef vector[int] numbers
         cdef size_t decision
-        for decision in range(examples.notes.size()):
-            numbers.push_back(number(&self.states, fingerprint(examples.situation(decision)), 0))
+        for decision in range(examples.records.size()):
+            numbers.push_back(number(&self.states, fingerprint(examples.observation(decision)), 0))
         return as_array("i", numbers.data(), numbers.size())
 
     def of_pairs(self, Examples examples not None, const int[::1] rows):
@@ -69,10 +69,10 @@ cdef class Identities:
 def usual_reward(Examples examples not None):
     """The median reward of the steps that did not end an episode: the cost of a step, if there is one."""
     cdef vector[double] rewards
-    cdef Note note
-    for note in examples.notes:
-        if note.chosen >= 0 and note.successor != TERMINAL:
-            rewards.push_back(note.reward)
+    cdef DecisionRecord record
+    for record in examples.records:
+        if record.chosen >= 0 and record.successor != TERMINAL:
+            rewards.push_back(record.reward)
     if rewards.empty():
         return 0.0
     cdef size_t middle = (rewards.size() - 1) // 2
@@ -90,14 +90,14 @@ def back_up(Examples examples not None, double discount, const double[::1] prior
     """
     cdef Identities identities = Identities()
     cdef const int[::1] states = identities.of_states(examples)
-    cdef vector[int] pair_of = vector[int](examples.notes.size(), -1)
+    cdef vector[int] pair_of = vector[int](examples.records.size(), -1)
     cdef vector[int] state_of_pair
     cdef vector[char] tried = vector[char](identities.states.count)
     cdef size_t i
-    cdef Note* note
-    for i in range(examples.notes.size()):
-        if examples.notes[i].chosen >= 0:
-            pair_of[i] = number(&identities.pairs, states[i], examples.actions[examples.notes[i].chosen])
+    cdef DecisionRecord* record
+    for i in range(examples.records.size()):
+        if examples.records[i].chosen >= 0:
+            pair_of[i] = number(&identities.pairs, states[i], examples.actions[examples.records[i].chosen])
             state_of_pair.resize(identities.pairs.count, states[i])
             tried[states[i]] = True
 
@@ -106,16 +106,16 @@ def back_up(Examples examples not None, double discount, const double[::1] prior
     cdef vector[int] led_to = vector[int](state_of_pair.size(), unknown)  # by pair: the latest state that was tried
     cdef Transition transition
     cdef int longest = 1
-    for i in range(examples.notes.size()):
-        note = &examples.notes[i]
-        if note.chosen < 0:
+    for i in range(examples.records.size()):
+        record = &examples.records[i]
+        if record.chosen < 0:
             continue
-        transition, longest = Transition(note.reward, -1, pair_of[i]), max(longest, note.step + 1)
-        if note.successor >= 0 and tried[states[note.successor]]:
-            transition.state = led_to[transition.pair] = states[note.successor]
-        elif note.successor >= 0 and priors is not None:
-            transition.reward += discount * priors[note.successor]
-        elif note.successor != TERMINAL:
+        transition, longest = Transition(record.reward, -1, pair_of[i]), max(longest, record.step + 1)
+        if record.successor >= 0 and tried[states[record.successor]]:
+            transition.state = led_to[transition.pair] = states[record.successor]
+        elif record.successor >= 0 and priors is not None:
+            transition.reward += discount * priors[record.successor]
+        elif record.successor != TERMINAL:
             transition.state = led_to[transition.pair]
         transitions.push_back(transition)
     for i in range(transitions.size()):
@@ -128,9 +128,9 @@ def back_up(Examples examples not None, double discount, const double[::1] prior
     state_of_pair.push_back(unknown)
 
     cdef const double[::1] q = solved(state_of_pair, transitions, discount)
-    for i in range(examples.notes.size()):
+    for i in range(examples.records.size()):
         if pair_of[i] >= 0:
-            examples.notes[i].qvalue = q[pair_of[i]]
+            examples.records[i].qvalue = q[pair_of[i]]
 
 
 cdef object solved(vector[int]& state_of_pair, vector[Transition]& transitions, double discount):

@@ -9,16 +9,16 @@ from rrl.native.terms cimport Term
 
 cdef enum:
     ANY = 64
-    ANY_GIVEN = 15  # in a meeting, the given slot that stands for ANY
+    ANY_GIVEN = 15  # in an intersection, the given slot that stands for ANY
     BUCKETS = 256
 
 cdef struct BitSets:
     uint64_t* sets  # by object, then view
-    size_t views
+    size_t views  # sets for each object
     int count  # objects
-    Term[BUCKETS] terms
-    unsigned char[BUCKETS] numbers
-    unsigned char[ANY] buckets  # by object
+    Term[BUCKETS] terms  # a hash table of the objects
+    unsigned char[BUCKETS] numbers  # by bucket: that object's number, which is its bit
+    unsigned char[ANY] buckets  # by object: its bucket, so that the table can be emptied quickly
 
 
 cdef inline void empty_sets(BitSets* bits) noexcept nogil:
@@ -85,8 +85,8 @@ cdef inline uint64_t named_set(const uint64_t** given, uint64_t name) noexcept n
     return given[name & 15][name >> 4 & 0xFFFFF]
 
 
-cdef inline uint64_t meets(const uint64_t** given, uint64_t meeting) noexcept nogil:
-    """1 if two sets share an object. A meeting is their 24-bit names, and bits to invert the second and the answer."""
-    cdef uint64_t outside = meeting >> 48 & 1, negated = meeting >> 49
-    cdef uint64_t shared = named_set(given, meeting) & (named_set(given, meeting >> 24) ^ -outside)
+cdef inline uint64_t meets(const uint64_t** given, uint64_t intersection) noexcept nogil:
+    """1 if two sets share an object. The word has their 24-bit names, and bits to invert the second and the answer."""
+    cdef uint64_t outside = intersection >> 48 & 1, negated = intersection >> 49
+    cdef uint64_t shared = named_set(given, intersection) & (named_set(given, intersection >> 24) ^ -outside)
     return <uint64_t>(shared != 0) ^ negated

@@ -17,7 +17,10 @@ cdef inline double uniform(uint64_t* state) noexcept nogil:
     return ((bits ^ (bits >> 31)) >> 11) / 9007199254740992.0
 
 
-cdef inline void weigh(int strategy, double amount, const double* values, double* odds, size_t count) noexcept nogil:
+cdef inline void weigh(
+    int strategy, double amount, const double* values, double* probabilities, size_t count
+) noexcept nogil:
+    """Fill `probabilities` from the actions' `values`. Actions that tie for the best share its probability."""
     cdef double best = -INFINITY, worst = INFINITY, total = 0, sharpness = 0
     cdef size_t i
     for i in range(count):
@@ -26,23 +29,23 @@ cdef inline void weigh(int strategy, double amount, const double* values, double
         sharpness = 1 / amount if strategy == Strategy.BOLTZMANN else -log(amount) / (best - worst)
     for i in range(count):
         if values[i] == best:
-            odds[i] = 1
+            probabilities[i] = 1
         else:
-            odds[i] = 0 if strategy == Strategy.EPSILON else exp(sharpness * (values[i] - best))
-        total += odds[i]
+            probabilities[i] = 0 if strategy == Strategy.EPSILON else exp(sharpness * (values[i] - best))
+        total += probabilities[i]
     for i in range(count):
-        odds[i] /= total
+        probabilities[i] /= total
         if strategy == Strategy.EPSILON:
-            odds[i] = (1 - amount) * odds[i] + amount / count
+            probabilities[i] = (1 - amount) * probabilities[i] + amount / count
 
 
-cdef inline size_t draw(uint64_t* state, const double* odds, size_t count) noexcept nogil:
+cdef inline size_t draw(uint64_t* state, const double* probabilities, size_t count) noexcept nogil:
     cdef double left = uniform(state)
     cdef size_t i, last = 0
     for i in range(count):
-        if odds[i] > 0:
+        if probabilities[i] > 0:
             last = i
-            left -= odds[i]
+            left -= probabilities[i]
             if left < 0:
                 break
     return last

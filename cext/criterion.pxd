@@ -1,4 +1,4 @@
-# How good a split is, from the sums of its rows' statistics. The learners differ only here.
+# How good a split is, from the sums of its rows' statistics. Each objective names one of these measures.
 
 from libc.math cimport fabs, log
 
@@ -9,10 +9,10 @@ cpdef enum Measure:
     GAIN_RATIO  # the same, with the gain divided by the entropy of the split itself
 
 cdef struct Criterion:
-    int measure
+    int measure  # a `Measure`
     int width  # statistics a row
-    double damping
-    double least_mass  # of a child
+    double damping  # added to a node's mass in SQUARES, which shrinks the worth of small nodes
+    double least_mass  # that a child must have: its first statistic, or for classes all of them
 
 
 cdef inline double mass(const Criterion* criterion, const double* sums) noexcept nogil:

@@ -2,7 +2,7 @@
 
 from libcpp.vector cimport vector
 
-from rrl.native.facts cimport Situation
+from rrl.native.facts cimport Observation
 from rrl.native.keymap cimport Word
 from rrl.native.terms cimport Term
 
@@ -10,37 +10,37 @@ cdef enum:
     TERMINAL = -1  # as a successor: the episode really ended
     UNSEEN = -2  # as a successor: the episode was cut off
 
-cdef struct Note:  # what is known of a decision
-    double qvalue
-    double reward  # until the successor
-    double gain  # the same, with the change in score
+cdef struct DecisionRecord:  # what is known of a decision
+    double qvalue  # of the action taken; NaN if it is not known
+    double reward  # paid from this decision until its successor
+    double gain  # the same, plus the change in score
     double credit  # discounted sum of later gains
     int chosen  # its row, or -1 if the state was only observed
     int successor  # the same agent's next decision, TERMINAL or UNSEEN
-    int episode
-    int step
+    int episode  # numbered from 0
+    int step  # the decisions of the episode before it, by any agent
 
-cdef struct Odds:  # what the policy thought of a row
-    float probability
-    float score
+cdef struct ActionRecord:  # what the policy thought of a row
+    float probability  # that it was going to be taken
+    float score  # the sum of the player's trees
 
 
 cdef class Examples:
-    cdef vector[Word] cells
-    cdef vector[size_t] cell_starts  # one more than the decisions
-    cdef vector[Term] actions
-    cdef vector[int] row_starts  # one more than the decisions
+    cdef vector[Word] cells  # the states one after another, each laid out as facts.pxd says
+    cdef vector[size_t] cell_starts  # by decision: where its state starts in `cells`; one more entry marks the end
+    cdef vector[Term] actions  # by row
+    cdef vector[int] row_starts  # by decision: its first row; one more entry marks the end
     cdef vector[int] owners  # each row's decision
-    cdef vector[Note] notes
-    cdef vector[Odds] odds  # may be shorter than the rows: see pad_odds
-    cdef readonly int episodes
+    cdef vector[DecisionRecord] records  # by decision
+    cdef vector[ActionRecord] action_records  # by row; it may stop short: see pad_action_records
+    cdef readonly int episodes  # how many have ended
 
-    cdef Note* close(self, const Term* actions, size_t count, int chosen) except NULL nogil
-    cdef int pad_odds(self, size_t decisions) except -1 nogil
+    cdef DecisionRecord* close(self, const Term* actions, size_t count, int chosen) except NULL nogil
+    cdef int pad_action_records(self, size_t decisions) except -1 nogil
     cdef int append(self, Examples other, int decision, bint link) except -1
 
-    cdef inline Situation situation(self, int decision) noexcept nogil:
-        return Situation(
+    cdef inline Observation observation(self, int decision) noexcept nogil:
+        return Observation(
             self.cells.data() + self.cell_starts[decision],
             self.cell_starts[decision + 1] - self.cell_starts[decision],
             self.actions.data() + self.row_starts[decision],

@@ -14,8 +14,8 @@ from rrl.native.terms import Refusal
 
 ENDED = TERMINAL
 # Each names adjacent fields of a struct, in their order.
-NOTE_REALS, NOTE_NUMBERS = ("qvalue", "reward", "gain", "credit"), ("chosen", "successor", "episode", "step")
-ODDS = ("probability", "score")
+REAL_COLUMNS, WHOLE_COLUMNS = ("qvalue", "reward", "gain", "credit"), ("chosen", "successor", "episode", "step")
+ACTION_COLUMNS = ("probability", "score")
 
 cdef StateBuilder builder = StateBuilder()
 
@@ -29,6 +29,12 @@ cdef object as_array(str code, const void* data, size_t size):
 
 @cython.final
 cdef class Examples:
+    """Recorded decisions, each with its state, its legal actions, the action taken and what followed.
+
+    A row is one legal action of one decision. Decisions and rows are numbered in the order they were added, and keep
+    their numbers.
+    """
+
     def __cinit__(self, int episodes=0):
         """Episodes that are added get numbers from `episodes` on."""
         self.episodes = episodes
@@ -36,14 +42,14 @@ cdef class Examples:
         self.row_starts.push_back(0)
 
     def __len__(self):
-        return self.notes.size()
+        return self.records.size()
 
     @property
     def observations(self):
         """How many states were only observed."""
         cdef size_t count = 0, i
-        for i in range(self.notes.size()):
-            count += self.notes[i].chosen < 0
+        for i in range(self.records.size()):
+            count += self.records[i].chosen < 0
         return count
 
     def __reduce__(self):
@@ -51,44 +57,45 @@ cdef class Examples:
 
         return unpack, pack(self)
 
-    cdef Note* close(self, const Term* actions, size_t count, int chosen) except NULL nogil:
+    cdef DecisionRecord* close(self, const Term* actions, size_t count, int chosen) except NULL nogil:
         """End a decision whose state has been appended to the cells."""
         cdef size_t i
         if chosen >= 0:
             chosen += self.actions.size()
         for i in range(count):
             self.actions.push_back(actions[i])
-            self.owners.push_back(self.notes.size())
+            self.owners.push_back(self.records.size())
         self.cell_starts.push_back(self.cells.size())
         self.row_starts.push_back(self.actions.size())
-        self.notes.push_back(Note(NAN, 0, 0, NAN, chosen, UNSEEN, 0, 0))
-        return &self.notes.back()
+        self.records.push_back(DecisionRecord(NAN, 0, 0, NAN, chosen, UNSEEN, 0, 0))
+        return &self.records.back()
 
-    cdef int pad_odds(self, size_t decisions) except -1 nogil:
-        """Give even odds to those of the first decisions that have none. Random play need not store any."""
+    cdef int pad_action_records(self, size_t decisions) except -1 nogil:
+        """Give equal probabilities to those of the first decisions that have none, as random play stores none."""
         cdef int owner
-        while self.odds.size() < <size_t>self.row_starts[decisions]:
-            owner = self.owners[self.odds.size()]
-            self.odds.push_back(Odds(1.0 / (self.row_starts[owner + 1] - self.row_starts[owner]), 0))
+        while self.action_records.size() < <size_t>self.row_starts[decisions]:
+            owner = self.owners[self.action_records.size()]
+            self.action_records.push_back(ActionRecord(1.0 / (self.row_starts[owner + 1] - self.row_starts[owner]), 0))
         return 0
 
     cdef int append(self, Examples other, int decision, bint link) except -1:
-        cdef Situation seen = other.situation(decision)
-        cdef Note note = other.notes[decision]
+        cdef Observation seen = other.observation(decision)
+        cdef DecisionRecord record = other.records[decision]
         cdef int first = other.row_starts[decision]
-        cdef int shift = self.notes.size() - decision
+        cdef int shift = self.records.size() - decision
         cdef size_t i
-        if <size_t>first < other.odds.size():
-            self.pad_odds(self.notes.size())
+        if <size_t>first < other.action_records.size():
+            self.pad_action_records(self.records.size())
             for i in range(seen.action_count):
-                self.odds.push_back(other.odds[first + i])
+                self.action_records.push_back(other.action_records[first + i])
         self.cells.insert(self.cells.end(), <Word*>seen.cells, <Word*>seen.cells + seen.size)
-        cdef Note* copy = self.close(seen.actions, seen.action_count, note.chosen - first if note.chosen >= 0 else -1)
-        note.chosen = copy.chosen
-        note.episode += self.episodes
-        if note.successor >= 0:
-            note.successor = note.successor + shift if link else UNSEEN
-        copy[0] = note
+        cdef int chosen = record.chosen - first if record.chosen >= 0 else -1
+        cdef DecisionRecord* copy = self.close(seen.actions, seen.action_count, chosen)
+        record.chosen = copy.chosen
+        record.episode += self.episodes
+        if record.successor >= 0:
+            record.successor = record.successor + shift if link else UNSEEN
+        copy[0] = record
         return 0
 
     def add(self, facts, actions=(), int chosen=0, double qvalue=NAN):
@@ -107,24 +114,24 @@ cdef class Examples:
         self.actions.reserve(<size_t>(factor * self.actions.size()))
         self.row_starts.reserve(<size_t>(factor * self.row_starts.size()))
         self.owners.reserve(<size_t>(factor * self.owners.size()))
-        self.notes.reserve(<size_t>(factor * self.notes.size()))
+        self.records.reserve(<size_t>(factor * self.records.size()))
 
     def extend(self, Examples other not None):
         cdef size_t decision
         if other is self:
             raise ValueError("examples cannot extend themselves")
-        for decision in range(other.notes.size()):
+        for decision in range(other.records.size()):
             self.append(other, decision, True)
         self.episodes += other.episodes
 
     def take(self, decisions):
         cdef Examples taken = Examples()
         for decision in decisions:
-            taken.append(self, range(self.notes.size())[decision], False)
+            taken.append(self, range(self.records.size())[decision], False)
         return taken
 
     def facts(self, decision):
-        cdef Situation seen = self.situation(range(self.notes.size())[decision])
+        cdef Observation seen = self.observation(range(self.records.size())[decision])
         cdef const Word* at = seen.cells
         cdef Relation relation
         cdef size_t i
@@ -144,35 +151,36 @@ cdef class Examples:
     def column(self, str name):
         cdef vector[double] reals
         cdef vector[int] numbers
-        cdef Note note
+        cdef DecisionRecord record
         cdef size_t i
         cdef size_t field
         if name == "owner":
             return as_array("i", self.owners.data(), self.owners.size())
         if name == "row_start":
             return as_array("i", self.row_starts.data(), self.row_starts.size())
-        if name in ODDS:
-            self.pad_odds(self.notes.size())
-            field = ODDS.index(name)
-            for i in range(self.odds.size()):
-                reals.push_back((<float*>&self.odds[i])[field])
-        elif name in NOTE_NUMBERS:
-            field = NOTE_NUMBERS.index(name)
-            for note in self.notes:
-                numbers.push_back((&note.chosen)[field])
+        if name in ACTION_COLUMNS:
+            self.pad_action_records(self.records.size())
+            field = ACTION_COLUMNS.index(name)
+            for i in range(self.action_records.size()):
+                reals.push_back((<float*>&self.action_records[i])[field])
+        elif name in WHOLE_COLUMNS:
+            field = WHOLE_COLUMNS.index(name)
+            for record in self.records:
+                numbers.push_back((&record.chosen)[field])
             return as_array("i", numbers.data(), numbers.size())
-        elif name in NOTE_REALS:
-            field = NOTE_REALS.index(name)
-            for note in self.notes:
-                reals.push_back((&note.qvalue)[field])
+        elif name in REAL_COLUMNS:
+            field = REAL_COLUMNS.index(name)
+            for record in self.records:
+                reals.push_back((&record.qvalue)[field])
         else:
-            raise Refusal(f"there is no column {name}; choose from {', '.join(NOTE_REALS + NOTE_NUMBERS + ODDS)}")
+            known = ", ".join(REAL_COLUMNS + WHOLE_COLUMNS + ACTION_COLUMNS)
+            raise Refusal(f"there is no column {name}; choose from {known}")
         return as_array("d", reals.data(), reals.size())
 
     def set_column(self, str name, const double[::1] values):
-        cdef size_t field = NOTE_REALS.index(name)
+        cdef size_t field = REAL_COLUMNS.index(name)
         cdef size_t i
-        if <size_t>values.shape[0] != self.notes.size():
+        if <size_t>values.shape[0] != self.records.size():
             raise ValueError("one value is needed for each decision")
-        for i in range(self.notes.size()):
-            (&self.notes[i].qvalue)[field] = values[i]
+        for i in range(self.records.size()):
+            (&self.records[i].qvalue)[field] = values[i]

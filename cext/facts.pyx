@@ -29,6 +29,8 @@ cdef int too_many_facts() except -1 with gil:
 
 @cython.final
 cdef class StateBuilder:
+    """Collects the facts of one state, and groups them by relation. It is used again for each state."""
+
     cdef void start(self) noexcept nogil:
         cdef int relation
         for relation in self.order:

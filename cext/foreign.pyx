@@ -1,4 +1,4 @@
-"""The foreign predicates through which episodes inside Prolog reach the referee.
+"""The foreign predicates through which episodes inside Prolog reach the action selector.
 
 A predicate that meets a Python exception keeps it and fails, which unwinds the episode; `leave` raises it again.
 """
@@ -7,9 +7,9 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uintptr_t
 
 from rrl.native.facts cimport MOST_ACTIONS
-from rrl.native.oracle cimport PrologOracle
+from rrl.native.fallback cimport PrologCaller
 from rrl.native.program cimport Program
-from rrl.native.referee cimport Referee, Turn
+from rrl.native.selector cimport ActionSelector, Request
 from rrl.native.swipl cimport Handle, get_facts, get_term, pl
 from rrl.native.terms cimport Term
 
@@ -17,8 +17,8 @@ import ctypes
 
 from rrl.native.terms import Refusal
 
-cdef Referee referee = None
-cdef PrologOracle oracle = None
+cdef ActionSelector selector = None
+cdef PrologCaller fallback = None
 cdef Program program = None
 cdef object trouble = None
 cdef size_t actions_seen = 0  # since the last look for Ctrl-C
@@ -26,15 +26,15 @@ cdef size_t actions_seen = 0  # since the last look for Ctrl-C
 ctypedef int (*Body)(Handle) except -1 nogil
 
 
-def enter(Referee current not None):
-    global referee, oracle, program
-    referee, oracle, program = current, current.forest.machine.oracle, current.forest.machine.program
+def enter(ActionSelector current not None):
+    global selector, fallback, program
+    selector, fallback, program = current, current.forest.machine.fallback, current.forest.machine.program
 
 
 def leave():
-    global referee, trouble
-    oracle.lent_facts = oracle.lent_legal = 0
-    referee, raised, trouble = None, trouble, None
+    global selector, trouble
+    fallback.lent_facts = fallback.lent_legal = 0
+    selector, raised, trouble = None, trouble, None
     if raised is not None:
         raise raised
 
@@ -88,34 +88,34 @@ cdef int too_many_actions() except -1 with gil:
 cdef int show(Handle facts, Handle actions, bint everything) except -1 nogil:
     cdef Handle action = pl.new_term_ref(), rest = pl.copy_term_ref(actions)
     cdef Term term
-    get_facts(facts, referee.builder, program.wanted.data(), <size_t>-1 if everything else program.wanted.size())
-    referee.actions.clear()
+    get_facts(facts, selector.builder, program.wanted.data(), <size_t>-1 if everything else program.wanted.size())
+    selector.actions.clear()
     while pl.get_list(rest, action, rest):
         term = get_term(action, NULL, 0)
-        referee.actions.push_back(term)
+        selector.actions.push_back(term)
     return 0
 
 
 cdef int decide(Handle first) except -1 nogil:
     # rrl_decide(+Player, +Agent, +Team, +Step, +Advice, +Record, +View, +Actions, -Action)
     global actions_seen
-    cdef Turn turn = Turn(integer(first), 0, 0, integer(first + 3), integer(first + 4), integer(first + 5), 0)
+    cdef Request request = Request(integer(first), 0, 0, integer(first + 3), integer(first + 4), integer(first + 5), 0)
     cdef Handle view = first + 6, actions = first + 7, action = pl.new_term_ref()
     cdef int _skipped
-    pl.skip_list(actions, 0, &turn.action_count)
-    if turn.action_count > MOST_ACTIONS:
+    pl.skip_list(actions, 0, &request.action_count)
+    if request.action_count > MOST_ACTIONS:
         too_many_actions()
-    actions_seen += turn.action_count
+    actions_seen += request.action_count
     if actions_seen > 4096:
         actions_seen = 0
         interruptible()
-    if turn.record:
-        turn.agent, turn.team = get_term(first + 1, NULL, 0), get_term(first + 2, NULL, 0)
-    if referee.looks(&turn):
-        show(view, actions, turn.record)
-    oracle.lent_facts, oracle.lent_legal = view, actions
-    cdef int chosen = referee.decide(&turn)
-    oracle.lent_facts = oracle.lent_legal = 0
+    if request.record:
+        request.agent, request.team = get_term(first + 1, NULL, 0), get_term(first + 2, NULL, 0)
+    if selector.needs_facts(&request):
+        show(view, actions, request.record)
+    fallback.lent_facts, fallback.lent_legal = view, actions
+    cdef int chosen = selector.decide(&request)
+    fallback.lent_facts = fallback.lent_legal = 0
     actions = pl.copy_term_ref(actions)
     for _skipped in range(chosen + 1):
         pl.get_list(actions, action, actions)
@@ -125,32 +125,32 @@ cdef int decide(Handle first) except -1 nogil:
 cdef int observe(Handle first) except -1 nogil:
     # rrl_observe(+Agent, +Team, +Step, +View, +Actions)
     show(first + 3, first + 4, True)
-    referee.observe(get_term(first, NULL, 0), get_term(first + 1, NULL, 0), integer(first + 2))
+    selector.observe(get_term(first, NULL, 0), get_term(first + 1, NULL, 0), integer(first + 2))
     return True
 
 
 cdef int pay(Handle first) except -1 nogil:
     # rrl_pay(+Team, +Reward, +Credited)
-    referee.ledger.pay(get_term(first, NULL, 0), real(first + 1), integer(first + 2))
+    selector.tracker.pay(get_term(first, NULL, 0), real(first + 1), integer(first + 2))
     return True
 
 
 cdef int rescore(Handle first) except -1 nogil:
     # rrl_rescore(+Team, +Score)
-    referee.ledger.rescore(get_term(first, NULL, 0), real(first + 1))
+    selector.tracker.rescore(get_term(first, NULL, 0), real(first + 1))
     return True
 
 
-cdef int settle(Handle first) except -1 nogil:
+cdef int end_episode(Handle first) except -1 nogil:
     # rrl_settle(+Terminal)
-    referee.ledger.settle(integer(first))
+    selector.tracker.end_episode(integer(first))
     return True
 
 
 cdef int paid(Handle first) except -1 nogil:
     # rrl_paid(+Team, -Total)
-    cdef int account = referee.ledger.account(get_term(first, NULL, 0))
-    return pl.unify_float(first + 1, referee.ledger.accounts[account].paid)
+    cdef int account = selector.tracker.account(get_term(first, NULL, 0))
+    return pl.unify_float(first + 1, selector.tracker.accounts[account].paid)
 
 
 cdef uintptr_t rrl_decide(Handle first, int arity, void* context) noexcept nogil:
@@ -170,7 +170,7 @@ cdef uintptr_t rrl_rescore(Handle first, int arity, void* context) noexcept nogi
 
 
 cdef uintptr_t rrl_settle(Handle first, int arity, void* context) noexcept nogil:
-    return guarded(settle, first)
+    return guarded(end_episode, first)
 
 
 cdef uintptr_t rrl_paid(Handle first, int arity, void* context) noexcept nogil:

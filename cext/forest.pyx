@@ -1,4 +1,4 @@
-"""Prediction."""
+"""Prediction with compiled trees."""
 
 cimport cython
 from libc.math cimport INFINITY, fabs, floor
@@ -11,6 +11,11 @@ from rrl.native.terms cimport NOTHING, float_term, integer_of, integer_term
 
 @cython.final
 cdef class Forest:
+    """Compiled trees, which give each row the value of its leaf.
+
+    Equal tests are shared between nodes and trees, and each is run at most once a row, or once a state.
+    """
+
     def __init__(self, Machine machine not None, widen):
         self.machine, self.widen = machine, widen
 
@@ -42,7 +47,7 @@ cdef class Forest:
         self.last_child = max(self.last_child, <size_t>max(yes, no))
         self.nodes.push_back(Node(threshold, bit, test, at_most, yes, no))
 
-    cdef int load(self, Situation seen) except -1 nogil:
+    cdef int load(self, Observation seen) except -1 nogil:
         if self.last_child:
             self.nodes.at(self.last_child)
         self.stamps[0] += 1
@@ -134,7 +139,7 @@ cdef class Forest:
             for i in range(rows.shape[0]):
                 if examples.owners.at(rows[i]) != loaded:
                     loaded = examples.owners[rows[i]]
-                    self.load(examples.situation(loaded))
+                    self.load(examples.observation(loaded))
                 if leaves:
                     self.consider(examples.actions[rows[i]])
                     found.push_back(self.leaf(roots.at(0)) - roots[0])

@@ -1,8 +1,11 @@
+# The machine that runs compiled tests. It solves a query by backtracking, as Prolog does, but on ground terms in slots.
+# A slot holds the value of one variable, and a frame is the slots of one clause or query.
+
 from libc.stdint cimport uint64_t, uintptr_t
 from libcpp.vector cimport vector
 
 from rrl.native.bitsets cimport BitSets
-from rrl.native.facts cimport Situation
+from rrl.native.facts cimport Observation
 from rrl.native.keymap cimport KeyMap, Record, Word
 from rrl.native.program cimport Operation, Procedure, Program, Table
 from rrl.native.terms cimport Term
@@ -23,45 +26,45 @@ cdef enum Listing:  # of the state's relations in the bit sets
     UNLISTABLE
 
 
-cdef class Oracle:
+cdef class Fallback:
     # Answers what the engine cannot. Returns the number of answers; or -2 if it has none to give, unless `final`.
-    cdef int ask(self, int procedure, const Term* inputs, int count, Situation* seen, Term action,
+    cdef int ask(self, int procedure, const Term* inputs, int count, Observation* seen, Term action,
                  vector[Word]* answers, bint final) except -1 nogil
     cdef void forget(self) noexcept nogil
 
 
 cdef class Machine:
-    cdef Program program
-    cdef Oracle oracle  # None on a thread that Prolog does not run on
-    cdef Situation seen
-    cdef Term action
+    cdef Program program  # shared with other machines
+    cdef Fallback fallback  # for goals that stay in Prolog; a bare `Fallback` on a thread that cannot call it
+    cdef Observation seen  # the state and legal actions that are loaded
+    cdef Term action  # the one that the present row is about
     cdef vector[Table] facts  # by relation
     cdef vector[int] loaded  # the relations that have facts now
     cdef KeyMap memories[3]  # answers and indexes, by lifetime
     cdef KeyMap visited  # for FRESH
     cdef Word* slots  # the stack of frames; callers put a program's inputs at its start
-    cdef Word* top
-    cdef int depth
+    cdef Word* top  # the first free slot
+    cdef int depth  # of the running calls of procedures
     cdef uintptr_t stack_start  # of the C stack, when the running program began
     cdef vector[Word] pending  # answers of the running procedures
-    cdef size_t answer_count
+    cdef size_t answer_count  # of the innermost running procedure
     cdef Term culprit  # the last term that should have been a number
-    cdef BitSets bits
-    cdef vector[uint64_t] sets
-    cdef Listing listing
+    cdef BitSets bits  # the state's relations as bit sets, if it is small
+    cdef vector[uint64_t] sets  # the memory behind `bits`
+    cdef Listing listing  # whether `bits` holds the present state
     cdef size_t related  # pairs put in them
     cdef size_t setbacks, respite  # states in a row that they could not hold, and states to skip for that
     # Where results go.
-    cdef uint64_t* flags
-    cdef int flag_offset
+    cdef uint64_t* flags  # the row's bits, one for each yes-or-no candidate
+    cdef int flag_offset  # of the running family's flags among those
     cdef double* ranges  # least and greatest of each number
-    cdef vector[Large] large
-    cdef bint witnessed
-    cdef vector[Term] witness
-    cdef vector[char] varies
-    cdef vector[Term] bag
+    cdef vector[Large] large  # numbers that were found but do not fit `ranges`
+    cdef bint witnessed  # the query has had a solution
+    cdef vector[Term] witness  # the first solution's bindings
+    cdef vector[char] varies  # by variable: a later solution bound it otherwise
+    cdef vector[Term] bag  # all the values that COLLECT has met
 
-    cdef int load(self, Situation seen) except -1 nogil
+    cdef int load(self, Observation seen) except -1 nogil
     cdef void consider(self, Term action) noexcept nogil
     cdef void unload(self) noexcept nogil
     cdef int solve(self, int entry) except -1 nogil

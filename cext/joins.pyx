@@ -29,11 +29,13 @@ MOST_ARGUMENTS = WIDEST
 
 
 class NeedsProlog(Exception):
-    """A machine without an oracle met a question for Prolog."""
+    """A machine on a thread that cannot call Prolog met a goal that only Prolog can answer."""
 
 
-cdef class Oracle:
-    cdef int ask(self, int procedure, const Term* inputs, int count, Situation* seen, Term action,
+cdef class Fallback:
+    """Answers the goals that the machine cannot. This one has no Prolog, and raises NeedsProlog."""
+
+    cdef int ask(self, int procedure, const Term* inputs, int count, Observation* seen, Term action,
                  vector[Word]* answers, bint final) except -1 nogil:
         raise NeedsProlog
 
@@ -65,8 +67,13 @@ cdef inline void bind(const Operation* step, const Term* row, Word* frame) noexc
 
 @cython.final
 cdef class Machine:
-    def __cinit__(self, Program program not None, Oracle oracle=None):
-        self.program, self.oracle = program, oracle or Oracle()
+    """Runs the programs of one `Program` on one example at a time, with the answers that Prolog would give.
+
+    It serves one thread. Several machines can share a program.
+    """
+
+    def __cinit__(self, Program program not None, Fallback fallback=None):
+        self.program, self.fallback = program, fallback or Fallback()
         self.slots = <Word*>calloc(STACK_SLOTS, sizeof(Word))
         if self.slots == NULL:
             out_of_memory()
@@ -77,7 +84,7 @@ cdef class Machine:
         for lifetime in range(3):
             destroy(&self.memories[lifetime])
 
-    cdef int load(self, Situation seen) except -1 nogil:
+    cdef int load(self, Observation seen) except -1 nogil:
         cdef const Word* at = seen.cells
         cdef int relation
         self.unload()
@@ -96,7 +103,7 @@ cdef class Machine:
         for relation in self.loaded:
             self.facts[relation].count = 0
         self.loaded.clear()
-        self.oracle.forget()
+        self.fallback.forget()
         clear(&self.memories[<int>Lifetime.STATE])
         if self.memories[<int>Lifetime.FOREVER].count > LASTING_ANSWERS:
             clear(&self.memories[<int>Lifetime.FOREVER])
@@ -137,7 +144,7 @@ cdef class Machine:
 
     cdef int complain(self) except -1 nogil:
         with gil:
-            self.oracle.refuse_operand(to_python(self.culprit))
+            self.fallback.refuse_operand(to_python(self.culprit))
         return 0
 
     cdef int run(self, int at, Word* frame) except -1 nogil:
@@ -400,7 +407,7 @@ cdef class Machine:
         return 0
 
     cdef inline bint sweep(self, const Operation* step, const Word* frame) noexcept nogil:
-        """Set the flag of each meeting that holds. False if the bit sets have no room for the given objects."""
+        """Set the flag of each intersection that holds. False if the bit sets have no room for the given objects."""
         cdef const uint64_t* sets[ANY_GIVEN + 1]
         cdef uint64_t found = 0
         cdef int i, number, at = self.flag_offset
@@ -444,7 +451,7 @@ cdef class Machine:
             status = self.derive(procedure, inputs, count)
         if procedure.route == Route.PROLOG or status == UNSURE and procedure.route == Route.RULES and self.depth == 0:
             self.pending.resize(base)
-            found = self.oracle.ask(number, inputs, count, &self.seen, self.action, &self.pending, self.depth == 0)
+            found = self.fallback.ask(number, inputs, count, &self.seen, self.action, &self.pending, self.depth == 0)
             procedure.route = Route.PROLOG  # a rule that was unsure once would be slow to find out again
             status, self.answer_count = UNSURE if found < 0 else MORE, found
         cdef Term* cells

@@ -7,8 +7,8 @@ ctypedef uint64_t Word
 
 cdef struct Arena:
     Word* block  # its first word points to the block before
-    size_t used
-    size_t size
+    size_t used  # words of the block
+    size_t size  # words that it has room for
 
 cdef struct Record:
     Word first  # two words for the owner, zero when new
@@ -17,15 +17,15 @@ cdef struct Record:
 
 cdef struct Slot:
     uint32_t age  # the slot is in use if this is the map's age plus one
-    uint32_t tag
+    uint32_t tag  # part of the key's hash, which saves most comparisons
     Record* record
 
 cdef struct KeyMap:
-    Slot* slots
-    size_t mask
-    size_t count
-    uint32_t age
-    Arena arena
+    Slot* slots  # open addressing, with a power of two of them
+    size_t mask  # their number, less one
+    size_t count  # keys
+    uint32_t age  # raising it empties the map without touching the slots
+    Arena arena  # holds the records
 
 
 cdef inline int out_of_memory() except -1 nogil:

@@ -3,7 +3,7 @@
 from libc.string cimport memcpy
 from libcpp.vector cimport vector
 
-from rrl.native.examples cimport TERMINAL, UNSEEN, Examples, Note, Odds
+from rrl.native.examples cimport TERMINAL, UNSEEN, Examples, DecisionRecord, ActionRecord
 from rrl.native.facts cimport MOST_ACTIONS, MOST_FACTS, group_count, group_relation, relation_number, relations
 from rrl.native.keymap cimport KeyMap, Record, Word, destroy, intern
 from rrl.native.terms cimport NOTHING, Term, from_python, is_record, is_slot, to_python
@@ -13,8 +13,8 @@ from rrl.native.terms import Empty
 ctypedef fused Item:
     size_t
     int
-    Note
-    Odds
+    DecisionRecord
+    ActionRecord
 
 
 cdef bytes dump(vector[Item]& items):
@@ -45,7 +45,7 @@ cdef class Numbering:
             record.first = self.words.size()
         return record.first
 
-    cdef inline int note(self, Term term, vector[size_t]* words) except -1:
+    cdef inline int record(self, Term term, vector[size_t]* words) except -1:
         cdef Word numbered = self.number(term) if is_record(term) else term
         if words:
             words.push_back(numbered)
@@ -65,10 +65,10 @@ cdef tuple number_terms(Examples examples, vector[size_t]* words):
         at += 1
         end = at + group_count(word) * relations[group_relation(word)].arity
         while at < end:
-            terms.note(examples.cells[at], words)
+            terms.record(examples.cells[at], words)
             at += 1
     for word in examples.actions:
-        terms.note(word, words)
+        terms.record(word, words)
     return (
         [to_python(word) for word in terms.words],
         [(to_python(relations[word].name), relations[word].arity) for word in kinds.words],
@@ -91,8 +91,8 @@ def pack(Examples examples):
         dump[size_t](examples.cell_starts),
         dump[int](examples.row_starts),
         dump[int](examples.owners),
-        dump[Note](examples.notes),
-        dump[Odds](examples.odds),
+        dump[DecisionRecord](examples.records),
+        dump[ActionRecord](examples.action_records),
         examples.episodes,
     )
 
@@ -113,25 +113,26 @@ cdef Term unpacked_term(Word word, vector[Term]& terms) except? 0:
 
 cdef int check_decisions(Examples examples) except -1:
     """Every index that the engine follows without looking must be in range."""
-    cdef size_t count = examples.notes.size(), decision
+    cdef size_t count = examples.records.size(), decision
     cdef int first, end, row
-    cdef Note note
+    cdef DecisionRecord record
     require(examples.cell_starts.size() == examples.row_starts.size() == count + 1)
     require(examples.cell_starts[0] == 0 and examples.row_starts[0] == 0 and examples.episodes >= 0)
-    require(<size_t>examples.row_starts[count] == examples.owners.size() >= examples.odds.size())
+    require(<size_t>examples.row_starts[count] == examples.owners.size() >= examples.action_records.size())
     for decision in range(count):
-        first, end, note = examples.row_starts[decision], examples.row_starts[decision + 1], examples.notes[decision]
+        first, end = examples.row_starts[decision], examples.row_starts[decision + 1]
+        record = examples.records[decision]
         require(examples.cell_starts[decision] <= examples.cell_starts[decision + 1])
         require(first <= end <= examples.row_starts[count] and end - first <= MOST_ACTIONS)
-        require(not <size_t>first < examples.odds.size() < <size_t>end)
-        require(note.chosen == -1 or first <= note.chosen < end)
-        require(note.successor in (TERMINAL, UNSEEN) or 0 <= note.successor < <long>count)
+        require(not <size_t>first < examples.action_records.size() < <size_t>end)
+        require(record.chosen == -1 or first <= record.chosen < end)
+        require(record.successor in (TERMINAL, UNSEEN) or 0 <= record.successor < <long>count)
         for row in range(first, end):
             require(<size_t>examples.owners[row] == decision)
     return 0
 
 
-def unpack(values, names, bytes data not None, cell_starts, row_starts, owners, notes, odds, episodes):
+def unpack(values, names, bytes data not None, cell_starts, row_starts, owners, records, action_records, episodes):
     """The examples that `pack` described. The data may come from a stranger's checkpoint, so no size is trusted."""
     cdef Examples examples = Examples(episodes)
     cdef vector[Term] terms = [from_python(value) for value in values]
@@ -145,8 +146,8 @@ def unpack(values, names, bytes data not None, cell_starts, row_starts, owners, 
     load[size_t](examples.cell_starts, cell_starts)
     load[int](examples.row_starts, row_starts)
     load[int](examples.owners, owners)
-    load[Note](examples.notes, notes)
-    load[Odds](examples.odds, odds)
+    load[DecisionRecord](examples.records, records)
+    load[ActionRecord](examples.action_records, action_records)
     check_decisions(examples)
     require(examples.owners.size() <= size and examples.cell_starts.back() == size - examples.owners.size())
     examples.cells.resize(examples.cell_starts.back())

@@ -44,7 +44,7 @@ cpdef enum Code:
     RELATE  # put the two operands in view `target`
     CLOSE  # make view `target` transitive
     DIAGONAL  # put in view `target` the objects that view `other` relates to themselves
-    SWEEP  # set a flag for each meeting in `operands`, of `target` given slots; if that cannot be, run `other`
+    SWEEP  # set a flag for each intersection in `operands`, of `target` given slots; failing that, run `other`
 
 cpdef enum Operator:
     ADD
@@ -79,43 +79,43 @@ cdef enum:
     MOST_SLOTS = STACK_SLOTS // 8  # of one frame; the few frames of a query need no check as it runs
 
 cdef struct Column:
-    Word position
+    Word position  # in the tuple that is matched
     Term term  # a constant or a slot
 
 cdef struct Operation:
-    int code
-    int next
-    int other
-    int target
+    int code  # a `Code`, which says what the other fields mean
+    int next  # the operation to go on with
+    int other  # a second operation, or an `Operator`
+    int target  # a slot, relation, table, procedure or operation
     int operand_count
     int check_count
     int output_count
     bint once  # one match is as good as all
-    Term* operands
-    Column* checks
-    Column* outputs
+    Term* operands  # constants or slots
+    Column* checks  # columns that must equal their term
+    Column* outputs  # columns whose value goes into a slot
 
 cdef struct Procedure:
-    int route
-    int lifetime
-    int entry
+    int route  # a `Route`
+    int lifetime  # a `Lifetime`
+    int entry  # its first operation
     int frame  # slots
     int width  # terms in an answer
 
 cdef struct Table:
-    const Term* cells
-    size_t count
+    const Term* cells  # the tuples one after another
+    size_t count  # tuples
 
 
 cdef class Program:
-    cdef vector[Operation] operations
-    cdef vector[Procedure] procedures
-    cdef vector[Table] tables
-    cdef vector[int] table_widths
+    cdef vector[Operation] operations  # a program is known by the number of its first operation
+    cdef vector[Procedure] procedures  # a predicate, with a pattern of bound arguments, whose answers are remembered
+    cdef vector[Table] tables  # ground facts of the knowledge base
+    cdef vector[int] table_widths  # by table: its arity
     cdef vector[char] wanted  # by relation: some operation reads it
-    cdef KeyMap memory
+    cdef KeyMap memory  # its arena holds the operands and the tables
     cdef int listing  # the program that fills the bit sets
     cdef public int arithmetic  # the procedure by which Prolog applies an operator to two terms
-    cdef size_t views
+    cdef size_t views  # in the bit sets: see bitsets.pxd
     cdef bint lists_by_row  # some relation in them depends on the action
     cdef readonly int widest_frame  # of the programs that are run directly or entered

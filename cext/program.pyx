@@ -23,6 +23,8 @@ cdef Word slot(object number) except? 0:
 
 @cython.final
 cdef class Program:
+    """All of a problem's compiled tests: operations, procedures and tables. It only grows, so numbers stay valid."""
+
     def __cinit__(self):
         self.views = 1
 

@@ -12,7 +12,7 @@ from libc.string cimport memchr, memcpy
 from libcpp.string cimport string
 from libcpp.vector cimport vector
 
-from rrl.native.examples cimport Examples, Note, Odds
+from rrl.native.examples cimport Examples, DecisionRecord, ActionRecord
 from rrl.native.facts cimport MOST_ACTIONS, StateBuilder, group_count, group_relation, relation_number, relations
 from rrl.native.keymap cimport KeyMap, Word, destroy, rewind
 from rrl.native.terms cimport (
@@ -92,6 +92,11 @@ cdef inline bint ends_clause(int after_stop) noexcept:
 
 @cython.final
 cdef class Reader:
+    """Parses an example file into `Examples`.
+
+    It takes plain ground terms only. At any other clause it stops, so that the caller can have Prolog read that one.
+    """
+
     cdef Recent[1 << RECENT_BITS] recent
     cdef const unsigned char[::1] text
     cdef const unsigned char* at
@@ -107,8 +112,8 @@ cdef class Reader:
     cdef readonly size_t without_qvalue, without_legal, without_credit  # offset of the first such model, plus one
     cdef Term action
     cdef vector[Term] legal
-    cdef vector[Odds] odds
-    cdef Note note
+    cdef vector[ActionRecord] action_records
+    cdef DecisionRecord record
 
     def __init__(self, const unsigned char[::1] text, bint keep_legal):
         self.text, self.keep_legal = text, keep_legal
@@ -178,7 +183,7 @@ cdef class Reader:
 
         cdef Term name = self.read_name()
         # A model's label and its lists differ every time, so interning them would only fill memory.
-        cdef bint fleeting = name == OPENER or name == CLOSER or name == CHOICES or name == ODDS
+        cdef bint fleeting = name == OPENER or name == CLOSER or name == CHOICES or name == CHANCES
         self.stack.clear()
         if name == UNREADABLE or self.peek() == c"(" and not self.read_items(c")", 0, fleeting):
             return False
@@ -309,7 +314,7 @@ cdef class Reader:
             return self.begin_model()
         if self.opened < 0:
             raise Refusal("this stands outside any model; put it between begin(model(N)). and end(model(N)).")
-        if role == FACT and relations[relation].name in (OPENER, CLOSER, CHOICES, ODDS):
+        if role == FACT and relations[relation].name in (OPENER, CLOSER, CHOICES, CHANCES):
             values = [to_python(arguments[i]) for i in range(relations[relation].arity)]
             self.builder.add_python([(to_python(relations[relation].name), *values)])
         elif role == FACT:
@@ -321,23 +326,23 @@ cdef class Reader:
                 raise Refusal("this model has a second action; give each action a model of its own")
             self.action = arguments[0]
         elif role == QVALUE:
-            if self.note.qvalue == self.note.qvalue:
+            if self.record.qvalue == self.record.qvalue:
                 raise Refusal("this model has a second qvalue; keep one")
-            self.note.qvalue = self.number(relation, arguments[0])
+            self.record.qvalue = self.number(relation, arguments[0])
         elif role == REWARD:
-            self.note.reward = self.number(relation, arguments[0])
+            self.record.reward = self.number(relation, arguments[0])
         elif role == CREDIT:
-            self.note.credit = self.number(relation, arguments[0])
+            self.record.credit = self.number(relation, arguments[0])
         elif role == STEP:
-            self.note.episode = <int>min(max(self.number(relation, arguments[0]), 0), 2e9)
-            self.note.step = <int>min(max(self.number(relation, arguments[1]), 0), 2e9)
+            self.record.episode = <int>min(max(self.number(relation, arguments[0]), 0), 2e9)
+            self.record.step = <int>min(max(self.number(relation, arguments[1]), 0), 2e9)
         elif kind_of(arguments[0]) != LIST or arity_of(arguments[0]) > MOST_ACTIONS:
             raise Refusal(f"{to_python(relations[relation].name)} needs a list of at most {<int>MOST_ACTIONS:,} items")
         elif role == LEGAL:
             self.legal.assign(arguments_of(arguments[0]), arguments_of(arguments[0]) + arity_of(arguments[0]))
         else:
             for i in range(arity_of(arguments[0])):
-                self.odds.push_back(Odds(self.number(relation, arguments_of(arguments[0])[i]), 0))
+                self.action_records.push_back(ActionRecord(self.number(relation, arguments_of(arguments[0])[i]), 0))
         return 0
 
     cdef inline double number(self, int relation, Term term) except? -1:
@@ -351,9 +356,9 @@ cdef class Reader:
         if self.opened >= 0:
             raise Refusal("a model begins inside another; close the earlier one with end(model(N)).")
         self.opened, self.action = self.offset, NOTHING
-        self.note = Note(NAN, 0, 0, NAN, 0, 0, 0, 0)
+        self.record = DecisionRecord(NAN, 0, 0, NAN, 0, 0, 0, 0)
         self.legal.clear()
-        self.odds.clear()
+        self.action_records.clear()
         return 0
 
     cdef int end_model(self) except -1:
@@ -366,24 +371,26 @@ cdef class Reader:
             chosen += 1
         if self.legal.size() and chosen == self.legal.size():
             raise Refusal("this model's action is not in its legal list; add it there")
-        if self.odds.size() and self.odds.size() != self.legal.size():
+        if self.action_records.size() and self.action_records.size() != self.legal.size():
             raise Refusal("this model needs as many probabilities as legal actions")
-        if not self.without_qvalue and self.note.qvalue != self.note.qvalue:
+        if not self.without_qvalue and self.record.qvalue != self.record.qvalue:
             self.without_qvalue = self.opened + 1
-        if not self.without_credit and self.note.credit != self.note.credit:
+        if not self.without_credit and self.record.credit != self.record.credit:
             self.without_credit = self.opened + 1
         if not self.without_legal and self.legal.empty():
             self.without_legal = self.opened + 1
         if self.legal.empty() or not self.keep_legal:
             self.legal.assign(1, self.action)
             chosen = 0
-        elif self.odds.size():
-            self.examples.pad_odds(self.examples.notes.size())
-            self.examples.odds.insert(self.examples.odds.end(), self.odds.begin(), self.odds.end())
+        elif self.action_records.size():
+            self.examples.pad_action_records(self.examples.records.size())
+            self.examples.action_records.insert(
+                self.examples.action_records.end(), self.action_records.begin(), self.action_records.end()
+            )
         self.builder.finish(self.examples.cells)
-        cdef Note* note = self.examples.close(self.legal.data(), self.legal.size(), chosen)
-        self.note.chosen, self.note.successor = note.chosen, note.successor
-        note[0] = self.note
+        cdef DecisionRecord* record = self.examples.close(self.legal.data(), self.legal.size(), chosen)
+        self.record.chosen, self.record.successor = record.chosen, record.successor
+        record[0] = self.record
         rewind(&self.outer.arena)
         self.opened, self.offset = -1, closing
         return 0
@@ -402,4 +409,4 @@ def has_fact(Examples examples not None, name, size_t arity):
 
 
 cdef Term OPENER = from_python("begin"), CLOSER = from_python("end")
-cdef Term CHOICES = from_python("legal"), ODDS = from_python("rrl_probabilities")
+cdef Term CHOICES = from_python("legal"), CHANCES = from_python("rrl_probabilities")

@@ -8,7 +8,7 @@ from libc.math cimport INFINITY, fabs, frexp, ldexp, rint
 from libc.stdint cimport uint16_t, uint64_t
 from libcpp.vector cimport vector
 
-from rrl.native.block cimport Block, Scale
+from rrl.native.results cimport TestResults, Scale
 from rrl.native.criterion cimport Criterion, gain
 from rrl.native.examples cimport Examples, as_array
 from rrl.native.joins cimport Large, Machine
@@ -46,6 +46,11 @@ cdef inline void accumulate(double* sums, const double* statistics, size_t width
 
 @cython.final
 cdef class Splitter:
+    """The rows of one growing tree, with their statistics and the stored bindings of their variables.
+
+    Each node owns a range of the rows. A split reorders only that range, and keeps the order within each child.
+    """
+
     cdef Examples examples
     cdef const int[::1] rows
     cdef vector[int] order  # indices into `rows`
@@ -109,7 +114,7 @@ cdef class Splitter:
         cdef int index = self.order[at], variable
         cdef int decision = self.examples.owners[self.rows[index]]
         if decision != loaded[0]:
-            machine.load(self.examples.situation(decision))
+            machine.load(self.examples.observation(decision))
             loaded[0] = decision
         machine.consider(self.examples.actions[self.rows[index]])
         for variable in fixed:
@@ -119,9 +124,9 @@ cdef class Splitter:
     def new_block(self, size_t rows, size_t level, flag_count, number_count):
         while self.places.size() <= level:
             self.places.push_back(vector[int](self.order.size()))
-        return Block(rows, level, flag_count, number_count)
+        return TestResults(rows, level, flag_count, number_count)
 
-    def fill(self, Machine machine, size_t start, size_t stop, size_t origin, Block block, int entry,
+    def fill(self, Machine machine, size_t start, size_t stop, size_t origin, TestResults block, int entry,
              vector[int] fixed):
         """Run a block's program on part of the node that starts at `origin`."""
         cdef vector[double] ranges = vector[double](2 * block.number_count)
@@ -189,7 +194,7 @@ cdef class Splitter:
             machine.unload()
         return as_array("i", indices.data(), indices.size()), [to_python(term) for term in machine.bag]
 
-    def sums(self, size_t start, size_t stop, Block block not None):
+    def sums(self, size_t start, size_t stop, TestResults block not None):
         cdef Sums sums = Sums()
         cdef size_t width = self.width, columns = block.scales.size(), at, word, place, column
         cdef const int* places = self.places[block.level].data()
@@ -212,7 +217,7 @@ cdef class Splitter:
                     accumulate(bin_sums + (block.scales[column].first + bins[column]) * width, statistics, width)
         return sums
 
-    def partition(self, size_t start, size_t stop, Block block not None, choice):
+    def partition(self, size_t start, size_t stop, TestResults block not None, choice):
         """Move the rows that pass to the front, and return where the others start."""
         cdef size_t column, low, high, at, place, kept = start
         cdef vector[int] others
@@ -250,7 +255,7 @@ def best_flag(const double[::1] sums, const double[::1] weights, vector[double] 
     return best, plain, chosen
 
 
-def best_threshold(Block block, Sums sums, const double[::1] weights, vector[double] total, Criterion criterion):
+def best_threshold(TestResults block, Sums sums, const double[::1] weights, vector[double] total, Criterion criterion):
     """The same among thresholds: the gains, the candidate, the choice, its direction, and the values beside the cut."""
     cdef vector[double] yes, scratch = total
     cdef const double* bins

@@ -5,8 +5,8 @@ from cpython.mem cimport PyMem_Free
 from libc.math cimport fabs, isnan
 from libcpp.string cimport string
 
-from rrl.native.examples cimport Examples, Note
-from rrl.native.facts cimport Relation, Situation, group_count, group_relation, relations
+from rrl.native.examples cimport Examples, DecisionRecord
+from rrl.native.facts cimport Relation, Observation, group_count, group_relation, relations
 from rrl.native.keymap cimport Word
 from rrl.native.terms cimport integer_term, write_term
 
@@ -24,7 +24,7 @@ cdef int write_number(string& out, const char* before, double value, int digits)
     return 0
 
 
-cdef int write_facts(string& out, Situation seen) except -1:
+cdef int write_facts(string& out, Observation seen) except -1:
     cdef const Word* at = seen.cells
     cdef Relation relation
     cdef size_t count, i, _fact
@@ -48,12 +48,13 @@ cdef int write_choices(string& out, Examples examples, size_t decision) except -
     for row in range(first, end):
         out.append(<char*>"," if row > first else <char*>"legal([")
         write_term(out, examples.actions[row])
-        even &= row >= examples.odds.size() or examples.odds[row].probability == examples.odds[first].probability
+        if row < examples.action_records.size():
+            even &= examples.action_records[row].probability == examples.action_records[first].probability
     if not even:
         for row in range(first, end):
-            if row == first or examples.odds[row].probability != examples.odds[row - 1].probability:
+            if row == first or examples.action_records[row].probability != examples.action_records[row - 1].probability:
                 digits.clear()
-                write_number(digits, "", examples.odds[row].probability, 6)
+                write_number(digits, "", examples.action_records[row].probability, 6)
             out.append(<char*>"," if row > first else <char*>"]). rrl_probabilities([")
             out.append(digits)
     out.append(<char*>"]). ")
@@ -64,24 +65,24 @@ def write_models(Examples examples not None, size_t start, size_t stop, size_t l
     """The text of these decisions, labelled from `label` on, and the next label. Mere observations are left out."""
     cdef string out
     cdef size_t decision
-    cdef Note note
-    for decision in range(start, min(stop, examples.notes.size())):
-        note = examples.notes[decision]
-        if note.chosen < 0:
+    cdef DecisionRecord record
+    for decision in range(start, min(stop, examples.records.size())):
+        record = examples.records[decision]
+        if record.chosen < 0:
             continue
         write_number(out, "begin(model(", label, 0)
-        write_number(out, ")). qvalue(", note.qvalue, 10)
+        write_number(out, ")). qvalue(", record.qvalue, 10)
         out.append(<char*>"). action(")
-        write_term(out, examples.actions[note.chosen])
+        write_term(out, examples.actions[record.chosen])
         out.append(<char*>"). ")
-        write_facts(out, examples.situation(decision))
+        write_facts(out, examples.observation(decision))
         write_choices(out, examples, decision)
-        write_number(out, "rrl_step(", note.episode + 1, 0)
-        write_number(out, ",", note.step + 1, 0)
-        if note.reward:
-            write_number(out, "). rrl_reward(", note.reward, 10)
-        if not isnan(note.credit):
-            write_number(out, "). rrl_credit(", note.credit, 6)
+        write_number(out, "rrl_step(", record.episode + 1, 0)
+        write_number(out, ",", record.step + 1, 0)
+        if record.reward:
+            write_number(out, "). rrl_reward(", record.reward, 10)
+        if not isnan(record.credit):
+            write_number(out, "). rrl_credit(", record.credit, 6)
         write_number(out, "). end(model(", label, 0)
         out.append(<char*>")).\n")
         label += 1

@@ -22,7 +22,7 @@ from rrl.experience import evaluate as evaluating
 from rrl.experience import generate as generating
 from rrl.experience.diagnosis import explain_examples, explain_training
 from rrl.experience.recording import Recording
-from rrl.experience.stepping import Match
+from rrl.experience.stepping import SteppedEpisode
 from rrl.induction import induce as inducing
 from rrl.job import current_job, new_job, python_warning
 from rrl.learners.registry import ALGORITHMS
@@ -40,7 +40,7 @@ from rrl.progress import Progress, silent
 from rrl.prolog.engine import in_turn
 from rrl.report import formats
 from rrl.report.drawing import tree_svg
-from rrl.report.subject import Subject, load_subject
+from rrl.report.shown import ShownPolicy, load_shown
 from rrl.report.tree_text import rule_text, tree_text
 from rrl.runs import train as training
 from rrl.runs.folder import RunFolder
@@ -154,8 +154,8 @@ def load(config: File, settings: Settings = None) -> Problem:
 @_job
 def load_policy(source: File, problem: Problem | None = None) -> Policy:
     """A policy file, a run folder's policy or a named one. Without a problem, that which the file records."""
-    subject = load_subject(source, lambda file: problem or _load(None, None, file))
-    return Policy(subject.problem, subject.finished_tree(), _files=tuple(path.absolute() for path in subject.files()))
+    shown = load_shown(source, lambda file: problem or _load(None, None, file))
+    return Policy(shown.problem, shown.finished_tree(), _files=tuple(path.absolute() for path in shown.files()))
 
 
 @_job
@@ -310,14 +310,14 @@ def _steps(problem: Problem, policy: Who, opponent: Who | None, record: Path | N
     namer = Namer(problem.language.bias)
     with (
         closing(Recording(problem, record)) if record else nullcontext() as recording,
-        closing(Match(problem, *players, _whole("seed", seed), recording=recording)) as match,
+        closing(SteppedEpisode(problem, *players, _whole("seed", seed), recording=recording)) as match,
     ):
         while decision := match.episode.decision:
-            opinion, legal = match.opinion(), list(map(spell, decision.actions))
-            rule = rule_text(opinion.tree, opinion.leaf, namer) if opinion.tree else None
+            choice, legal = match.choice(), list(map(spell, decision.actions))
+            rule = rule_text(choice.tree, choice.leaf, namer) if choice.tree else None
             facts, picture = list(map(spell, decision.facts)), unstyle(match.episode.render())
-            yield Step(spell(decision.agent), facts, legal, legal[opinion.action], rule, picture)
-            match.step(opinion.action)
+            yield Step(spell(decision.agent), facts, legal, legal[choice.action], rule, picture)
+            match.step(choice.action)
 
 
 @_job
@@ -338,13 +338,13 @@ def show(
     """Policies, policy files and run folders as text in a format. With `output`, write it too."""
     if not sources:
         raise InputError("name a policy or a run folder to show")
-    subjects = [
-        Subject(f"policy {number}", source.problem, source.tree)
+    policies = [
+        ShownPolicy(f"policy {number}", source.problem, source.tree)
         if isinstance(source, Policy)
-        else load_subject(source, lambda file: _load(None, None, file))
+        else load_shown(source, lambda file: _load(None, None, file))
         for number, source in enumerate(sources, 1)
     ]
-    return formats.show(subjects, format, _path(output))
+    return formats.show(policies, format, _path(output))
 
 
 @_job

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rrl.errors import InputError
-from rrl.experience.stepping import opinion_of
+from rrl.experience.stepping import choice_of
 from rrl.logic.terms import Term
 from rrl.logic.tree import Tree
 from rrl.problem.problem import Problem
@@ -36,4 +36,4 @@ class Agent:
         if not actions:
             raise InputError("there is no legal action to choose; the episode is over, or it is another team's turn")
         decision = Decision(SOLO, SOLO, 0, list(facts), list(actions))
-        return actions[opinion_of(self.problem, self._player, decision, next(self._seeds)).action]
+        return actions[choice_of(self.problem, self._player, decision, next(self._seeds)).action]

@@ -7,7 +7,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from rrl.adapters.encoding import SURVEYED_DECISIONS, Encoding
-from rrl.adapters.table import RENDER_MODES, Table
+from rrl.adapters.episodes import RENDER_MODES, EpisodeSeries
 from rrl.logic.terms import spell
 from rrl.problem.problem import Problem
 from rrl.worlds.world import Batch, Player
@@ -28,7 +28,7 @@ class TeamsEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         self.encoding, self.render_mode = Encoding(problem, survey, spare_actions), render_mode
         caller, count = Player(outside=True), self.encoding.action_count
-        self._table = Table(problem, self.encoding, Batch(0, caller, caller, whole_game=True), render_mode)
+        self._episodes = EpisodeSeries(problem, self.encoding, Batch(0, caller, caller, whole_game=True), render_mode)
         self._teams = {spell(team): team for team in self.encoding.teams}
         self._chance = np.random.default_rng()
         self.possible_agents = list(self._teams)
@@ -47,7 +47,7 @@ class TeamsEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
             self._chance = np.random.default_rng(seed)
-        self._table.reset(self._chance)
+        self._episodes.reset(self._chance)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -57,14 +57,14 @@ class TeamsEnv(AECEnv):  # type: ignore[misc]
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        self._table.step(action, strict=True)
+        self._episodes.step(action, strict=True)
         self._cumulative_rewards[self.agent_selection] = 0.0
-        self.rewards = {name: self._table.collect(self._teams[name]) for name in self.agents}
+        self.rewards = {name: self._episodes.collect(self._teams[name]) for name in self.agents}
         self._accumulate_rewards()
         self._catch_up()
 
     def _catch_up(self) -> None:
-        table = self._table
+        table = self._episodes
         terminated, truncated = table.ending()
         self.terminations = dict.fromkeys(self.agents, terminated)
         self.truncations = dict.fromkeys(self.agents, truncated)
@@ -72,11 +72,11 @@ class TeamsEnv(AECEnv):  # type: ignore[misc]
         self.agent_selection: str = spell(table.episode.decision.team) if table.episode.decision else self.agents[0]
 
     def observe(self, agent: str) -> dict[str, Any]:
-        facts, actions = self._table.view(self._teams[agent])
+        facts, actions = self._episodes.view(self._teams[agent])
         return {"observation": self.encoding.vector(facts), "action_mask": self.encoding.mask(actions)}
 
     def render(self) -> str | None:
-        return self._table.render()
+        return self._episodes.render()
 
     def close(self) -> None:
-        self._table.close()
+        self._episodes.close()

@@ -9,7 +9,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from rrl.adapters.encoding import SURVEYED_DECISIONS, Encoding, Vector
-from rrl.adapters.table import RENDER_MODES, Table
+from rrl.adapters.episodes import RENDER_MODES, EpisodeSeries
 from rrl.logic.tree import Tree
 from rrl.problem.problem import Problem
 from rrl.worlds.world import Batch, Player
@@ -37,17 +37,17 @@ class ProblemEnv(gymnasium.Env[Vector, Any]):
         self.encoding, self.render_mode = Encoding(problem, survey, spare_actions), render_mode
         self.observation_space = self.encoding.vector_space()
         self.action_space = spaces.Discrete(self.encoding.action_count)
-        self._table = Table(problem, self.encoding, batch, render_mode)
+        self._episodes = EpisodeSeries(problem, self.encoding, batch, render_mode)
         self._illegal_reward, self._refusals = illegal_reward, 0
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Vector, dict[str, Any]]:
         super().reset(seed=seed)
-        self._table.reset(self.np_random)
+        self._episodes.reset(self.np_random)
         self._refusals = 0
         return self._observe()
 
     def step(self, action: Any) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
-        table = self._table
+        table = self._episodes
         legal = table.step(action, strict=self._illegal_reward is None)
         self._refusals = 0 if legal else self._refusals + 1
         reward = table.collect(table.episode.seat) if legal else float(self._illegal_reward or 0)
@@ -59,8 +59,8 @@ class ProblemEnv(gymnasium.Env[Vector, Any]):
         return observation, reward, terminated, truncated or self._refusals >= _MOST_REFUSALS, info
 
     def _view(self) -> tuple[list[Any], list[Any]]:
-        episode = self._table.episode
-        return self._table.view(episode.decision.team if episode.decision else episode.seat)
+        episode = self._episodes.episode
+        return self._episodes.view(episode.decision.team if episode.decision else episode.seat)
 
     def _observe(self) -> tuple[Vector, dict[str, Any]]:
         facts, actions = self._view()
@@ -72,7 +72,7 @@ class ProblemEnv(gymnasium.Env[Vector, Any]):
         return self.encoding.mask(self._view()[1]).astype(bool)
 
     def render(self) -> Any:
-        return self._table.render()
+        return self._episodes.render()
 
     def close(self) -> None:
-        self._table.close()
+        self._episodes.close()

@@ -30,9 +30,9 @@ from rrl.native.examples import Examples
 from rrl.problem.missing_tests import missing_tests
 from rrl.problem.problem import Problem
 from rrl.report.tree_text import tests_text
-from rrl.trees.queries import Probe
+from rrl.trees.queries import QueryRunner
 from rrl.trees.rows import all_rows, ones
-from rrl.trees.split_search import Growth
+from rrl.trees.split_search import SplitSearch
 
 _DEPTH, _PATHS, _TRIES = 4, 24, 40  # a test is tried after so many others, on so many paths, in so many ways on each
 
@@ -49,7 +49,7 @@ class BiasCheck:
 
     def run(self, examples: Examples) -> None:
         bias, rows = self._bias, all_rows(examples)
-        self._examples, self._probe = examples, Probe(self._language, examples, rows)
+        self._examples, self._probe = examples, QueryRunner(self._language, examples, rows)
         self._findings.errors += map(Finding.of_error, self._missing)
         lines = {error.line for error in self._missing}
         defined = [mode for mode in bias.all_modes() if mode.line not in lines]
@@ -61,10 +61,10 @@ class BiasCheck:
         constant = self._never_varying([mode for mode in bias.modes if mode in defined])
         self._list_candidates()
         if self._findings.ok:
-            growth = Growth(self._language, examples, rows)
-            growth.allow(self._settings.lookahead, constants)
-            growth.set_statistics([ones(len(rows)), array("d", bytes(8 * len(rows)))])
-            growth.panels(growth.root())
+            search = SplitSearch(self._language, examples, rows)
+            search.allow(self._settings.lookahead, constants)
+            search.set_statistics([ones(len(rows)), array("d", bytes(8 * len(rows)))])
+            search.pack_results(search.root())
         self._list_prolog()
         for mode in constant:
             self._report_constant(mode)

@@ -6,13 +6,13 @@ from contextlib import closing
 
 from rrl.bias.naming import Namer
 from rrl.errors import InputError
-from rrl.experience.stepping import Match, Opinion
+from rrl.experience.stepping import Choice, SteppedEpisode
 from rrl.logic.terms import Term, spell, variables
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.problem.problem import Problem
 from rrl.report.tree_text import leaf_texts, rule_text, tests_text
-from rrl.trees.queries import Probe
+from rrl.trees.queries import QueryRunner
 from rrl.worlds.world import Decision
 
 _OTHER_ACTIONS = 12
@@ -20,20 +20,22 @@ _OTHER_ACTIONS = 12
 
 def explain_decision(problem: Problem, tree: Tree, step: int = 1, starts: Sequence[Term] = (), seed: int = 0) -> str:
     """The tree's first real choice from this step on, in the episode that `play` shows for the seed."""
-    with closing(Match(problem, problem.player(tree), problem.opponent(None), seed, starts=tuple(starts))) as match:
+    with closing(
+        SteppedEpisode(problem, problem.player(tree), problem.opponent(None), seed, starts=tuple(starts))
+    ) as match:
         while decision := match.episode.decision:
-            opinion = match.opinion()
-            if decision.step + 1 >= step and opinion.tree is tree and decision.own and len(decision.actions) > 1:
-                return "\n\n".join([match.episode.render().rstrip("\n"), _reasons(problem, tree, decision, opinion)])
-            match.episode.step(opinion.action)
+            choice = match.choice()
+            if decision.step + 1 >= step and choice.tree is tree and decision.own and len(decision.actions) > 1:
+                return "\n\n".join([match.episode.render().rstrip("\n"), _reasons(problem, tree, decision, choice)])
+            match.episode.step(choice.action)
         steps = match.episode.outcome.steps if match.episode.outcome else 0
     raise InputError(
         f"the episode ends after {steps:,} steps, with no choice from step {step} on; give another --step or --seed"
     )
 
 
-def _reasons(problem: Problem, tree: Tree, decision: Decision, opinion: Opinion) -> str:
-    examples, namer, chosen = Examples(), Namer(problem.language.bias), opinion.action
+def _reasons(problem: Problem, tree: Tree, decision: Decision, choice: Choice) -> str:
+    examples, namer, chosen = Examples(), Namer(problem.language.bias), choice.action
     examples.add(decision.facts, decision.actions, chosen)
     leaves = problem.predictor.leaves(tree, examples, array("i", range(len(decision.actions))))
     texts = leaf_texts(tree)
@@ -42,11 +44,11 @@ def _reasons(problem: Problem, tree: Tree, decision: Decision, opinion: Opinion)
         return texts.get(leaves[action], "0")
 
     who = f"{spell(decision.agent)} ({spell(decision.team)})" if problem.has_teams else "the agent"
-    ties = sum(other == opinion.values[chosen] for other in opinion.values)
+    ties = sum(other == choice.values[chosen] for other in choice.values)
     lines = [f"step {decision.step + 1}: {who} takes {spell(decision.actions[chosen])}, with value {value(chosen)}"]
     lines[0] += f", at random among {ties} with that value" * (ties > 1)
-    lines += _path(Probe(problem.language, examples, array("i", [chosen])), tree, leaves[chosen], namer)
-    others = sorted(set(range(len(leaves))) - {chosen}, key=lambda action: (-opinion.values[action], action))
+    lines += _path(QueryRunner(problem.language, examples, array("i", [chosen])), tree, leaves[chosen], namer)
+    others = sorted(set(range(len(leaves))) - {chosen}, key=lambda action: (-choice.values[action], action))
     shown = {action: spell(decision.actions[action]) for action in others[:_OTHER_ACTIONS]}
     names, values = max(map(len, shown.values())), max(len(value(action)) for action in shown)
     lines += ["", "the other actions, each with its value and its rule:"]
@@ -57,7 +59,7 @@ def _reasons(problem: Problem, tree: Tree, decision: Decision, opinion: Opinion)
     return "\n".join(lines + [f"  and {len(others) - len(shown):,} more"] * (len(others) > len(shown)))
 
 
-def _path(probe: Probe, tree: Tree, leaf: int, namer: Namer) -> list[str]:
+def _path(runner: QueryRunner, tree: Tree, leaf: int, namer: Namer) -> list[str]:
     """Each test on the way to the leaf, with its answer and what its new variables stand for."""
     if leaf < 0:
         return [f"  {rule_text(tree, leaf, namer)}"]
@@ -67,7 +69,7 @@ def _path(probe: Probe, tree: Tree, leaf: int, namer: Namer) -> list[str]:
         child, index = index, parents[index]
         steps.append(("yes" if child == tree.nodes[index].yes else "no", tree.nodes[index].test, passed[index]))
     body = sum(passed[leaf], ())
-    names, unshown, lines = namer.names(body), probe.solution(body), []
+    names, unshown, lines = namer.names(body), runner.solution(body), []
     for answer, test, above in [("root", tree.root, ())] * bool(tree.root) + steps[::-1]:
         new = [one for one in variables(test) if one in unshown and answer != "no"]
         bound = ", ".join(f"{names[one].name} = {spell(unshown.pop(one))}" for one in new)

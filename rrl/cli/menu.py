@@ -8,7 +8,7 @@ import click
 from rich.text import Text
 
 from rrl.digits import value_texts
-from rrl.experience.stepping import Opinion
+from rrl.experience.stepping import Choice
 from rrl.logic.terms import Term, arguments_of, name_of, spell
 
 _ARROW_OF = {"up": "up", "down": "down", "left": "left", "right": "right"}
@@ -28,18 +28,18 @@ def _words(text: str) -> str:
     return " ".join(re.findall(r"-?\w+", text))
 
 
-def action_lines(actions: Sequence[Term], opinion: Opinion, indices: Sequence[int]) -> list[str]:
+def action_lines(actions: Sequence[Term], choice: Choice, indices: Sequence[int]) -> list[str]:
     """Some of the actions, each after its value if the policy has values."""
-    if opinion.tree is None:
+    if choice.tree is None:
         return [spell(actions[index]) for index in indices]
-    texts = value_texts(opinion.values[index] for index in indices)
-    return [f"{texts[opinion.values[index]]:>9}  {spell(actions[index])}" for index in indices]
+    texts = value_texts(choice.values[index] for index in indices)
+    return [f"{texts[choice.values[index]]:>9}  {spell(actions[index])}" for index in indices]
 
 
-def ask_by_line(question: str, actions: Sequence[Term], opinion: Opinion) -> int | None:
+def ask_by_line(question: str, actions: Sequence[Term], choice: Choice) -> int | None:
     """None if the person quits."""
     numbers = {str(index + 1): index for index in range(len(actions))}
-    for number, line in enumerate(action_lines(actions, opinion, range(len(actions))), 1):
+    for number, line in enumerate(action_lines(actions, choice, range(len(actions))), 1):
         click.echo(f"{number:>4}  {line}")
     while True:
         click.echo(f"{question} (q quits)? ", nl=False)
@@ -73,10 +73,10 @@ class Steering:
 
 
 class Menu:
-    def __init__(self, actions: Sequence[Term], opinion: Opinion, shortcuts: dict[str, int]) -> None:
-        self._actions, self._opinion, self._shortcuts = actions, opinion, shortcuts
+    def __init__(self, actions: Sequence[Term], choice: Choice, shortcuts: dict[str, int]) -> None:
+        self._actions, self._opinion, self._shortcuts = actions, choice, shortcuts
         self._typed, self._listed = "", list(range(len(actions)))
-        self._position = opinion.action if opinion.advised else 0
+        self._position = choice.action if choice.advised else 0
         self.chosen: int | None = None
         self.quit = False
 

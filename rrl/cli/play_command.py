@@ -43,7 +43,7 @@ def command(
     """
     from rrl.cli.screen import open_screen
     from rrl.experience.recording import Recording
-    from rrl.experience.stepping import Match
+    from rrl.experience.stepping import SteppedEpisode
     from rrl.induction.settings_read import refuse_idle_exploration
 
     if (plan and not task) or (task and (human or record or opponent)):
@@ -59,7 +59,7 @@ def command(
     recording = Recording(problem, record) if record else None
     try:
         for number in range(episodes):
-            with closing(Match(problem, player, rival, seed, number, recording)) as match:
+            with closing(SteppedEpisode(problem, player, rival, seed, number, recording)) as match:
                 if not screen.run(match):
                     break
     finally:

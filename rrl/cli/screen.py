@@ -13,7 +13,7 @@ from rich.text import Text
 from rrl.bias.naming import Namer
 from rrl.cli.menu import Menu, Steering, action_lines, ask_by_line
 from rrl.cli.terminal import Panel, Terminal
-from rrl.experience.stepping import Match, Opinion
+from rrl.experience.stepping import Choice, SteppedEpisode
 from rrl.logic.terms import spell
 from rrl.problem.problem import Problem
 from rrl.report.tree_text import rule_text
@@ -44,23 +44,23 @@ class Screen(ABC):
         self._namer = Namer(problem.language.bias)
 
     @abstractmethod
-    def ask(self, match: Match, decision: Decision, opinion: Opinion) -> int | None:
+    def ask(self, match: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
         """The person's action, or None if they quit."""
 
     @abstractmethod
-    def show(self, match: Match, decision: Decision, opinion: Opinion) -> int | None:
+    def show(self, match: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
         """The policy's action, or None if the person quits."""
 
     @abstractmethod
-    def close(self, match: Match, verdict: str) -> None: ...
+    def close(self, match: SteppedEpisode, verdict: str) -> None: ...
 
-    def run(self, match: Match) -> bool:
+    def run(self, match: SteppedEpisode) -> bool:
         """Play to the end. False if the person quit."""
         while decision := match.episode.decision:
-            opinion = match.opinion()
-            action: int | None = opinion.action
+            choice = match.choice()
+            action: int | None = choice.action
             if len(decision.actions) > 1 or not self.teams:
-                action = (self.ask if self.human and decision.own else self.show)(match, decision, opinion)
+                action = (self.ask if self.human and decision.own else self.show)(match, decision, choice)
             if action is None:
                 self.close(match, f"left after {_steps(decision.step)}")
                 return False
@@ -76,20 +76,20 @@ class Screen(ABC):
         team = f"({spell(decision.team)}) " * (decision.agent != decision.team)
         return f"step {decision.step + 1}: " + (f"{spell(decision.agent)} {team}" if self.teams else "")
 
-    def headline(self, decision: Decision, opinion: Opinion) -> str:
-        return self.who(decision) + spell(decision.actions[opinion.action])
+    def headline(self, decision: Decision, choice: Choice) -> str:
+        return self.who(decision) + spell(decision.actions[choice.action])
 
-    def rule(self, opinion: Opinion) -> str:
-        return f"rule: {rule_text(opinion.tree, opinion.leaf, self._namer)}" if opinion.tree else ""
+    def rule(self, choice: Choice) -> str:
+        return f"rule: {rule_text(choice.tree, choice.leaf, self._namer)}" if choice.tree else ""
 
-    def values(self, decision: Decision, opinion: Opinion, rows: int) -> list[str]:
+    def values(self, decision: Decision, choice: Choice, rows: int) -> list[str]:
         """The best actions, from the one that is taken."""
-        if opinion.tree is None:
+        if choice.tree is None:
             return []
         count = len(decision.actions)
-        ranked = sorted(range(count), key=lambda index: (index != opinion.action, -opinion.values[index]))
+        ranked = sorted(range(count), key=lambda index: (index != choice.action, -choice.values[index]))
         shown = min(_SHOWN_ACTIONS, count if count <= rows else max(rows - 1, 1))
-        lines = action_lines(decision.actions, opinion, ranked[:shown])
+        lines = action_lines(decision.actions, choice, ranked[:shown])
         return [*lines, f"{'':>11}and {count - shown} more"][: max(rows, 1)] if count > shown else lines
 
 
@@ -103,7 +103,7 @@ def _wrapped(text: str, columns: int, rows: int, style: str) -> list[Text]:
     return [Text(line, style) for line in wrapper.wrap(text)]
 
 
-def _picture(match: Match) -> Text:
+def _picture(match: SteppedEpisode) -> Text:
     """The state, with the name of the deciding member of a crowd marked."""
     picture, decision = Text.from_ansi(match.episode.render().rstrip("\n")), match.episode.decision
     if decision and decision.agent != decision.team:
@@ -112,23 +112,23 @@ def _picture(match: Match) -> Text:
 
 
 class _Transcript(Screen):
-    def ask(self, match: Match, decision: Decision, opinion: Opinion) -> int | None:
+    def ask(self, match: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
         click.echo(match.episode.render())
-        action = ask_by_line(f"{self.who(decision)}your action", decision.actions, opinion)
+        action = ask_by_line(f"{self.who(decision)}your action", decision.actions, choice)
         if action is not None and not sys.stdin.isatty():  # nothing has echoed the line
             click.echo(spell(decision.actions[action]))
         return action
 
-    def show(self, match: Match, decision: Decision, opinion: Opinion) -> int | None:
+    def show(self, match: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
         if self.human:
-            click.echo(self.headline(decision, opinion))
+            click.echo(self.headline(decision, choice))
         else:
-            reasons = filter(None, [self.rule(opinion), *self.values(decision, opinion, _SHOWN_ACTIONS + 1)])
-            self.close(match, "\n  ".join([self.headline(decision, opinion), *reasons]))
+            reasons = filter(None, [self.rule(choice), *self.values(decision, choice, _SHOWN_ACTIONS + 1)])
+            self.close(match, "\n  ".join([self.headline(decision, choice), *reasons]))
             time.sleep(1 / max(self.speed, _SLOWEST) if self.speed else 0)
-        return opinion.action
+        return choice.action
 
-    def close(self, match: Match, verdict: str) -> None:
+    def close(self, match: SteppedEpisode, verdict: str) -> None:
         click.echo(match.episode.render().rstrip("\n") + f"\n{verdict}\n")
 
 
@@ -140,7 +140,7 @@ class _Animation(Screen):
         self._paused = self._has_played = False
         self._reply = ""  # the last move that was shown
 
-    def run(self, match: Match) -> bool:
+    def run(self, match: SteppedEpisode) -> bool:
         if self.speed is None:
             teams = [team for team, _ in match.episode.views().values()]
             self.speed = CROWD_SPEED if len(teams) > len(set(teams)) else USUAL_SPEED
@@ -151,8 +151,8 @@ class _Animation(Screen):
             self._has_played = True
             return super().run(match)
 
-    def ask(self, match: Match, decision: Decision, opinion: Opinion) -> int | None:
-        menu, picture = Menu(decision.actions, opinion, self._steering.keys(decision.actions)), _picture(match)
+    def ask(self, match: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
+        menu, picture = Menu(decision.actions, choice, self._steering.keys(decision.actions)), _picture(match)
         top = self._status(match, self.who(decision).rstrip(": "))
         top.append(f"   after {self._reply.partition(': ')[2]}" if self._reply else "", "dim")
         while menu.chosen is None and not menu.quit:
@@ -160,27 +160,27 @@ class _Animation(Screen):
             menu.press(self._terminal.key(None) or "")
         return menu.chosen
 
-    def show(self, match: Match, decision: Decision, opinion: Opinion) -> int | None:
+    def show(self, match: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
         # Most of a crowd's decisions are to pass, which changes nothing on the screen.
-        if self.teams and decision.actions[opinion.action] == "pass" and not self._paused:
-            return opinion.action
-        self._reply, picture = self.headline(decision, opinion), _picture(match)
+        if self.teams and decision.actions[choice.action] == "pass" and not self._paused:
+            return choice.action
+        self._reply, picture = self.headline(decision, choice), _picture(match)
 
         def panel(columns: int, rows: int) -> list[Text]:
             most = max(rows - 1 - min(len(decision.actions), _SHOWN_ACTIONS + 1), rows // 2 - 1)
-            rule = _wrapped(self.rule(opinion), columns, most, "cyan")
-            values = self.values(decision, opinion, rows - 1 - len(rule))
+            rule = _wrapped(self.rule(choice), columns, most, "cyan")
+            values = self.values(decision, choice, rows - 1 - len(rule))
             lines = [Text(line, "" if index else "green") for index, line in enumerate(values)]
             return [self._status(match, self._reply), *lines, *rule]
 
         self._frame = (picture, panel)
-        return opinion.action if self._wait(1) else None
+        return choice.action if self._wait(1) else None
 
-    def close(self, match: Match, verdict: str) -> None:
+    def close(self, match: SteppedEpisode, verdict: str) -> None:
         self._frame = (_picture(match), lambda columns, rows: _wrapped(verdict, columns, rows, "bold"))
         self._terminal.draw(*self._frame, "")
 
-    def _status(self, match: Match, headline: str) -> Text:
+    def _status(self, match: SteppedEpisode, headline: str) -> Text:
         paid = match.episode.paid().get(match.seat, 0)
         return Text.assemble((headline, "bold"), f"   return {paid:g}" if paid else "")
 

@@ -39,17 +39,17 @@ def command(
     """
     from rrl.authoring.explanation import explain_decision
     from rrl.report.formats import show
-    from rrl.report.subject import load_subject
+    from rrl.report.shown import load_shown
 
     explain = explain or bool(step or states)
     if explain and (len(sources) > 1 or form or output):
         raise click.UsageError("an explanation is of one policy, and takes no --format or --output")
     load = partial(console.load_problem, config, overrides)
-    subjects = [load_subject(source, load) for source in sources or ["policy.pl"]]
+    policies = [load_shown(source, load) for source in sources or ["policy.pl"]]
     if explain:
-        problem = subjects[0].problem
+        problem = policies[0].problem
         starts = problem.read_states(states)[:1] if states else ()
-        click.echo(explain_decision(problem, subjects[0].finished_tree(), step or 1, starts, seed))
+        click.echo(explain_decision(problem, policies[0].finished_tree(), step or 1, starts, seed))
     else:
-        text = show(subjects, form, output)
+        text = show(policies, form, output)
         click.echo(f"wrote {output}\n" if output else text, nl=False)

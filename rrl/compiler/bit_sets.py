@@ -38,7 +38,7 @@ class ObjectSet(NamedTuple):
     given: int
 
 
-class Meeting(NamedTuple):
+class Intersection(NamedTuple):
     first: ObjectSet
     second: ObjectSet
     outside: bool  # it is the second set's complement that must be met
@@ -50,7 +50,7 @@ class Meeting(NamedTuple):
         return halves[0] | halves[1] << 24 | self.outside << 48 | self.negated << 49
 
 
-class Sweeper:
+class BitSetCompiler:
     def __init__(self, compiler: Compiler) -> None:
         self._compiler, self._rules = compiler, compiler.rules
         self._listings: list[tuple[bool, int]] = []  # whether it is derived, and its program
@@ -62,7 +62,7 @@ class Sweeper:
         """How many there are: each object itself, and both directions of each listing."""
         return 1 + 2 * len(self._listings)
 
-    def meeting(self, candidate: Candidate, given: int) -> Meeting | None:
+    def intersection(self, candidate: Candidate, given: int) -> Intersection | None:
         """The candidate as two sets that must meet, if it can be put so."""
         literals = candidate.literals
         if candidate.number or len(literals) > 2 or given > MOST_GIVEN or not self._compiler.native:
@@ -84,7 +84,7 @@ class Sweeper:
             sets = self._set((*first[:at], pivot, *first[at + 1 :]), pivot, given), ObjectSet(_ITSELF, first[at].name)
         else:
             return None
-        return Meeting(sets[0], sets[1], outside, negated) if sets[0] and sets[1] else None
+        return Intersection(sets[0], sets[1], outside, negated) if sets[0] and sets[1] else None
 
     def _set(self, literal: Literal, pivot: Var, given: int) -> ObjectSet | None:
         """The values of the pivot that satisfy a literal."""

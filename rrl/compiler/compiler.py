@@ -30,7 +30,7 @@ from rrl.logic.terms import (
 from rrl.native.joins import MOST_ARGUMENTS, Machine
 from rrl.native.program import Code, Lifetime, Operator, Program, Route
 from rrl.prolog.clauses import Steadiness, changed_flags, steadiness, survey
-from rrl.prolog.fallback import Questions
+from rrl.prolog.fallback import PrologFallback
 
 MOST_CLAUSES = 200  # beyond that, Prolog's indexing is faster
 MOST_CALLERS = 100  # predicates being compiled at once; one further down stays in Prolog
@@ -45,11 +45,11 @@ class Compiler:
         self.rules = Rules(vocabulary.knowledge)
         self.program = Program()
         self.fail, self.succeed = self.program.add(Code.FAIL), self.program.add(Code.SUCCEED)
-        self._questions = Questions(vocabulary.knowledge, bias_path)
-        self._questions.recalls = survey(vocabulary.knowledge, INTERFACE, vocabulary.predicates())
+        self._fallback = PrologFallback(vocabulary.knowledge, bias_path)
+        self._fallback.recalls = survey(vocabulary.knowledge, INTERFACE, vocabulary.predicates())
         self.operators = sure_operators(changed_flags(vocabulary.knowledge))
         self.program.arithmetic = self._declare_arithmetic()
-        self.machine = Machine(self.program, self._questions)
+        self.machine = Machine(self.program, self._fallback)
         self.goals: dict[int, Term] = {}  # what each procedure answers
         self._callers = 0
         self._procedures: dict[tuple[str, str, Need], int] = {}
@@ -164,7 +164,7 @@ class Compiler:
         lifetime = _lifetime(self.rules.reads(goal, example)) if lifetime is None else lifetime
         procedure = self.program.add_procedure(lifetime, len(outputs))
         once = not outputs and need < Need.REPEATS
-        self._questions.add(procedure, self._for_prolog(goal), inputs, example or EXAMPLE, outputs, once)
+        self._fallback.add(procedure, self._for_prolog(goal), inputs, example or EXAMPLE, outputs, once)
         self.goals[procedure] = goal
         return procedure
 
@@ -194,7 +194,7 @@ class Compiler:
         for operator, case in cases.items():
             goal = (";", ("->", ("==", code, int(operator)), case), goal)
         procedure = self.program.add_procedure(Lifetime.STATE, 1)
-        self._questions.add(procedure, goal, [code, left, right], EXAMPLE, [result], once=False)
+        self._fallback.add(procedure, goal, [code, left, right], EXAMPLE, [result], once=False)
         return procedure
 
     def procedure(self, name: str, modes: str, need: Need) -> int:
@@ -257,7 +257,7 @@ class Compiler:
     def _extreme(self, fold: str, test: str) -> int:
         """The procedure for the least or greatest number of a test over the legal actions."""
         best, procedure = Var("Best"), self.program.add_procedure(Lifetime.STATE, 1)
-        self._questions.add(procedure, self._helper("extreme", fold, test, best, EXAMPLE), [], EXAMPLE, [best], False)
+        self._fallback.add(procedure, self._helper("extreme", fold, test, best, EXAMPLE), [], EXAMPLE, [best], False)
         self._define(
             procedure, [Clause((best, EXAMPLE), ("$extreme", fold, test, best))], "oe", Need.SET, Route.BUILT_IN
         )

@@ -1,7 +1,7 @@
 """A problem's tests, ready to run: its knowledge base, its bias and the compiler between them."""
 
 from rrl.bias.modes import Bias
-from rrl.compiler.bit_sets import Sweeper
+from rrl.compiler.bit_sets import BitSetCompiler
 from rrl.compiler.compiler import Compiler
 from rrl.compiler.vocabulary import Vocabulary
 from rrl.errors import InputError, place
@@ -20,7 +20,7 @@ class Language:
         for test in bias.tests():
             self.vocabulary.declare(test)
         self.compiler = Compiler(self.vocabulary, bias.path, native)
-        self.sweeper = Sweeper(self.compiler)
+        self.bit_sets = BitSetCompiler(self.compiler)
         for test, line in bias.placed_tests():
             self._must_take_example(test, line)
 

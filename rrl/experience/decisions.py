@@ -60,13 +60,13 @@ def gradient_rows(examples: Examples, entropy: float = 0.0) -> GradientRows:
     if span > _ROUNDING * np.abs(known).max():
         advantage = (credit - known.mean()) / span  # first, so that no square overflows or vanishes
         advantage /= advantage[decisions.has_choice].std()
-    odds, scores = np.asarray(examples.column("probability")), np.asarray(examples.column("score"))
+    probabilities, scores = np.asarray(examples.column("probability")), np.asarray(examples.column("score"))
     taken = decisions.rows == decisions.chosen[decisions.owner]
-    gradients = advantage[decisions.owner] * (taken - odds)
+    gradients = advantage[decisions.owner] * (taken - probabilities)
     if entropy:
-        gradients -= entropy * odds * (scores - decisions.total(odds * scores))
-    kept = decisions.has_choice[decisions.owner] & (taken | (odds > _NEGLIGIBLE))
-    return GradientRows(decisions.rows[kept], gradients[kept], odds[kept])
+        gradients -= entropy * probabilities * (scores - decisions.total(probabilities * scores))
+    kept = decisions.has_choice[decisions.owner] & (taken | (probabilities > _NEGLIGIBLE))
+    return GradientRows(decisions.rows[kept], gradients[kept], probabilities[kept])
 
 
 def optimal_actions(examples: Examples, estimates: Floats) -> NDArray[np.bool_]:

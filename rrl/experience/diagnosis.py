@@ -13,7 +13,7 @@ from rrl.logic.terms import spell
 from rrl.logic.tree import Node, Tree
 from rrl.native.examples import Examples
 from rrl.problem.problem import Problem
-from rrl.trees.learner import Grower
+from rrl.trees.learner import TreeLearner
 from rrl.trees.predictor import Predictor
 from rrl.trees.rows import Column, Rows
 from rrl.worlds.world import Batch, Outcome
@@ -106,7 +106,7 @@ def explain_fit(
     ends = [extreme(own, key=targets.__getitem__) for extreme in (min, max)]
     pair, values = array("i", [rows[at] for at in ends]), array("d", [targets[at] for at in ends])
     verdict = "the tree is one leaf" if tree.leaves == 1 else FITS_POORLY
-    unlimited = Grower(language, InductionSettings(lookahead=settings.lookahead))
+    unlimited = TreeLearner(language, InductionSettings(lookahead=settings.lookahead))
     if unlimited.regression(examples, pair, array("d", [0, 1])).leaves == 1:
         return f"{verdict}: {_alike(tree, examples, pair, values)}"
     return f"{verdict}, though the bias can tell its examples apart. {_stopped_by(settings, tree)}"

@@ -9,10 +9,10 @@ from rrl.logic.terms import Term, spell
 from rrl.logic.tree import Tree
 from rrl.problem.problem import Problem
 from rrl.seeds import derive_seed
-from rrl.worlds.world import Batch, Decision, Player, referee_for
+from rrl.worlds.world import Batch, Decision, Player, selector_for
 
 
-class Opinion(NamedTuple):
+class Choice(NamedTuple):
     """The action that a player takes in a decision, and why."""
 
     action: int  # the index of the one that the player takes
@@ -22,19 +22,19 @@ class Opinion(NamedTuple):
     advised: bool = True  # false for random play
 
 
-def opinion_of(problem: Problem, player: Player, decision: Decision, seed: int) -> Opinion:
+def choice_of(problem: Problem, player: Player, decision: Decision, seed: int) -> Choice:
     advice = problem.world.advise(player.script, decision) if player.script else -1
-    referee = referee_for(problem.predictor, [player], seed, 0)
-    referee.show(decision.facts, decision.actions)
-    action = referee.choose(0, decision.agent, decision.team, decision.step, True, advice)
+    selector = selector_for(problem.predictor, [player], seed, 0)
+    selector.set_decision(decision.facts, decision.actions)
+    action = selector.choose(0, decision.agent, decision.team, decision.step, True, advice)
     if not player.trees:
-        return Opinion(action, advised=advice >= 0)
-    values = problem.predictor.values(player.trees, referee.examples, array("i", range(len(decision.actions))))
-    leaf = problem.predictor.leaves(player.trees[0], referee.examples, array("i", [action]))[0]
-    return Opinion(action, player.trees[0], values, leaf)
+        return Choice(action, advised=advice >= 0)
+    values = problem.predictor.values(player.trees, selector.examples, array("i", range(len(decision.actions))))
+    leaf = problem.predictor.leaves(player.trees[0], selector.examples, array("i", [action]))[0]
+    return Choice(action, player.trees[0], values, leaf)
 
 
-class Match:
+class SteppedEpisode:
     """An episode that waits at each decision. It adds its decisions to any recording."""
 
     def __init__(
@@ -60,11 +60,11 @@ class Match:
     def seat(self) -> Term:
         return self.episode.seat
 
-    def opinion(self) -> Opinion:
+    def choice(self) -> Choice:
         decision = self.episode.decision
         assert decision
         seated = self._seats.get(("agent", _name(decision.agent))) or self._seats.get(("team", _name(decision.team)))
-        return opinion_of(
+        return choice_of(
             self._problem, seated or self._players[decision.own], decision, derive_seed(self._seed, decision.step)
         )
 
@@ -72,15 +72,15 @@ class Match:
         """Take the legal action with this index."""
         self.episode.step(action)
         if self._recording and self.episode.outcome is None:
-            self._recording.note(self.episode.referee.examples)
+            self._recording.note(self.episode.selector.examples)
 
     def close(self) -> None:
         """End the episode, however far it has got, and complete its part of the recording."""
         try:
             if self._recording:
                 if self.episode.outcome is None:
-                    self.episode.referee.settle(False)
-                self._recording.add(self.episode.referee.examples)
+                    self.episode.selector.end_episode(False)
+                self._recording.add(self.episode.selector.examples)
         finally:
             self.episode.close()
 

@@ -10,7 +10,7 @@ from rrl.induction.held_out import Score
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.progress import Progress
-from rrl.trees.learner import Grower
+from rrl.trees.learner import TreeLearner
 from rrl.trees.rows import Column, Rows
 
 _ANY_TREE = ("max_depth", "max_leaves", "min_leaf", "lookahead", "max_constants")
@@ -45,13 +45,13 @@ def summarised(tree: Tree, examples: int, fit: Score, warning: str | None) -> In
     return Induced(tree, summary | ({"warning": warning} if warning else {}))
 
 
-def why_poor(grower: Grower, examples: Examples, rows: Rows, targets: Column, tree: Tree) -> str | None:
-    settings = grower.settings
+def why_poor(tree_learner: TreeLearner, examples: Examples, rows: Rows, targets: Column, tree: Tree) -> str | None:
+    settings = tree_learner.settings
     if settings.pruning != "none" and tree.leaves == 1:
-        unpruned = Grower(grower.language, replace(settings, pruning="none"), grower.jobs)
+        unpruned = TreeLearner(tree_learner.language, replace(settings, pruning="none"), tree_learner.jobs)
         if unpruned.fit(examples, rows, targets, tree.labels).leaves > 1:
             return (
                 "the tree is one leaf: pruning removed every test, since none did clearly better than chance. "
                 "Try more examples or better tests; --set induction.pruning=none shows the tree as it was grown"
             )
-    return explain_fit(grower.language, examples, rows, targets, tree, settings)
+    return explain_fit(tree_learner.language, examples, rows, targets, tree, settings)

@@ -18,7 +18,7 @@ from rrl.native.examples import Examples
 from rrl.problem.missing_tests import refuse_missing_tests
 from rrl.problem.problem import Problem
 from rrl.progress import Progress, silent
-from rrl.trees.learner import Grower
+from rrl.trees.learner import TreeLearner
 
 
 def load_examples(
@@ -72,12 +72,12 @@ def induce(
         targets = worth_trying(problem, algorithm, targets, examples, test)
     refuse_for_induce(problem, insisted, algorithm, targets)
     dealt = deal(_groups(examples, folds), folds, seed) if folds else None
-    grower = Grower(problem.language, settings, jobs, seed=seed)
+    tree_learner = TreeLearner(problem.language, settings, jobs, seed=seed)
     fits: dict[str, QFit] = {}
 
     def fitted(target: str) -> QFit:
         if target not in fits:
-            counting = replace(grower, on_split=leaf_counter(progress, settings.max_leaves))
+            counting = replace(tree_learner, on_split=leaf_counter(progress, settings.max_leaves))
             fits[target] = FITS[target](problem, counting, algorithm, examples, fits.get("q"))
         return fits[target]
 
@@ -92,7 +92,7 @@ def induce(
 
         def trial(seen: list[int], unseen: list[int]) -> Score:
             progress(dealt[unseen[0]], folds, "folds")
-            return type(fit)(problem, grower, algorithm, examples.take(seen)).on(examples.take(unseen))
+            return type(fit)(problem, tree_learner, algorithm, examples.take(seen)).on(examples.take(unseen))
 
         induced.summary.update(cross_validate(dealt, trial))
     return induced

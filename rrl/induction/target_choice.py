@@ -55,7 +55,9 @@ def _can_learn(target: str, examples: Examples) -> bool:
     if target != "policy":
         return _varies(chosen_rows(examples)[1])
     # A person's choices are certain, which leaves a gradient nothing to compare them with.
-    return _varies(examples.column("credit")) and any(0 < odds < 1 for odds in examples.column("probability"))
+    return _varies(examples.column("credit")) and any(
+        0 < probabilities < 1 for probabilities in examples.column("probability")
+    )
 
 
 def _varies(values: Column) -> bool:

@@ -10,7 +10,7 @@ from rrl.logic.terms import Term
 from rrl.logic.tree import P_LABELS, Tree
 from rrl.native.examples import Examples
 from rrl.problem.problem import Problem
-from rrl.trees.learner import Grower
+from rrl.trees.learner import TreeLearner
 from rrl.trees.rows import Column, Rows, all_rows, chosen_rows
 
 POLICY_LEAVES = 32
@@ -22,10 +22,10 @@ class QFit:
     labels: tuple[Term, ...] = ()
 
     def __init__(
-        self, problem: Problem, grower: Grower, algorithm: str, examples: Examples, q_fit: QFit | None = None
+        self, problem: Problem, tree_learner: TreeLearner, algorithm: str, examples: Examples, q_fit: QFit | None = None
     ) -> None:
         """`q_fit` is a fit of the same examples' Q values, if there is one already."""
-        self.problem, self.grower, self.algorithm, self.examples = problem, grower, algorithm, examples
+        self.problem, self.tree_learner, self.algorithm, self.examples = problem, tree_learner, algorithm, examples
         self._q_fit = q_fit
         self.tree = self._grow()
 
@@ -43,17 +43,17 @@ class QFit:
         if not len(self.rows):
             raise InputError("qlearning.drop_actions leaves no examples to learn from; drop fewer actions")
         if self.algorithm == "batch":
-            tree = self.grower.fit(self.examples, self.rows, self.targets, self.labels)
+            tree = self.tree_learner.fit(self.examples, self.rows, self.targets, self.labels)
         elif self.labels:
-            tree = self._from_stream(self.grower, self.targets)
+            tree = self._from_stream(self.tree_learner, self.targets)
         else:
-            tree = self.grower.in_standard_units(self.targets, self._from_stream)
+            tree = self.tree_learner.in_standard_units(self.targets, self._from_stream)
         return tree._replace(estimates_q=not self.labels)
 
-    def _from_stream(self, grower: Grower, targets: Column) -> Tree:
+    def _from_stream(self, tree_learner: TreeLearner, targets: Column) -> Tree:
         from rrl.trees.tg import grow_stream
 
-        return grow_stream(grower, self.problem.config.tg, self.examples, self.rows, targets, self.labels)
+        return grow_stream(tree_learner, self.problem.config.tg, self.examples, self.rows, targets, self.labels)
 
     def on(self, examples: Examples) -> Score:
         return score(self.problem.predictor, self.tree, examples, *self._targets(examples))
@@ -64,7 +64,7 @@ class QFit:
 
     def warning(self) -> str | None:
         if self.algorithm != "tg":
-            return why_poor(self.grower, self.examples, self.rows, self.targets, self.tree)
+            return why_poor(self.tree_learner, self.examples, self.rows, self.targets, self.tree)
         if self.tree.leaves > 1:
             return None
         if min(self.targets) == max(self.targets):
@@ -81,7 +81,7 @@ class PFit(QFit):
     labels = P_LABELS
 
     def _grow(self) -> Tree:
-        self._q_tree = (self._q_fit or QFit(self.problem, self.grower, self.algorithm, self.examples)).tree
+        self._q_tree = (self._q_fit or QFit(self.problem, self.tree_learner, self.algorithm, self.examples)).tree
         return super()._grow()
 
     def _targets(self, examples: Examples) -> tuple[Rows, Column]:
@@ -100,10 +100,12 @@ class PolicyFit(QFit):
     def _grow(self) -> Tree:
         from rrl.experience.decisions import gradient_rows
 
-        self.rows, self.targets, self._odds = gradient_rows(self.examples)
+        self.rows, self.targets, self._probabilities = gradient_rows(self.examples)
         if not len(self.rows):
             raise InputError("no example has more than one legal action, so there is no policy to learn")
-        return self.grower.gradient(self.examples, self.rows, self.targets, self._odds, POLICY_LEAVES, step=2.0)
+        return self.tree_learner.gradient(
+            self.examples, self.rows, self.targets, self._probabilities, POLICY_LEAVES, step=2.0
+        )
 
     def on(self, examples: Examples) -> Score:
         """How far each row's Newton step is from its leaf's, weighted by its curvature."""
@@ -121,12 +123,12 @@ class PolicyFit(QFit):
         return self.on(self.examples)
 
     def warning(self) -> str | None:
-        if self._odds.min() == 1:
+        if self._probabilities.min() == 1:
             return (
                 "the tree is one leaf: every action was chosen for certain, as by a person or a greedy policy, so "
                 "--target policy has no other to compare it with. Use --target q, or train with guidance.examples"
             )
-        unpruned = replace(self.grower, settings=replace(self.grower.settings, pruning="none"))
+        unpruned = replace(self.tree_learner, settings=replace(self.tree_learner.settings, pruning="none"))
         return why_poor(unpruned, self.examples, self.rows, self.targets, self.tree)
 
 

@@ -11,7 +11,7 @@ from rrl.learners.registry import ALGORITHMS
 from rrl.logic.tree import Tree
 from rrl.parallel.workers import Workers
 from rrl.seeds import derive_seed
-from rrl.trees.learner import Grower
+from rrl.trees.learner import TreeLearner
 from rrl.worlds.world import Outcome, Player
 
 Metrics = dict[str, float | int | str]
@@ -35,7 +35,7 @@ class Learner[S: State](ABC):
     def __init__(self, workers: Workers, seed: int, steps: int | None) -> None:
         self.workers, self.problem, self.config, self.seed = workers, workers.problem, workers.problem.config, seed
         self.steps = steps or self.default_steps()
-        self.grower = Grower(self.problem.language, self.config.induction, workers.jobs, seed=seed)
+        self.tree_learner = TreeLearner(self.problem.language, self.config.induction, workers.jobs, seed=seed)
         self.state = self.first_state()
 
     @abstractmethod

@@ -13,7 +13,7 @@ from typing import Any
 
 from rrl.errors import InputError, RrlError
 from rrl.parallel import cluster_node
-from rrl.parallel.cluster_bundle import Bundle
+from rrl.parallel.cluster_archive import ProblemArchive
 from rrl.parallel.worker_process import WorkerDied, WorkerFailed, WorkerProcess
 from rrl.parallel.workers import Workers, ignore
 from rrl.problem.problem import Problem
@@ -40,7 +40,7 @@ class ClusterWorkers(Workers):
     def __init__(self, problem: Problem, address: str, jobs: int = 1, warn: Callable[[str], None] = ignore) -> None:
         super().__init__(problem, jobs, warn)
         self._address, self._run, self._warn_once = address, uuid.uuid4().hex, cache(warn)
-        self._files = pickle.dumps(Bundle.of(problem))
+        self._files = pickle.dumps(ProblemArchive.of(problem))
         self._refused: set[str] = set()
         self._stand_in: WorkerProcess | None = None
         self._had_workers = self._has_played = self._is_alone = False
@@ -52,15 +52,15 @@ class ClusterWorkers(Workers):
             self._had_workers = True
 
         # A task, not scattered data, so that the scheduler can make it again when a worker is lost.
-        self._bundle = self._client.submit(bytes, self._files, key=f"problem-{uuid.uuid4().hex}")
-        self._bundle.add_done_callback(arrived)
+        self._archive = self._client.submit(bytes, self._files, key=f"problem-{uuid.uuid4().hex}")
+        self._archive.add_done_callback(arrived)
 
     def close(self) -> None:
         if self._stand_in:
             self._stand_in.close()
         if self._client.status == "running":
             with suppress(OSError):  # idle players end by themselves, later
-                self._bundle.cancel()  # and so every batch
+                self._archive.cancel()  # and so every batch
                 self._client.run(cluster_node.end_run, self._run, on_error="ignore", callback_timeout=_CLOSING_SECONDS)
         with suppress(OSError):
             self._client.close(timeout=_CLOSING_SECONDS)
@@ -87,13 +87,13 @@ class ClusterWorkers(Workers):
 
     def _submit(self, tasks: Iterable[_Task]) -> None:
         """Submit those that are new, that have failed, or that are bound to other workers than there are now."""
-        if self._bundle.status == "error":
+        if self._archive.status == "error":
             self._send_files()
         workers = self._fit_workers() if self._refused else None
         for task in tasks:
             status = task.future.status if task.future else "error"
             if status == "error" or (status != "finished" and task.workers != workers):
-                arguments = self._run, self._bundle, pickle.dumps(task.batch)
+                arguments = self._run, self._archive, pickle.dumps(task.batch)
                 task.future = self._client.submit(
                     cluster_node.play, *arguments, pure=False, workers=list(workers) if workers else None
                 )

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from rrl.errors import RrlError
-from rrl.parallel.cluster_bundle import Bundle
+from rrl.parallel.cluster_archive import ProblemArchive
 from rrl.parallel.worker_process import WorkerDied, WorkerFailed, WorkerProcess, send, take_pipes
 
 _IDLE_SECONDS = 60  # a client that was killed never says that it is done
@@ -32,10 +32,10 @@ class _Player:
         self.folder = Path(tempfile.mkdtemp(prefix="rrl-"))
         self.idle: threading.Timer | None = None
 
-    def play(self, bundle: Bundle, batch: bytes) -> bytes:
+    def play(self, archive: ProblemArchive, batch: bytes) -> bytes:
         if not self.loaded:
             try:
-                self.process.ask(pickle.dumps(bundle.unpack(self.folder)))
+                self.process.ask(pickle.dumps(archive.unpack(self.folder)))
             except (WorkerFailed, RrlError, OSError) as failure:
                 _unfit[self.run] = str(failure)
                 raise WorkerFailed(str(failure)) from None
@@ -47,13 +47,13 @@ class _Player:
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
-def play(run: str, bundle: bytes, batch: bytes) -> bytes:
+def play(run: str, archive: bytes, batch: bytes) -> bytes:
     """The Dask task: the pickled result of a pickled batch."""
     from distributed import get_worker
 
     try:
         if run not in _unfit:
-            return _play(run, bundle, batch)
+            return _play(run, archive, batch)
     except WorkerFailed:
         if run not in _unfit:
             raise
@@ -73,11 +73,11 @@ def serve() -> None:
                 send(replies, str(failure))
 
 
-def _play(run: str, bundle: bytes, batch: bytes) -> bytes:
+def _play(run: str, archive: bytes, batch: bytes) -> bytes:
     for _ in range(_TRIES):
         player = _take(run)
         try:
-            played = player.play(pickle.loads(bundle), batch)
+            played = player.play(pickle.loads(archive), batch)
         except WorkerDied as death:
             cause = death
             _dismiss(player)

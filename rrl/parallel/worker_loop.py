@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from rrl.problem.problem import Problem
 
 
-class Recipe(NamedTuple):
+class ProblemSpec(NamedTuple):
     """How to load a problem again in another process."""
 
     config: Config
@@ -31,7 +31,7 @@ class Recipe(NamedTuple):
     draws: dict[str, str] | None = None  # of the parent's generators, if it is on another machine
 
     @classmethod
-    def of(cls, problem: Problem) -> Recipe:
+    def of(cls, problem: Problem) -> ProblemSpec:
         folders = tuple(problem.source.import_folders) if problem.source else ()
         return cls(problem.config, problem.extra_clauses, problem.digest, Path.cwd(), folders)
 
@@ -54,14 +54,14 @@ class Recipe(NamedTuple):
 def serve() -> None:
     requests, replies = take_pipes()
     try:
-        recipe: Recipe = pickle.loads(pickle.load(requests))
+        spec: ProblemSpec = pickle.loads(pickle.load(requests))
     except EOFError, pickle.UnpicklingError:
         sys.exit(1)
     batches: SimpleQueue[bytes] = SimpleQueue()
-    listener = threading.Thread(target=_listen, args=(requests, batches, recipe.scratch), daemon=True)
+    listener = threading.Thread(target=_listen, args=(requests, batches, spec.scratch), daemon=True)
     listener.start()
     try:
-        problem = recipe.load()
+        problem = spec.load()
     except Exception as error:
         _reply(replies, _text_of(error))
     else:

@@ -45,7 +45,7 @@ class WorkerProcess:
         )
 
     def ask(self, request: bytes) -> bytes:
-        """The first request is a pickled `Recipe`. Each later one is a `Batch`, answered by a `Played`.
+        """The first request is a pickled `ProblemSpec`. Each later one is a `Batch`, answered by a `Played`.
 
         They are bytes because any thread may ask, but only one may make terms.
         """

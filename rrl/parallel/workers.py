@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import Self
 
-from rrl.parallel.worker_loop import Recipe
+from rrl.parallel.worker_loop import ProblemSpec
 from rrl.parallel.worker_process import WorkerDied, WorkerFailed, WorkerProcess
 from rrl.problem.problem import Problem
 from rrl.worlds.world import Batch, Played
@@ -40,7 +40,7 @@ class Workers:
         self._drivers: list[threading.Thread] = []
         self._processes: set[WorkerProcess] = set()
         self._closed = False
-        self._recipe = pickle.dumps(Recipe.of(problem)) if jobs > 1 else b""
+        self._spec = pickle.dumps(ProblemSpec.of(problem)) if jobs > 1 else b""
 
     def __enter__(self) -> Self:
         return self
@@ -100,7 +100,7 @@ class Workers:
         while deaths < _LIVES:
             try:
                 with self._process() as process:
-                    process.ask(self._recipe)
+                    process.ask(self._spec)
                     while self._serve(process):
                         deaths = 0
                 return

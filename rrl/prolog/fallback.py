@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import NoReturn
 
 from rrl.errors import InputError
-from rrl.native.oracle import PrologOracle
+from rrl.native.fallback import PrologCaller
 from rrl.native.terms import Rational, Var, spell
 from rrl.prolog import engine
 from rrl.prolog.knowledge import Knowledge
 
 
-class Questions(PrologOracle):
+class PrologFallback(PrologCaller):
     def __init__(self, knowledge: Knowledge, bias_path: Path | None) -> None:
         engine.use_module(Path(__file__).with_name("tests.pl"))
         super().__init__(knowledge.module, engine.complain)

@@ -9,49 +9,49 @@ from rrl.outputs import CHECKSUM_MARK, refuse_replacing, with_checksum, write_ou
 from rrl.policies.writer import policy_text
 from rrl.report.drawing import tree_dot, tree_svg
 from rrl.report.page import page_html
-from rrl.report.subject import Subject
+from rrl.report.shown import ShownPolicy
 from rrl.report.tree_text import tree_text
 
 _SUFFIXES = {".txt": "text", ".pl": "prolog", ".dot": "dot", ".gv": "dot", ".svg": "svg", ".html": "html"}
 _COMMENTS = {"dot": "  // rrl {}", "svg": "<!-- rrl {} -->", "html": "<!-- rrl {} -->"}
 
 
-def show(subjects: Sequence[Subject], form: str | None = None, output: Path | None = None) -> str:
+def show(policies: Sequence[ShownPolicy], form: str | None = None, output: Path | None = None) -> str:
     """The text of the chosen format, or of the one that the output's suffix names. It is written to any output."""
     if form is None and output and output.suffix and output.suffix.lower() not in _SUFFIXES:
         raise InputError(f"no format has this suffix; give --format, or use one of {', '.join(_SUFFIXES)}", output)
     form = form or _SUFFIXES.get(output.suffix.lower() if output else "", "text")
-    text = _text(subjects, form, output)
+    text = _text(policies, form, output)
     if form in _COMMENTS:
         body, end, rest = text.rpartition("}" if form == "dot" else "</")
         text = f"{body}{_COMMENTS[form].format(CHECKSUM_MARK)}\n{end}{rest}"
     text = text if form == "text" else with_checksum(text)
     if output:
-        for subject in subjects:
-            subject.problem.protect(output)
-            refuse_replacing(output, subject.files(), "this input")
+        for shown in policies:
+            shown.problem.protect(output)
+            refuse_replacing(output, shown.files(), "this input")
         write_output(output, text)
     return text
 
 
-def _text(subjects: Sequence[Subject], form: str, output: Path | None) -> str:
+def _text(policies: Sequence[ShownPolicy], form: str, output: Path | None) -> str:
     if form not in _SUFFIXES.values():
         raise InputError(f"unknown format {form}{suggestion(form, _SUFFIXES.values())}")
     if form == "html":
-        return page_html(subjects)
+        return page_html(policies)
     if form == "text":
-        titled = len(subjects) > 1
+        titled = len(policies) > 1
         return "\n".join(
-            f"{one.name}:\n" * titled + f"{tree_text(one.finished_tree(), one.namer)}\n" for one in subjects
+            f"{one.name}:\n" * titled + f"{tree_text(one.finished_tree(), one.namer)}\n" for one in policies
         )
-    if len(subjects) > 1:
+    if len(policies) > 1:
         raise InputError(f"{form} shows one policy; compare several as html or text")
-    problem, tree = subjects[0].problem, subjects[0].finished_tree()
+    problem, tree = policies[0].problem, policies[0].finished_tree()
     if form == "prolog":
         # A copy keeps the hash of the problem that the tree was learnt on.
-        learnt = read_origin(subjects[0].file) if subjects[0].file else None
-        changed = learnt and subjects[0].file and problem.changes_since(subjects[0].file, learnt)
+        learnt = read_origin(policies[0].file) if policies[0].file else None
+        changed = learnt and policies[0].file and problem.changes_since(policies[0].file, learnt)
         kept = {"hash": learnt.digest} if learnt and changed else {}
         origin = problem.origin(output or Path("policy.pl"), True, q_values=tree.estimates_q, **kept)
         return origin + policy_text(tree, problem.language)
-    return (tree_dot if form == "dot" else tree_svg)(tree, subjects[0].namer)
+    return (tree_dot if form == "dot" else tree_svg)(tree, policies[0].namer)

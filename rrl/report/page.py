@@ -4,7 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Sequence
 
 from rrl.report.drawing import markup_text, tree_svg
-from rrl.report.subject import Subject
+from rrl.report.shown import ShownPolicy
 from rrl.report.tree_text import tree_text
 from rrl.runs.curves import curve_image
 
@@ -25,37 +25,37 @@ img { max-width: 100% } pre, .wide { overflow-x: auto } pre { background: #f6f8f
 _READING = "Yes leads right and no leads down. A leaf has its value, and its examples in brackets."
 
 
-def page_html(subjects: Sequence[Subject]) -> str:
-    title = markup_text(", ".join(subject.name for subject in subjects))
-    rows = [_figures(subject) for subject in subjects]
+def page_html(policies: Sequence[ShownPolicy]) -> str:
+    title = markup_text(", ".join(shown.name for shown in policies))
+    rows = [_figures(shown) for shown in policies]
     columns = list(dict.fromkeys(name for row in rows for name in row))
     parts = [_HEAD, f"<title>{title}</title>", f"<h1>{title}</h1>"]
     parts.append(_table(columns, ([row.get(name, "") for name in columns] for row in rows)))
-    if runs := {subject.name: subject.metrics for subject in subjects if subject.metrics}:
+    if runs := {shown.name: shown.metrics for shown in policies if shown.metrics}:
         image = b64encode(curve_image(runs, "svg")).decode()
         parts.append("<h2>Learning curves</h2><p>From training episodes, which explore.</p>")
         parts.append(f'<img alt="Learning curves" src="data:image/svg+xml;base64,{image}">')
-    return "\n".join([*parts, *map(_section, subjects), "</html>\n"])
+    return "\n".join([*parts, *map(_section, policies), "</html>\n"])
 
 
-def _figures(subject: Subject) -> dict[str, object]:
-    figures: dict[str, object] = {"": subject.name, "problem": subject.problem.config.name}
-    figures |= {name: subject.record[name] for name in ("algorithm", "seed") if name in subject.record}
-    for last in subject.metrics[-1:]:
+def _figures(shown: ShownPolicy) -> dict[str, object]:
+    figures: dict[str, object] = {"": shown.name, "problem": shown.problem.config.name}
+    figures |= {name: shown.record[name] for name in ("algorithm", "seed") if name in shown.record}
+    for last in shown.metrics[-1:]:
         figures |= {"decisions": f"{float(last['decisions']):,.0f}", "seconds": f"{float(last['seconds']):,.1f}"}
-    return figures | ({"leaves": subject.tree.leaves, "depth": subject.tree.depth} if subject.tree else {})
+    return figures | ({"leaves": shown.tree.leaves, "depth": shown.tree.depth} if shown.tree else {})
 
 
-def _section(subject: Subject) -> str:
-    parts = [f"<h2>{markup_text(subject.name)}</h2>"]
-    if subject.tree:
-        text = markup_text(tree_text(subject.tree, subject.namer))
-        parts.append(f"<p>{_READING}</p>{tree_svg(subject.tree, subject.namer)}")
+def _section(shown: ShownPolicy) -> str:
+    parts = [f"<h2>{markup_text(shown.name)}</h2>"]
+    if shown.tree:
+        text = markup_text(tree_text(shown.tree, shown.namer))
+        parts.append(f"<p>{_READING}</p>{tree_svg(shown.tree, shown.namer)}")
         parts.append(f"<details><summary>As text</summary><pre>{text}</pre></details>")
     else:
         parts.append("<p>This run has not finished, so it has no policy yet.</p>")
     for key in ("settings", "versions"):
-        if isinstance(listed := subject.record.get(key), dict):
+        if isinstance(listed := shown.record.get(key), dict):
             parts.append(f"<details><summary>{key.title()}</summary>{_table((), listed.items())}</details>")
     return "\n".join(parts)
 

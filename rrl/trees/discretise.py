@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from itertools import accumulate
 
 from rrl.logic.terms import Term, is_number
-from rrl.trees.split_search import Growth
+from rrl.trees.split_search import SplitSearch
 from rrl.trees.tallies import Targets, added
 from rrl.trees.tg_values import sampled_numbers
 
@@ -75,9 +75,9 @@ def numbers_in(indices: Sequence[int], terms: Sequence[Term]) -> Sample:
     }
 
 
-def discretised(growth: Growth, targets: Targets, most: int) -> dict[Hashable, tuple[Term, ...]]:
+def discretised(search: SplitSearch, targets: Targets, most: int) -> dict[Hashable, tuple[Term, ...]]:
     """Thresholds for each `#Type` argument and numeric type for which the bias lists none."""
     samples: dict[Hashable, Sample] = defaultdict(set)
-    for key, found in sampled_numbers(growth):
+    for key, found in sampled_numbers(search):
         samples[key] |= numbers_in(*found)
     return {key: entropy_cuts(sample, targets, most) for key, sample in samples.items()}

@@ -12,10 +12,10 @@ from rrl.logic.terms import Term
 from rrl.logic.tree import Tree
 from rrl.native.criterion import Measure
 from rrl.native.examples import Examples
-from rrl.trees.builder import Builder, Limits
+from rrl.trees.builder import Limits, TreeBuilder
 from rrl.trees.rows import Column, Rows, ones
 from rrl.trees.significance import f_test
-from rrl.trees.split_search import Branch, Criterion, Growth, Split
+from rrl.trees.split_search import Criterion, NodeRows, Split, SplitSearch
 from rrl.trees.units import Units
 
 if TYPE_CHECKING:
@@ -27,23 +27,25 @@ _ROUNDING = 1e-11  # values that differ by a smaller share are taken to be equal
 
 
 @dataclass(frozen=True)
-class Grower:
+class TreeLearner:
     language: Language
     settings: InductionSettings
     jobs: int = 1
     on_split: Callable[[], object] = lambda: None
     seed: int = 0  # for the examples that pruning holds out
 
-    def growth(self, examples: Examples, rows: Rows, targets: Column = None, labels: tuple[Term, ...] = ()) -> Growth:
+    def search(
+        self, examples: Examples, rows: Rows, targets: Column = None, labels: tuple[Term, ...] = ()
+    ) -> SplitSearch:
         """Numbers can be discretised only if there are targets."""
-        growth = Growth(self.language, examples, rows, self.jobs)
-        values = growth.constants(self.settings.max_constants)
+        search = SplitSearch(self.language, examples, rows, self.jobs)
+        values = search.constants(self.settings.max_constants)
         if self.settings.discretise != "none" and targets is not None:
             from rrl.trees.discretise import discretised
 
-            values |= discretised(growth, tallied(targets, labels), self.settings.max_thresholds)
-        growth.allow(self.settings.lookahead, values)
-        return growth
+            values |= discretised(search, tallied(targets, labels), self.settings.max_thresholds)
+        search.allow(self.settings.lookahead, values)
+        return search
 
     def limits(self, rows: int, default_leaves: float) -> Limits:
         depth, leaves = self.settings.max_depth, self.settings.max_leaves
@@ -53,7 +55,7 @@ class Grower:
     def _value_limits(self, rows: int) -> Limits:
         return self.limits(rows, DEFAULT_LEAVES if self.settings.max_depth is None else math.inf)
 
-    def _grown(self, builder: Builder) -> Builder:
+    def _grown(self, builder: TreeBuilder) -> TreeBuilder:
         while builder.grow():
             self.on_split()
         return builder
@@ -70,9 +72,11 @@ class Grower:
         """A classification tree if there are labels, or else a regression tree, pruned as the settings say."""
         if labels:
             return self._pruned(examples, rows, targets, labels)
-        return self.in_standard_units(targets, lambda grower, values: grower._pruned(examples, rows, values, ()))
+        return self.in_standard_units(
+            targets, lambda tree_learner, values: tree_learner._pruned(examples, rows, values, ())
+        )
 
-    def in_standard_units(self, targets: Column, grow: Callable[[Grower, Column], Tree]) -> Tree:
+    def in_standard_units(self, targets: Column, grow: Callable[[TreeLearner, Column], Tree]) -> Tree:
         """The regression tree that `grow` makes, with no part played by the targets' scale or offset."""
         units = Units.of(targets)
         settings = replace(self.settings, min_variance=self.settings.min_variance / units.size / units.size)
@@ -102,55 +106,55 @@ class Grower:
         return tree.simplified()
 
     def _value_tree(self, examples: Examples, rows: Rows, targets: Column) -> Tree:
-        growth, settings, limits = self.growth(examples, rows, targets), self.settings, self._value_limits(len(rows))
+        search, settings, limits = self.search(examples, rows, targets), self.settings, self._value_limits(len(rows))
 
-        def moments(node: Branch) -> tuple[float, float]:
-            return growth.splitter.moments(node.start, node.stop, targets)
+        def moments(node: NodeRows) -> tuple[float, float]:
+            return search.splitter.moments(node.start, node.stop, targets)
 
-        def may_split(node: Branch) -> bool:
+        def may_split(node: NodeRows) -> bool:
             if not limits.may_split(node):
                 return False
             mean, squares = moments(node)
             return squares > len(node) * max(settings.min_variance, (_ROUNDING * mean) ** 2)
 
-        def may_use(node: Branch, split: Split) -> bool:
+        def may_use(node: NodeRows, split: Split) -> bool:
             return (
                 settings.significance == 1 or f_test(split.gain, moments(node)[1], len(node)) <= settings.significance
             )
 
-        growth.splitter.set_statistics([ones(len(rows)), targets], centre=True)
+        search.splitter.set_statistics([ones(len(rows)), targets], centre=True)
         criterion = Criterion(Measure.SQUARES, least_mass=settings.min_leaf)
-        builder = self._grown(Builder(growth, criterion, limits._replace(may_split=may_split, may_use=may_use)))
+        builder = self._grown(TreeBuilder(search, criterion, limits._replace(may_split=may_split, may_use=may_use)))
         values = []
-        for bud in builder.buds:
-            mean, squares = moments(bud.branch)
+        for node in builder.nodes:
+            mean, squares = moments(node.branch)
             values.append(mean)
-            bud.sums = [len(bud.branch), squares]
+            node.sums = [len(node.branch), squares]
         return builder.tree(values)
 
     def _class_tree(self, examples: Examples, rows: Rows, classes: Sequence[int], labels: tuple[Term, ...]) -> Tree:
-        growth = self.growth(examples, rows, classes, labels)
-        growth.set_statistics([array("d", map(number.__eq__, classes)) for number in range(len(labels))])
+        search = self.search(examples, rows, classes, labels)
+        search.set_statistics([array("d", map(number.__eq__, classes)) for number in range(len(labels))])
         measure = Measure.GAIN_RATIO if self.settings.heuristic == "gainratio" else Measure.ENTROPY
         criterion = Criterion(measure, len(labels), least_mass=self.settings.min_leaf)
         limits = self._value_limits(len(rows))
 
-        def may_split(node: Branch) -> bool:
-            return limits.may_split(node) and max(growth.totals(node)) < self.settings.purity * len(node)
+        def may_split(node: NodeRows) -> bool:
+            return limits.may_split(node) and max(search.totals(node)) < self.settings.purity * len(node)
 
-        builder = self._grown(Builder(growth, criterion, limits._replace(may_split=may_split)))
-        return builder.tree([bud.sums.index(max(bud.sums)) for bud in builder.buds], labels).simplified()
+        builder = self._grown(TreeBuilder(search, criterion, limits._replace(may_split=may_split)))
+        return builder.tree([node.sums.index(max(node.sums)) for node in builder.nodes], labels).simplified()
 
     def gradient(
         self, examples: Examples, rows: Rows, gradients: Column, curvatures: Column, leaves: int, step: float
     ) -> Tree:
-        growth = self.growth(examples, rows, gradients)
-        growth.set_statistics([curvatures, gradients])
+        search = self.search(examples, rows, gradients)
+        search.set_statistics([curvatures, gradients])
         criterion = Criterion(Measure.SQUARES, damping=DAMPING, least_mass=max(LEAST_MASS, self.settings.min_leaf))
-        builder = Builder(growth, criterion, self.limits(len(rows), leaves))
+        builder = TreeBuilder(search, criterion, self.limits(len(rows), leaves))
         builder.split_by_action()
         self._grown(builder)
-        steps = [step * bud.sums[1] / (bud.sums[0] + DAMPING) for bud in builder.buds]
+        steps = [step * node.sums[1] / (node.sums[0] + DAMPING) for node in builder.nodes]
         return builder.tree([round(min(max(value, -1.0), 1.0), 6) for value in steps])
 
 

@@ -29,7 +29,7 @@ from rrl.trees.rows import Rows
 Answers = tuple[Sequence[int], list[Term]]  # values, each with the index of its row
 
 
-class Probe:
+class QueryRunner:
     def __init__(self, language: Language, examples: Examples, rows: Rows) -> None:
         self.language, self.examples, self.rows = language, examples, rows
         self._compiler, self.splitter = language.compiler, Splitter(examples, rows)
@@ -51,7 +51,7 @@ class Probe:
         return set(self.answers((*query, ("=", mark, 0)), mark)[0])
 
     def solution(self, query: Conjunction) -> dict[Var, Term]:
-        """One solution, for a probe of one row. It leaves out the variables inside negations."""
+        """One solution, where there is one row. It leaves out the variables inside negations."""
         found: dict[Var, Term] = {}
         for variable in variables([literal for literal in query if signature(literal) != (NOT, 1)]):
             # Tests with cuts may answer otherwise once an argument is given, so the choices so far come last.

@@ -30,7 +30,7 @@ class Instance(NamedTuple):
     held: frozenset[Var]  # the context's fixed variables: fixing one more narrows its solutions
 
 
-class Pack:
+class QueryPack:
     def __init__(self, entry: int, instances: Sequence[Instance], families: Sequence[Family]) -> None:
         self.entry, self.instances, self.families = entry, instances, families
         self.starts: tuple[list[int], list[int]] = ([0], [0])  # of each family's flags and numbers
@@ -60,15 +60,15 @@ class Pack:
         return found.placed(self.instances[which].given, scope)
 
 
-class Packer:
+class PackCompiler:
     def __init__(self, language: Language, refinements: Refinements) -> None:
-        self._compiler, self._sweeper, self.refinements = language.compiler, language.sweeper, refinements
+        self._compiler, self._bit_sets, self.refinements = language.compiler, language.bit_sets, refinements
         self._family = cache(self._compile_family)
         self.pack = cache(self._pack)
 
-    def _pack(self, instances: tuple[Instance, ...], fixed: tuple[int, ...]) -> Pack:
+    def _pack(self, instances: tuple[Instance, ...], fixed: tuple[int, ...]) -> QueryPack:
         program = self._compiler.program
-        pack = Pack(0, instances, [self._family(instance.types) for instance in instances])
+        pack = QueryPack(0, instances, [self._family(instance.types) for instance in instances])
         # Instances share one solving of their context, unless its variables' bindings could multiply.
         groups: dict[tuple[Conjunction, frozenset[int]], list[int]] = {}
         for index, (given, _, context, _) in enumerate(instances):
@@ -99,10 +99,12 @@ class Packer:
     def _compile_family(self, types: Types) -> Family:
         candidates = self.refinements.family(types)
         flags, numbers = [one for one in candidates if not one.number], [one for one in candidates if one.number]
-        meetings = [(one, self._sweeper.meeting(one, len(types))) for one in flags]
-        swept = [meeting.word() for _, meeting in meetings if meeting]
+        intersections = [(one, self._bit_sets.intersection(one, len(types))) for one in flags]
+        swept = [intersection.word() for _, intersection in intersections if intersection]
         # A sweep sets the first flags in a row, so its candidates go first.
-        flags = [one for one, meeting in meetings if meeting] + [one for one, meeting in meetings if not meeting]
+        flags = [one for one, intersection in intersections if intersection] + [
+            one for one, intersection in intersections if not intersection
+        ]
         program, indexed = self._compiler.program, list(enumerate(flags))
         body = self._compiler.body({Var(number): number for number in range(len(types))})
         entry = self._branch(body, [*indexed[len(swept) :], *enumerate(numbers)], 0)
@@ -132,6 +134,8 @@ class Packer:
 
 
 @lru_cache(maxsize=8)
-def packer_for(language: Language, lookahead: str, values: tuple[tuple[Hashable, tuple[Term, ...]], ...]) -> Packer:
+def pack_compiler_for(
+    language: Language, lookahead: str, values: tuple[tuple[Hashable, tuple[Term, ...]], ...]
+) -> PackCompiler:
     """Kept, so that the trees of a training run compile each family once."""
-    return Packer(language, Refinements(language.bias, lookahead, dict(values)))
+    return PackCompiler(language, Refinements(language.bias, lookahead, dict(values)))

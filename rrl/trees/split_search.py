@@ -12,14 +12,14 @@ from rrl.compiler.language import Language
 from rrl.errors import InputError
 from rrl.logic.context import linked
 from rrl.logic.terms import Conjunction, Term, Var, occurrences, show, spell, variables
-from rrl.native.block import Block
 from rrl.native.examples import Examples
 from rrl.native.program import Code
+from rrl.native.results import TestResults
 from rrl.native.splitter import Sums, best_flag, best_threshold
-from rrl.trees.queries import Probe
-from rrl.trees.query_packs import Instance, Pack, Packer, packer_for
+from rrl.trees.queries import QueryRunner
+from rrl.trees.query_packs import Instance, PackCompiler, QueryPack, pack_compiler_for
 from rrl.trees.rows import Column, Rows
-from rrl.trees.threads import crew_for
+from rrl.trees.threads import threads_for
 
 Values = Mapping[Hashable, tuple[Term, ...]]
 
@@ -52,23 +52,23 @@ class Scope(NamedTuple):
 
 
 @dataclass
-class Panel:
+class PackResults:
     """The results of one pack, which a node has made or inherited."""
 
-    pack: Pack
-    block: Block
+    pack: QueryPack
+    block: TestResults
     retired: frozenset[Instance] = frozenset()  # their context has changed since
     sums: Sums | None = None
 
 
 @dataclass
-class Branch:
+class NodeRows:
     start: int
     stop: int
     scope: Scope
     level: int = 0  # blocks made on the way here
-    panels: Sequence[Panel] = ()
-    current: bool = False  # the panels are those of this scope
+    pack_results: Sequence[PackResults] = ()
+    current: bool = False  # `pack_results` are those of this scope
 
     def __len__(self) -> int:
         return self.stop - self.start
@@ -78,24 +78,24 @@ class Split(NamedTuple):
     candidate: Candidate
     rank: float = 0.0  # the gain, weighted
     gain: float = 0.0
-    block: Block | None = None  # where the results are, if they are known
+    block: TestResults | None = None  # where the results are, if they are known
     choice: tuple[int, ...] = (0,)
 
 
-class Growth(Probe):
+class SplitSearch(QueryRunner):
     def __init__(self, language: Language, examples: Examples, rows: Rows, jobs: int = 1) -> None:
         super().__init__(language, examples, rows)
-        self._crew = crew_for(language.compiler, jobs)
+        self._threads = threads_for(language.compiler, jobs)
         self._instances = cache(self._instances_of)
-        self._packer: Packer
+        self._packs: PackCompiler
 
     def allow(self, lookahead: str, values: Values) -> None:
         """Set the candidate tests. This must come before a search."""
-        self._packer = packer_for(self.language, lookahead, tuple(values.items()))
+        self._packs = pack_compiler_for(self.language, lookahead, tuple(values.items()))
 
-    def root(self) -> Branch:
+    def root(self) -> NodeRows:
         bias = self.language.bias
-        everything = Branch(0, len(self.rows), Scope())
+        everything = NodeRows(0, len(self.rows), Scope())
         if not bias.root:
             return everything
         passed, failed = self.split(everything, Split(Candidate(bias.root, bias.root_types)))
@@ -111,31 +111,37 @@ class Growth(Probe):
             )
         return passed
 
-    def totals(self, branch: Branch) -> list[float]:
+    def totals(self, branch: NodeRows) -> list[float]:
         return self.splitter.totals(branch.start, branch.stop)
 
-    def set_statistics(self, columns: Sequence[Column], leaves: Sequence[Branch] = ()) -> None:
+    def set_statistics(self, columns: Sequence[Column], leaves: Sequence[NodeRows] = ()) -> None:
         self.splitter.set_statistics(columns)
         for leaf in leaves:
-            for panel in leaf.panels:
-                panel.sums = None
+            for results in leaf.pack_results:
+                results.sums = None
 
-    def panels(self, branch: Branch) -> Sequence[Panel]:
+    def pack_results(self, branch: NodeRows) -> Sequence[PackResults]:
         """The results and sums of all the node's candidates."""
         if not branch.current:
             instances = self._instances(*branch.scope.bindings)
-            for panel in branch.panels:
-                panel.retired = frozenset(one for one in panel.pack.instances if one not in instances) | panel.retired
-            branch.panels = [panel for panel in branch.panels if len(panel.retired) < len(panel.pack.instances)]
-            known = {one for panel in branch.panels for one in panel.pack.instances if one not in panel.retired}
+            for results in branch.pack_results:
+                results.retired = (
+                    frozenset(one for one in results.pack.instances if one not in instances) | results.retired
+                )
+            branch.pack_results = [
+                results for results in branch.pack_results if len(results.retired) < len(results.pack.instances)
+            ]
+            known = {
+                one for results in branch.pack_results for one in results.pack.instances if one not in results.retired
+            }
             if missing := tuple(one for one in instances if one not in known):
-                pack = self._packer.pack(missing, branch.scope.fixed)
+                pack = self._packs.pack(missing, branch.scope.fixed)
                 block = self._fill(branch, pack.entry, pack.flag_count, pack.number_count)
-                branch.panels, branch.level = [*branch.panels, Panel(pack, block)], branch.level + 1
+                branch.pack_results, branch.level = [*branch.pack_results, PackResults(pack, block)], branch.level + 1
             branch.current = True
-        for panel in branch.panels:
-            panel.sums = panel.sums or self._sums(branch, panel.block)
-        return branch.panels
+        for results in branch.pack_results:
+            results.sums = results.sums or self._sums(branch, results.block)
+        return branch.pack_results
 
     def _instances_of(self, types: Types, fixed: tuple[int, ...], loose: Conjunction) -> dict[Instance, None]:
         fixed_variables = set(map(Var, fixed))
@@ -147,12 +153,12 @@ class Growth(Probe):
 
         return {
             Instance(given, kinds, *context(tuple(number for number in given if number not in fixed))): None
-            for given, kinds in self._packer.refinements.subsets(types)
+            for given, kinds in self._packs.refinements.subsets(types)
         }
 
-    def _fill(self, branch: Branch, entry: int, flags: int, numbers: int) -> Block:
+    def _fill(self, branch: NodeRows, entry: int, flags: int, numbers: int) -> TestResults:
         block = self.splitter.new_block(len(branch), branch.level, flags, numbers)
-        self._crew.share(
+        self._threads.share(
             lambda machine, start, stop: self.splitter.fill(
                 machine, start, stop, branch.start, block, entry, branch.scope.fixed
             ),
@@ -163,8 +169,8 @@ class Growth(Probe):
         block.finish()
         return block
 
-    def _sums(self, branch: Branch, block: Block) -> Sums:
-        total, *others = self._crew.share(
+    def _sums(self, branch: NodeRows, block: TestResults) -> Sums:
+        total, *others = self._threads.share(
             lambda _, start, stop: self.splitter.sums(start, stop, block),
             branch.start,
             branch.stop,
@@ -174,49 +180,49 @@ class Growth(Probe):
             total.add(other)
         return total
 
-    def best(self, branch: Branch, criterion: Criterion, total: Sequence[float]) -> Split | None:
+    def best(self, branch: NodeRows, criterion: Criterion, total: Sequence[float]) -> Split | None:
         rules, types = criterion._asdict(), branch.scope.types
         spent = branch.scope.spent(self.language.bias.modes)
         best = None
-        for panel in self.panels(branch):
-            assert panel.sums
-            flags, numbers = panel.pack.weights(panel.retired, spent)
-            rank, gain, index = best_flag(panel.sums.as_array(), flags, total, rules)
+        for results in self.pack_results(branch):
+            assert results.sums
+            flags, numbers = results.pack.weights(results.retired, spent)
+            rank, gain, index = best_flag(results.sums.as_array(), flags, total, rules)
             if rank > (best.rank if best else 0):
-                best = Split(panel.pack.candidate(index, False, types), rank, gain, panel.block, (index,))
-            found = best_threshold(panel.block, panel.sums, numbers, total, rules) if numbers else None
+                best = Split(results.pack.candidate(index, False, types), rank, gain, results.block, (index,))
+            found = best_threshold(results.block, results.sums, numbers, total, rules) if numbers else None
             if found and found[0] > (best.rank if best else 0):
                 rank, gain, index, choice, upward, inside, outside = found
-                candidate = panel.pack.candidate(index, True, types)
+                candidate = results.pack.candidate(index, True, types)
                 comparison = (">=" if upward else "=<", candidate.number, _threshold(inside, outside))
                 candidate = candidate._replace(literals=(*candidate.literals, comparison), number=None)
-                best = Split(candidate, rank, gain, panel.block, choice)
+                best = Split(candidate, rank, gain, results.block, choice)
         return best
 
-    def split(self, branch: Branch, split: Split, final: bool = False) -> tuple[Branch, Branch]:
+    def split(self, branch: NodeRows, split: Split, final: bool = False) -> tuple[NodeRows, NodeRows]:
         """The yes and no branches, which replace the node. If `final`, they will not be split or searched."""
         scope, candidate = branch.scope, split.candidate
         context = linked(scope.loose, variables(candidate.literals), set(map(Var, scope.fixed)))
         query = context + candidate.literals
         block = split.block or self._fill(branch, self._compiler.entry(query, scope.fixed, (), Code.FLAG), 1, 0)
         middle = self.splitter.partition(branch.start, branch.stop, block, split.choice)
-        yes = Branch(branch.start, middle, scope, branch.level)
-        no = Branch(middle, branch.stop, scope, branch.level)
+        yes = NodeRows(branch.start, middle, scope, branch.level)
+        no = NodeRows(middle, branch.stop, scope, branch.level)
         if final:
             return yes, no
         yes.scope = self._extended(yes, candidate, context)
         yes.current, no.current = branch.current and yes.scope.bindings == scope.bindings, branch.current
         smaller, larger = (yes, no) if len(yes) <= len(no) else (no, yes)
         # The larger child takes over the node's sums, less those of the smaller.
-        smaller.panels = [Panel(one.pack, one.block, one.retired) for one in branch.panels]
-        larger.panels = branch.panels
-        for own, inherited in zip(smaller.panels, larger.panels, strict=True):
+        smaller.pack_results = [PackResults(one.pack, one.block, one.retired) for one in branch.pack_results]
+        larger.pack_results = branch.pack_results
+        for own, inherited in zip(smaller.pack_results, larger.pack_results, strict=True):
             if inherited.sums:
                 own.sums = self._sums(smaller, own.block)
                 inherited.sums.add(own.sums, -1)
         return yes, no
 
-    def _extended(self, yes: Branch, candidate: Candidate, context: Conjunction) -> Scope:
+    def _extended(self, yes: NodeRows, candidate: Candidate, context: Conjunction) -> Scope:
         """The scope after a test. Variables that now have one binding in every row are stored, and become fixed."""
         scope, query = yes.scope, context + candidate.literals
         limited = (*scope.limited, *(mode for mode in candidate.modes if self.language.bias.modes[mode].most))
@@ -238,11 +244,11 @@ class Growth(Probe):
             candidate.types, fixed, linked(scope.loose + candidate.literals, visible, set(map(Var, fixed))), limited
         )
 
-    def _bind(self, branch: Branch, query: Conjunction, kept: tuple[Var, ...]) -> set[int]:
+    def _bind(self, branch: NodeRows, query: Conjunction, kept: tuple[Var, ...]) -> set[int]:
         """Store the variables' bindings, and return those that have several."""
         fixed, numbers = branch.scope.fixed, [int(variable.name) for variable in kept]
         entry = self._compiler.entry(query, fixed, kept, Code.WITNESS)
-        pieces = self._crew.share(
+        pieces = self._threads.share(
             lambda machine, start, stop: self.splitter.bind(machine, start, stop, entry, fixed, numbers),
             branch.start,
             branch.stop,

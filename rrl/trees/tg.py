@@ -21,11 +21,11 @@ from rrl.logic.tree import Node, Tree
 from rrl.native.criterion import Measure
 from rrl.native.examples import Examples
 from rrl.native.splitter import best_flag
-from rrl.trees.learner import DEFAULT_LEAVES, Grower
-from rrl.trees.query_packs import Instance, Pack
+from rrl.trees.learner import DEFAULT_LEAVES, TreeLearner
+from rrl.trees.query_packs import Instance, QueryPack
 from rrl.trees.rows import Column, Rows, ones
 from rrl.trees.significance import f_test
-from rrl.trees.split_search import Branch, Criterion, Growth, Split, Values
+from rrl.trees.split_search import Criterion, NodeRows, Split, SplitSearch, Values
 from rrl.trees.tg_moments import Moments, likeness
 from rrl.trees.tg_values import mixed_numbers, revised_constants, revised_thresholds
 
@@ -91,7 +91,7 @@ class Stream:
 
 
 class _Batch(NamedTuple):
-    growth: Growth
+    search: SplitSearch
     targets: NDArray[np.float64]
     episodes: NDArray[np.intp]  # of each row, numbered from 0
     centre: float  # the mean target, which the splitter's sums leave out
@@ -103,27 +103,27 @@ class _Visit(NamedTuple):
 
     node: TgNode
     batch: _Batch
-    branch: Branch
+    branch: NodeRows
     depth: int = 0
     trial: TgNode | None = None  # its parent, if that is on trial
 
-    def places(self, branch: Branch | None = None) -> NDArray[np.int32]:
+    def places(self, branch: NodeRows | None = None) -> NDArray[np.int32]:
         rows = self.branch if branch is None else branch
-        return np.asarray(self.batch.growth.splitter.indices(rows.start, rows.stop))
+        return np.asarray(self.batch.search.splitter.indices(rows.start, rows.stop))
 
-    def passing(self, test: Candidate) -> Branch:
-        return self.batch.growth.split(self.branch, Split(test), final=True)[0]
+    def passing(self, test: Candidate) -> NodeRows:
+        return self.batch.search.split(self.branch, Split(test), final=True)[0]
 
-    def candidate(self, layout: Pack, index: int) -> Candidate:
+    def candidate(self, layout: QueryPack, index: int) -> Candidate:
         return layout.candidate(index, False, self.branch.scope.types)
 
 
 class Tg:
     """Grows the tree of a stream."""
 
-    def __init__(self, grower: Grower, settings: TgSettings, stream: Stream) -> None:
-        self.grower, self.settings, self.stream = grower, settings, stream
-        self._criterion = Criterion(Measure.SQUARES, least_mass=grower.settings.min_leaf - 0.5)._asdict()
+    def __init__(self, tree_learner: TreeLearner, settings: TgSettings, stream: Stream) -> None:
+        self.tree_learner, self.settings, self.stream = tree_learner, settings, stream
+        self._criterion = Criterion(Measure.SQUARES, least_mass=tree_learner.settings.min_leaf - 0.5)._asdict()
         self._leaves = 1 + sum(node.is_split for node in stream.root.walk())
 
     def learn(
@@ -146,14 +146,14 @@ class Tg:
             whole = int(ends[ends >= stop].min(initial=len(rows))) if len(ends) else stop
             whole = whole if groups is None else len(rows)
             part = slice(start, start := whole if whole - start <= largest else stop)
-            growth = Growth(self.grower.language, examples, rows[part], self.grower.jobs)
-            self.stream.seen += len(growth.rows)
-            self._revise_values(growth, examples)
-            growth.allow(self.grower.settings.lookahead, self.stream.values)
+            search = SplitSearch(self.tree_learner.language, examples, rows[part], self.tree_learner.jobs)
+            self.stream.seen += len(search.rows)
+            self._revise_values(search, examples)
+            search.allow(self.tree_learner.settings.lookahead, self.stream.values)
             centre, numbered = float(targets[part].mean()), np.unique(episodes[part], return_inverse=True)[1]
-            growth.set_statistics([ones(len(growth.rows)), targets[part] - centre])
-            batch = _Batch(growth, targets[part], numbered, centre, shared_error)
-            waiting = [_Visit(self.stream.root, batch, growth.root())]
+            search.set_statistics([ones(len(search.rows)), targets[part] - centre])
+            batch = _Batch(search, targets[part], numbered, centre, shared_error)
+            waiting = [_Visit(self.stream.root, batch, search.root())]
             for visit in waiting:
                 waiting += self._visit(visit)
 
@@ -161,34 +161,36 @@ class Tg:
         """Let a node learn from its rows, and pass them on to its children."""
         node, batch, branch, depth, _ = visit
         layout, test = self._update(visit), node.test
-        parts = batch.growth.split(branch, Split(test)) if test else ()
+        parts = batch.search.split(branch, Split(test)) if test else ()
         if parts and layout:
-            count, total = batch.growth.totals(parts[0])
+            count, total = batch.search.totals(parts[0])
             node.own = node.own[0] + count, node.own[1] + total + (batch.centre - node.moments.origin) * count
         if layout and node.moments.count >= self._min_sample(node, depth):
             self._review(visit, layout)
         if node.test is not test:
             if test:  # the old children have taken over its results
-                branch.panels, branch.current = (), False
-            parts = batch.growth.split(branch, Split(node.test)) if node.test else ()
-        branch.panels, trial = (), node if node.on_trial else None
+                branch.pack_results, branch.current = (), False
+            parts = batch.search.split(branch, Split(node.test)) if node.test else ()
+        branch.pack_results, trial = (), node if node.on_trial else None
         children = zip(node.children, parts, strict=True)
         return [_Visit(child, batch, part, depth + 1, trial) for child, part in children if len(part)]
 
     def _window(self) -> float:
         return self.settings.window or max(SHORTEST_WINDOW, WINDOW_SHARE * self.stream.seen)
 
-    def _revise_values(self, growth: Growth, examples: Examples) -> None:
+    def _revise_values(self, search: SplitSearch, examples: Examples) -> None:
         """Now and then, bring the constants and thresholds up to date."""
-        stream, most_constants = self.stream, self.grower.settings.max_constants
+        stream, most_constants = self.stream, self.tree_learner.settings.max_constants
         if stream.seen < min(RESAMPLING * stream.sampled, stream.sampled + self._window()):
             return
         share = min((stream.seen - stream.sampled) / min(stream.seen, self._window()), 1)
-        rows = np.ascontiguousarray(np.asarray(growth.rows)[:: math.ceil(len(growth.rows) / SAMPLED_ROWS)])
-        stream.numbers = mixed_numbers(stream.numbers or {}, Growth(self.grower.language, examples, rows), share)
+        rows = np.ascontiguousarray(np.asarray(search.rows)[:: math.ceil(len(search.rows) / SAMPLED_ROWS)])
+        stream.numbers = mixed_numbers(
+            stream.numbers or {}, SplitSearch(self.tree_learner.language, examples, rows), share
+        )
         # A change costs every node its sums, so one that is not urgent waits until the stream has doubled.
         due, values = stream.seen >= 2 * stream.changed, dict(stream.values)
-        for place, found in growth.constants(most_constants).items() if due else ():
+        for place, found in search.constants(most_constants).items() if due else ():
             values[place] = revised_constants(values.get(place, ()), found, most_constants)
         for place, numbers in stream.numbers.items():
             values[place] = revised_thresholds(values.get(place, ()), numbers, self.settings.thresholds, due)
@@ -198,7 +200,7 @@ class Tg:
                 node.passed = None
         stream.sampled = stream.seen
 
-    def _update(self, visit: _Visit) -> Pack | None:
+    def _update(self, visit: _Visit) -> QueryPack | None:
         """Add a batch to a node's statistics. The result lists its candidates, if it keeps statistics for them."""
         node, batch, places = visit.node, visit.batch, visit.places()
         new = Moments.of(batch.targets[places], batch.episodes[places])
@@ -211,12 +213,14 @@ class Tg:
         if not (self.settings.undo if node.is_split else self._has_room(visit)):
             node.moments, node.passed = node.moments.added(kept, new), None
             return None
-        panels = batch.growth.panels(visit.branch)
-        layout, order = _layout(tuple((panel.pack, panel.retired) for panel in panels))
+        pack_results = batch.search.pack_results(visit.branch)
+        layout, order = _layout(tuple((results.pack, results.retired) for results in pack_results))
         if node.passed is None:
             node.passed, kept = np.zeros(len(order)), 0.0
         node.moments = node.moments.added(kept, new)
-        sums = np.concatenate([np.empty(0), *(panel.sums.as_array() for panel in panels if panel.sums)])[order]
+        sums = np.concatenate([np.empty(0), *(results.sums.as_array() for results in pack_results if results.sums)])[
+            order
+        ]
         sums[1::2] += (batch.centre - node.moments.origin) * sums[::2]
         node.passed, node.own = kept * node.passed + sums, (kept * node.own[0], kept * node.own[1])
         return layout
@@ -227,7 +231,7 @@ class Tg:
         return 1e-13 * abs(moments.mean) + 1e-11 * (root.greatest - root.least)
 
     def _has_room(self, visit: _Visit) -> bool:
-        limits, leaves = self.grower.settings, self._leaves + bool(visit.trial and visit.trial.on_trial)
+        limits, leaves = self.tree_learner.settings, self._leaves + bool(visit.trial and visit.trial.on_trial)
         return leaves < (limits.max_leaves or DEFAULT_LEAVES) and visit.depth != limits.max_depth
 
     def _min_sample(self, node: TgNode, depth: int) -> float:
@@ -237,20 +241,20 @@ class Tg:
             return least  # old examples fade, so a leaf that few reach would never have more
         return max(first * self.settings.sample_decay**depth, least) * (UNDO_SAMPLES if node.is_split else 1)
 
-    def _review(self, visit: _Visit, layout: Pack) -> None:
+    def _review(self, visit: _Visit, layout: QueryPack) -> None:
         """Split a leaf if a test is significant. Do the same to an inner node if one is far better than its own."""
         node, moments = visit.node, visit.node.moments
-        weights, _ = layout.weights(frozenset(), visit.branch.scope.spent(self.grower.language.bias.modes))
+        weights, _ = layout.weights(frozenset(), visit.branch.scope.spent(self.tree_learner.language.bias.modes))
         _, gain, index = best_flag(node.passed, weights, [moments.count, moments.total], self._criterion)
         own = moments.gain(*node.own) if node.is_split else 0.0
-        least_variance = max(self.grower.settings.min_variance, self._resolution(moments) ** 2)
+        least_variance = max(self.tree_learner.settings.min_variance, self._resolution(moments) ** 2)
         varied = moments.squares > moments.count * least_variance
         if varied and own < UNDO_BELOW * gain and self._is_significant(visit, layout, index, own):
             self._split(visit, layout, index)
             for accepted in filter(None, (visit.trial, node)):
                 if accepted.on_trial:
                     accepted.on_trial, self._leaves = False, self._leaves + 1
-                    self.grower.on_split()
+                    self.tree_learner.on_split()
         elif node.is_split:
             # Taking the rows as independent errs here towards keeping the split.
             idle = not varied or f_test(own, moments.squares, moments.count) > IDLE
@@ -264,7 +268,7 @@ class Tg:
                 self._split(visit, layout, index)
                 node.trials += 1
 
-    def _is_significant(self, visit: _Visit, layout: Pack, index: int, own: float) -> bool:
+    def _is_significant(self, visit: _Visit, layout: QueryPack, index: int, own: float) -> bool:
         """Whether chance cannot explain what a candidate gains beyond the node's `own` gain."""
         node, moments = visit.node, visit.node.moments
         assert node.passed is not None
@@ -293,9 +297,9 @@ class Tg:
         waited = visit.node.examples >= PATIENCE * self.settings.min_sample * (visit.node.trials + 1) ** 2
         return waited and not visit.trial and self._leaves < TRIAL_LEAVES
 
-    def _even_test(self, visit: _Visit, layout: Pack, weights: Column) -> int:
+    def _even_test(self, visit: _Visit, layout: QueryPack, weights: Column) -> int:
         """The next candidate to put on trial: those on the action first, and of those the most even. -1 for none."""
-        node, reads = visit.node, self.grower.language.compiler.reads
+        node, reads = visit.node, self.tree_learner.language.compiler.reads
         assert node.passed is not None
         smaller = np.minimum(node.passed[::2], node.moments.count - node.passed[::2]) * weights
 
@@ -305,7 +309,7 @@ class Tg:
         ranked = sorted(np.flatnonzero(smaller > self._criterion["least_mass"]).tolist(), key=rank)
         return ranked[node.trials // 2 % len(ranked)] if ranked else -1
 
-    def _split(self, visit: _Visit, layout: Pack, index: int) -> None:
+    def _split(self, visit: _Visit, layout: QueryPack, index: int) -> None:
         """Put a candidate on trial. The new leaves' values come from before this batch, which has yet to reach them."""
         node, batch, moments = visit.node, visit.batch, visit.node.moments
         assert node.passed is not None
@@ -313,9 +317,9 @@ class Tg:
         node.test, node.on_trial = visit.candidate(layout, index), True
         count, total = node.own = float(node.passed[2 * index]), float(node.passed[2 * index + 1])
         yes = np.array([count, total + count * (moments.origin - batch.centre)])
-        yes -= batch.growth.totals(visit.passing(node.test))
+        yes -= batch.search.totals(visit.passing(node.test))
         both = np.array([moments.count, moments.count * (moments.mean - batch.centre)])
-        both -= batch.growth.totals(visit.branch)
+        both -= batch.search.totals(visit.branch)
         node.children = tuple(
             TgNode(batch.centre + total / weight, weight, updated=self.stream.seen, made=self.stream.seen)
             if weight > 1e-3
@@ -340,29 +344,34 @@ class Tg:
             links = (node.test.literals, following, following + 1) if node.test else ((), 0, 0)
             nodes.append(Node(value, count, *links, sums))
             following += len(node.children)
-        tree = Tree(self.grower.language.bias.root, tuple(nodes), labels)
+        tree = Tree(self.tree_learner.language.bias.root, tuple(nodes), labels)
         return tree.collapsed({index for index, node in enumerate(grown) if node.on_trial}).simplified()
 
 
 @lru_cache(maxsize=1024)
-def _layout(panels: tuple[tuple[Pack, frozenset[Instance]], ...]) -> tuple[Pack, NDArray[np.intp]]:
+def _layout(pack_results: tuple[tuple[QueryPack, frozenset[Instance]], ...]) -> tuple[QueryPack, NDArray[np.intp]]:
     """A node's candidates in an order that is the same for every batch, and where this batch has their sums."""
     found, offset = {}, 0
-    for pack, retired in panels:
+    for pack, retired in pack_results:
         for instance, family, start in zip(pack.instances, pack.families, pack.starts[0], strict=False):
             if instance not in retired:
                 places = 2 * (offset + start) + np.arange(2 * len(family.flags))
                 found[len(instance.given), instance.given] = instance, family, places
         offset += pack.flag_count
     ordered = [found[key] for key in sorted(found)]
-    layout = Pack(0, [instance for instance, _, _ in ordered], [family for _, family, _ in ordered])
+    layout = QueryPack(0, [instance for instance, _, _ in ordered], [family for _, family, _ in ordered])
     return layout, np.concatenate([np.arange(0), *(places for _, _, places in ordered)])
 
 
 def grow_stream(
-    grower: Grower, settings: TgSettings, examples: Examples, rows: Rows, targets: Column, labels: tuple[Term, ...] = ()
+    tree_learner: TreeLearner,
+    settings: TgSettings,
+    examples: Examples,
+    rows: Rows,
+    targets: Column,
+    labels: tuple[Term, ...] = (),
 ) -> Tree:
     """The tree from one pass over the rows, in their order."""
-    tg = Tg(grower, settings, Stream())
+    tg = Tg(tree_learner, settings, Stream())
     tg.learn(examples, np.asarray(rows, np.int32), np.asarray(targets, np.float64))
     return tg.tree(labels)

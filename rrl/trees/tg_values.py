@@ -9,7 +9,7 @@ from rrl.bias.modes import Threshold
 from rrl.bias.refinements import Candidate, Refinements, site
 from rrl.logic.terms import Term, Var, is_number, match, spell
 from rrl.trees.queries import Answers
-from rrl.trees.split_search import Growth, Values
+from rrl.trees.split_search import SplitSearch, Values
 
 SAMPLE = 512  # numbers that stand for all those of a place
 CROWDED = 0.1  # the share of the thresholds that, if needed between two known ones, shows those to be out of date
@@ -33,10 +33,10 @@ def revised_thresholds(known: tuple[float, ...], numbers: Sequence[float], most:
     return wanted if outdated else known
 
 
-def mixed_numbers(known: Values, growth: Growth, share: float) -> Values:
+def mixed_numbers(known: Values, search: SplitSearch, share: float) -> Values:
     """A sample of each number, in which these examples have this share and the known sample the rest."""
     found: dict[Hashable, list[float]] = {}
-    for place, (_, terms) in sampled_numbers(growth):
+    for place, (_, terms) in sampled_numbers(search):
         found.setdefault(place, []).extend(filter(is_number, terms))
     mixed = dict(known)
     for place, new in found.items():
@@ -54,17 +54,17 @@ def _thinned(numbers: Sequence[float], size: int) -> list[float]:
     return rare + [ordered[step * (len(ordered) - 1) // max(spaced - 1, 1)] for step in range(spaced)]
 
 
-def sampled_numbers(growth: Growth) -> Iterator[tuple[Hashable, Answers]]:
+def sampled_numbers(search: SplitSearch) -> Iterator[tuple[Hashable, Answers]]:
     """Samples for the numbers whose thresholds the bias does not list, by site or by type."""
-    bias = growth.language.bias
+    bias = search.language.bias
     unlisted = {name for name, kind in bias.types.items() if kind.numeric and kind.thresholds is None}
     if not unlisted:
         return
-    refinements = Refinements(bias, "none", growth.constants(1))
+    refinements = Refinements(bias, "none", search.constants(1))
     contexts = [Candidate(bias.root, bias.root_types)]
     for number, name in enumerate(bias.root_types):
         if name in unlisted:
-            yield name, growth.answers(bias.root, Var(number))
+            yield name, search.answers(bias.root, Var(number))
     # A test may need its inputs bound, so each is sampled after a shortest chain of tests that binds them.
     waiting = list(bias.all_modes())
     for context in contexts:
@@ -77,7 +77,7 @@ def sampled_numbers(growth: Growth) -> Iterator[tuple[Hashable, Answers]]:
                 for placeholder, kind in mode.arguments:
                     if kind.type in unlisted and type(given[placeholder]) is Var:
                         place = site(mode, placeholder) if isinstance(kind, Threshold) else kind.type
-                        yield place, growth.answers(use.literals, given[placeholder])
+                        yield place, search.answers(use.literals, given[placeholder])
 
 
 def _quantiles(numbers: Sequence[float], most: int) -> tuple[float, ...]:

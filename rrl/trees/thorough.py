@@ -8,14 +8,14 @@ from rrl.logic.terms import Term
 from rrl.logic.tree import Tree
 from rrl.native.criterion import Measure
 from rrl.native.examples import Examples
-from rrl.trees.builder import Builder
-from rrl.trees.learner import Grower
+from rrl.trees.builder import TreeBuilder
+from rrl.trees.learner import TreeLearner
 from rrl.trees.rows import Column, Rows
-from rrl.trees.split_search import Branch, Split
+from rrl.trees.split_search import NodeRows, Split
 
 
 @dataclass(frozen=True)
-class ThoroughGrower(Grower):
+class ThoroughTreeLearner(TreeLearner):
     """Splits a leaf whose targets differ by its most even test, so that the tests below can gain.
 
     With one example for each state and action, gains are often exactly 0: where two actions are each right in half of
@@ -25,28 +25,28 @@ class ThoroughGrower(Grower):
     def fit(self, examples: Examples, rows: Rows, targets: Column, labels: tuple[Term, ...] = ()) -> Tree:
         return super().fit(examples, rows, targets, labels).simplified()
 
-    def _grown(self, builder: Builder) -> Builder:
+    def _grown(self, builder: TreeBuilder) -> TreeBuilder:
         super()._grown(builder)
-        for index, bud in enumerate(builder.buds):  # the list grows
-            if bud.test or not builder._has_room(bud) or not builder.limits.may_split(bud.branch):
+        for index, node in enumerate(builder.nodes):  # the list grows
+            if node.test or not builder._has_room(node) or not builder.limits.may_split(node.branch):
                 continue
-            split = _most_even(builder, bud.branch)
-            if split and builder.limits.may_use(bud.branch, split):
+            split = _most_even(builder, node.branch)
+            if split and builder.limits.may_use(node.branch, split):
                 builder._split(index, split)
                 super()._grown(builder)
         return builder
 
 
-def _most_even(builder: Builder, branch: Branch) -> Split | None:
-    growth, criterion = builder.growth, builder.criterion
-    spent, best, most = branch.scope.spent(growth.language.bias.modes), None, criterion.least_mass - 0.5
-    for panel in growth.panels(branch):
-        assert panel.sums
-        allowed = np.asarray(panel.pack.weights(panel.retired, spent)[0]) > 0
-        sums = np.reshape(panel.sums.as_array(), (-1, criterion.width))[: len(allowed)]
+def _most_even(builder: TreeBuilder, branch: NodeRows) -> Split | None:
+    search, criterion = builder.search, builder.criterion
+    spent, best, most = branch.scope.spent(search.language.bias.modes), None, criterion.least_mass - 0.5
+    for results in search.pack_results(branch):
+        assert results.sums
+        allowed = np.asarray(results.pack.weights(results.retired, spent)[0]) > 0
+        sums = np.reshape(results.sums.as_array(), (-1, criterion.width))[: len(allowed)]
         passing = sums[:, 0] if criterion.measure == Measure.SQUARES else sums.sum(axis=1)
         smaller = np.minimum(passing, len(branch) - passing) * allowed
         if smaller.max(initial=0) > most:
             index, most = int(smaller.argmax()), smaller.max()
-            best = Split(panel.pack.candidate(index, False, branch.scope.types), block=panel.block, choice=(index,))
+            best = Split(results.pack.candidate(index, False, branch.scope.types), block=results.block, choice=(index,))
     return best

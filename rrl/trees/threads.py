@@ -10,7 +10,7 @@ from rrl.native.joins import Machine, NeedsProlog
 _PIECES_A_THREAD = 4
 
 
-class Crew:
+class RowThreads:
     def __init__(self, compiler: Compiler, jobs: int) -> None:
         self._own, self._jobs = compiler.machine, jobs
         self._needs_prolog = False
@@ -40,4 +40,4 @@ class Crew:
             self._idle.append(machine)
 
 
-crew_for = lru_cache(maxsize=4)(Crew)
+threads_for = lru_cache(maxsize=4)(RowThreads)

@@ -9,7 +9,7 @@ from rrl.logic.terms import Term
 from rrl.logic.tree import Tree
 from rrl.native.choice import Strategy
 from rrl.native.examples import Examples
-from rrl.native.referee import Referee
+from rrl.native.selector import ActionSelector
 from rrl.trees.predictor import Predictor
 
 SOLO = "agent"  # the name of a lone agent, and of its team
@@ -96,7 +96,7 @@ class Episode(Protocol):
     decision: Decision | None
     outcome: Outcome | None  # once it is over
     seat: Term  # the player's team
-    referee: Referee  # has what was recorded
+    selector: ActionSelector  # has what was recorded
 
     def step(self, action: int) -> None:
         """Take the legal action with this index."""
@@ -134,7 +134,7 @@ class World(Protocol):
         """The index of the action that a script takes."""
 
 
-def referee_for(predictor: Predictor, players: Sequence[Player], seed: int, credit_decay: float) -> Referee:
+def selector_for(predictor: Predictor, players: Sequence[Player], seed: int, credit_decay: float) -> ActionSelector:
     predictor.make_room()
     compiled = [(predictor.roots(player.trees), *player.exploration) for player in players]
-    return Referee(predictor.forest, compiled, seed % 2**64, credit_decay)
+    return ActionSelector(predictor.forest, compiled, seed % 2**64, credit_decay)

@@ -13,7 +13,7 @@ from timing import ROOT, RRL, Run, report, run
 
 from rrl.logic.example_file import read_examples
 from rrl.problem.problem import Problem
-from rrl.trees.learner import Grower
+from rrl.trees.learner import TreeLearner
 from rrl.trees.rows import chosen_rows
 
 EXAMPLES = 100_000
@@ -80,8 +80,8 @@ def fastest(work: Callable[[], object], repeats: int = 5) -> float:
 def growth_seconds(folder: Path, count: int, jobs: int) -> float:
     problem = Problem.load(blocks_data.write_problem(folder, "plain"))
     examples = read_examples(example_file(folder, count), problem.knowledge.module, ())
-    grower, data = Grower(problem.language, problem.config.induction, jobs), chosen_rows(examples)
-    return fastest(lambda: grower.regression(examples, *data))
+    tree_learner, data = TreeLearner(problem.language, problem.config.induction, jobs), chosen_rows(examples)
+    return fastest(lambda: tree_learner.regression(examples, *data))
 
 
 def growth(folder: Path) -> None:

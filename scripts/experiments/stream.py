@@ -8,7 +8,7 @@ from rrl.experience.evaluate import evaluate
 from rrl.experience.generate import generate
 from rrl.parallel.workers import Workers
 from rrl.problem.problem import Problem
-from rrl.trees.learner import Grower
+from rrl.trees.learner import TreeLearner
 from rrl.trees.rows import chosen_rows
 from rrl.trees.tg import Stream, Tg
 
@@ -25,7 +25,7 @@ def main() -> None:
     # Each goal's examples are made once and repeated, so that the process grows only if TG does.
     played = {goal: generate(workers).examples for goal, workers in worlds.items()}
     first = worlds["stack"].problem
-    tg, seconds = Tg(Grower(first.language, first.config.induction), first.config.tg, Stream()), 0.0
+    tg, seconds = Tg(TreeLearner(first.language, first.config.induction), first.config.tg, Stream()), 0.0
     print("| examples | goal | optimal | leaves | undone | state, kB | process peak, MB | seconds |\n|" + "---|" * 8)
     for part in range(PARTS):
         goal = "stack" if part < PARTS // 2 else "unstack"

@@ -7,7 +7,7 @@ from rrl.experience.diagnosis import explain_fit, explain_training
 from rrl.logic.tree import Node, Tree
 from rrl.native.examples import Examples
 from rrl.problem.problem import Problem
-from rrl.trees.learner import Grower
+from rrl.trees.learner import TreeLearner
 from rrl.trees.rows import all_rows
 
 WORLD = "initial_state([red]).\npre(_, wait).\ndelta(S, wait, S).\ngoal(S) :- memberchk(blue, S).\n"
@@ -23,10 +23,12 @@ def explained(config, states, values, settings=None, labels=()):
     problem, examples = Problem.load(config, settings), Examples()
     for state in states:
         examples.add([state], ["wait"])
-    grower, rows = Grower(problem.language, problem.config.induction), all_rows(examples)
+    tree_learner, rows = TreeLearner(problem.language, problem.config.induction), all_rows(examples)
     targets = values if labels else array("d", values)
     tree = (
-        grower.classification(examples, rows, targets, labels) if labels else grower.regression(examples, rows, targets)
+        tree_learner.classification(examples, rows, targets, labels)
+        if labels
+        else tree_learner.regression(examples, rows, targets)
     )
     return explain_fit(problem.language, examples, rows, targets, tree, problem.config.induction)
 

@@ -16,7 +16,7 @@ from harness import CONFIG, rrl, write_files
 
 from rrl.cli import main
 from rrl.cli.menu import Menu, Steering, matching
-from rrl.experience.stepping import Opinion
+from rrl.experience.stepping import Choice
 
 FILES = {
     "world.cfg": CONFIG,
@@ -144,7 +144,7 @@ def test_plain_arrows_move_and_shifted_ones_do_the_rest():
 
 
 def test_q_is_typed_where_an_action_begins_with_it():
-    menu = Menu([("go", "oslo"), ("go", "quito")], Opinion(0), {})
+    menu = Menu([("go", "oslo"), ("go", "quito")], Choice(0), {})
     for key in ("q", "enter"):
         menu.press(key)
     assert (menu.quit, menu.chosen) == (False, 1)

@@ -16,7 +16,7 @@ from harness import rrl, rrl_process, write_files
 from rrl.errors import RrlError
 from rrl.experience.evaluate import evaluate
 from rrl.parallel.cluster import ClusterWorkers
-from rrl.parallel.cluster_bundle import Bundle
+from rrl.parallel.cluster_archive import ProblemArchive
 from rrl.parallel.workers import Workers
 from rrl.problem.problem import Problem
 
@@ -159,7 +159,7 @@ def test_a_file_that_was_not_shipped_is_named(tmp_path, address):
 
 def test_another_version_is_refused(tmp_path):
     with pytest.raises(RrlError, match=r"not 0\.0\.1"):
-        Bundle.of(Problem.load("blocks.cfg"))._replace(version="0.0.1").unpack(tmp_path)
+        ProblemArchive.of(Problem.load("blocks.cfg"))._replace(version="0.0.1").unpack(tmp_path)
 
 
 def test_losing_a_player_and_then_every_worker_loses_nothing(tmp_path):

@@ -9,7 +9,7 @@ from rrl.logic.example_file import read_examples
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.problem.problem import Problem
-from rrl.trees.learner import Grower
+from rrl.trees.learner import TreeLearner
 from rrl.trees.rows import chosen_rows
 
 KNOWLEDGE = r"""
@@ -129,7 +129,7 @@ def random_problem(folder: Path, seed: int, classes: int = 0) -> tuple[Problem, 
 
 
 def grown(problem: Problem, examples: Examples, labels: tuple[str, ...] = ()) -> Tree:
-    grower, (rows, values) = Grower(problem.language, problem.config.induction), chosen_rows(examples)
+    tree_learner, (rows, values) = TreeLearner(problem.language, problem.config.induction), chosen_rows(examples)
     if labels:
-        return grower.classification(examples, rows, list(map(int, values)), labels)
-    return grower.regression(examples, rows, values)
+        return tree_learner.classification(examples, rows, list(map(int, values)), labels)
+    return tree_learner.regression(examples, rows, values)

@@ -9,7 +9,7 @@ from rrl.config.induction import InductionSettings
 from rrl.native.examples import Examples
 from rrl.prolog.knowledge import Knowledge
 from rrl.trees.discretise import entropy_cuts, equal_frequency_cuts
-from rrl.trees.learner import Grower
+from rrl.trees.learner import TreeLearner
 from rrl.trees.rows import all_rows
 from rrl.trees.tallies import Classes, Numbers
 
@@ -55,6 +55,6 @@ def test_a_tree_uses_only_the_cuts_unless_the_bias_lists_its_own(tmp_path, kind,
     language, examples = Language(Knowledge(None), read_bias(tmp_path / "t.bias")), Examples()
     for number in NUMBERS:
         examples.add([("size", number)])
-    grower = Grower(language, InductionSettings(discretise="entropy"))
-    tree = grower.regression(examples, all_rows(examples), array("d", in_band(0.1)))
+    tree_learner = TreeLearner(language, InductionSettings(discretise="entropy"))
+    tree = tree_learner.regression(examples, all_rows(examples), array("d", in_band(0.1)))
     assert {node.test[-1][2] for node in tree.nodes if node.test} == allowed

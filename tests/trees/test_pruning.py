@@ -10,7 +10,7 @@ from rrl.logic.terms import Var
 from rrl.logic.tree import Node, Tree
 from rrl.native.examples import Examples
 from rrl.prolog.knowledge import Knowledge
-from rrl.trees.learner import Grower
+from rrl.trees.learner import TreeLearner
 from rrl.trees.predictor import Predictor
 from rrl.trees.pruning import Pruner, validation_split
 from rrl.trees.rows import all_rows
@@ -52,8 +52,8 @@ def test_pruning_removes_noise(language, labels, pruning):
         values = Predictor(language).values([tree], unseen, unseen_rows)
         return sum((value - wanted) ** 2 for value, wanted in zip(values, truth, strict=True))
 
-    full = Grower(language, InductionSettings()).fit(examples, rows, targets, labels)
-    pruned = Grower(language, InductionSettings(pruning=pruning)).fit(examples, rows, targets, labels)
+    full = TreeLearner(language, InductionSettings()).fit(examples, rows, targets, labels)
+    pruned = TreeLearner(language, InductionSettings(pruning=pruning)).fit(examples, rows, targets, labels)
     assert 3 <= pruned.leaves < full.leaves / 3
     assert error(pruned) < error(full) / 2
     reached = Predictor(language).leaves(pruned, examples, rows)

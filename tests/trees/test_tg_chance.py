@@ -7,7 +7,7 @@ from harness import CONFIG, write_files
 from rrl.config.qlearning import TgSettings
 from rrl.logic.example_file import read_examples
 from rrl.problem.problem import Problem
-from rrl.trees.learner import Grower
+from rrl.trees.learner import TreeLearner
 from rrl.trees.rows import all_rows
 from rrl.trees.tg import Stream, Tg
 
@@ -41,7 +41,7 @@ def stream(tmp_path):
         )
         write_files(tmp_path, {"examples.txt": "".join(models)})
         examples = read_examples(tmp_path / "examples.txt", problem.knowledge.module, ())
-        tg = tg or Tg(Grower(problem.language, problem.config.induction), TgSettings(), Stream())
+        tg = tg or Tg(TreeLearner(problem.language, problem.config.induction), TgSettings(), Stream())
         tg.learn(examples, np.asarray(all_rows(examples)), targets)
         return tg, np.asarray(problem.predictor.values([tg.tree()], examples, all_rows(examples)))
 

@@ -19,7 +19,7 @@ from rrl.importers.ace.settings import Settings
 from rrl.logic.terms import Items, Term, Var, arguments_of, is_number, signature, spell
 from rrl.native.examples import Examples
 from rrl.prolog.knowledge import Knowledge
-from rrl.trees.queries import Probe
+from rrl.trees.queries import QueryRunner
 from rrl.trees.rows import all_rows
 
 KEY = "example"  # the name of the fact that holds an example's key
@@ -137,7 +137,7 @@ class Database:
     def solutions(self, answer: Term, goal: Term, rows: Sequence[int]) -> tuple[Sequence[int], list[Term]]:
         """The answers of a goal on these examples, each with its index among them."""
         test = (self.predicates.query(answer, goal), Var(0))
-        return Probe(self._language, self.examples, array("i", rows)).collect(test, Var(0))
+        return QueryRunner(self._language, self.examples, array("i", rows)).collect(test, Var(0))
 
     def language(self, bias: Bias | None = None) -> Language:
         """Languages share their compiled tests and tables."""

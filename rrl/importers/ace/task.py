@@ -1,4 +1,4 @@
-"""Learns a tree from ACE's files, with the same grower as for any other examples."""
+"""Learns a tree from ACE's files, with the same learner as for any other examples."""
 
 from array import array
 from collections.abc import Callable, Mapping, Sequence
@@ -22,7 +22,7 @@ from rrl.logic.tree import Tree
 from rrl.outputs import refuse_replacing, write_output
 from rrl.progress import Progress
 from rrl.prolog.knowledge import Knowledge
-from rrl.trees.learner import Grower, tallied
+from rrl.trees.learner import TreeLearner, tallied
 from rrl.trees.predictor import Predictor
 from rrl.trees.rows import Column
 
@@ -75,9 +75,11 @@ class Task:
         self._constants.train_on(rows, tallied(self._part(rows)[1], self._classes))
         return BiasReader(self._settings, self._constants, self._warn).bias()
 
-    def _grower(self, bias: Bias, jobs: int, seed: int, on_split: Callable[[], object] = lambda: None) -> Grower:
+    def _tree_learner(
+        self, bias: Bias, jobs: int, seed: int, on_split: Callable[[], object] = lambda: None
+    ) -> TreeLearner:
         tested = with_tests(bias, bool(self._settings.target.keys), self._data.predicates.literal)
-        return Grower(self._data.language(tested), self._config.induction, jobs, on_split, seed)
+        return TreeLearner(self._data.language(tested), self._config.induction, jobs, on_split, seed)
 
     def induce(
         self, output: Path | None, test: Path | None, folds: int | None, seed: int, jobs: int, progress: Progress
@@ -95,21 +97,21 @@ class Task:
 
         def trial(seen: list[int], unseen: list[int]) -> Score:
             progress(dealt[unseen[0]], folds, "folds")
-            own = self._grower(self._read_bias(seen), jobs, seed)
+            own = self._tree_learner(self._read_bias(seen), jobs, seed)
             grown = own.fit(data.examples, *self._part(seen), self._classes)
             return score(Predictor(own.language), grown, data.examples, *self._part(unseen))
 
         with data.blame():
             dealt = deal(data.rows, folds, seed, self._targets if self._classes else None) if folds else []
             tested = self._load(test, data) if test else None
-            grower = self._grower(self._bias, jobs, seed, on_split)
+            tree_learner = self._tree_learner(self._bias, jobs, seed, on_split)
             data.warn_of_unknown()
             for unusable in data.language(self._bias).warnings():
                 self._warn(unusable)
-            tree = grower.fit(data.examples, data.rows, self._targets, self._classes)
+            tree = tree_learner.fit(data.examples, data.rows, self._targets, self._classes)
             if leaves == self._config.induction.max_leaves == MOST_LEAVES:
                 self._warn(f"growth stopped at {leaves:,} leaves; --set induction.max_leaves=N allows more")
-            warning = why_poor(grower, data.examples, data.rows, self._targets, tree)
+            warning = why_poor(tree_learner, data.examples, data.rows, self._targets, tree)
             _, summary = summarised(tree, len(data.rows), training_score(tree), warning and in_users_words(warning))
             summary.update(target="class" if self._classes else "number", algorithm="batch")
             if tested:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from rrl.experience.stepping import opinion_of
+from rrl.experience.stepping import choice_of
 from rrl.logic.terms import Items, Term
 from rrl.problem.problem import Problem
 from rrl.prolog import engine
@@ -77,7 +77,7 @@ class PolicyGraph:
         if facts not in self._nodes:
             best: list[tuple[int, Term]] = []
             if decision := episode.decision:
-                values = opinion_of(self._problem, self._player, decision, 0).values or [0] * len(decision.actions)
+                values = choice_of(self._problem, self._player, decision, 0).values or [0] * len(decision.actions)
                 most = max(values)
                 best = [(index, action) for index, action in enumerate(decision.actions) if values[index] == most]
             self._tied_states += len(best) > 1

@@ -9,7 +9,7 @@ from rrl.errors import InputError
 from rrl.experience.decisions import Floats
 from rrl.logic.terms import Var, is_number, spell
 from rrl.native.examples import ENDED, Examples
-from rrl.trees.queries import Probe
+from rrl.trees.queries import QueryRunner
 
 TRACE, RIDGE, MEMORY = 0.9, 1e-3, 0.7
 
@@ -17,11 +17,11 @@ TRACE, RIDGE, MEMORY = 0.9, 1e-3, 0.7
 class Critic:
     def __init__(self, language: Language, examples: Examples, discount: float) -> None:
         rows = np.asarray(examples.column("row_start"))[:-1]
-        probe = Probe(language, examples, rows)
+        runner = QueryRunner(language, examples, rows)
         self.features = np.zeros((len(rows), len(language.bias.critic) + 1))
         self.features[:, -1] = 1
         for column, test in enumerate(language.bias.critic):
-            indices, values = probe.collect((test, Var(0)), Var(0))
+            indices, values = runner.collect((test, Var(0)), Var(0))
             for wrong in filterfalse(is_number, values):
                 raise InputError(
                     f"the critic's test {test} gives {spell(wrong)}; it must give a number", language.bias.path

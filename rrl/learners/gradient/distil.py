@@ -8,32 +8,32 @@ from rrl.experience.decisions import Decisions, Floats, Ints
 from rrl.logic.tree import Tree
 from rrl.native.criterion import Measure
 from rrl.native.examples import Examples
-from rrl.trees.builder import Builder
-from rrl.trees.learner import Grower
+from rrl.trees.builder import TreeBuilder
+from rrl.trees.learner import TreeLearner
 from rrl.trees.split_search import Criterion
 
 SHARPNESS = 3.0
 PASSES, FINAL_PASSES = 4, 20
 
 
-def distil(grower: Grower, pool: Examples, scores: Floats, most_leaves: int) -> Iterator[Tree]:
+def distil(tree_learner: TreeLearner, pool: Examples, scores: Floats, most_leaves: int) -> Iterator[Tree]:
     """The student at every size, smallest first."""
     decisions = Decisions(pool)
     teacher = decisions.softmax(SHARPNESS * scores)
-    growth = grower.growth(pool, decisions.rows)
-    growth.set_statistics([teacher, teacher])
-    builder = Builder(growth, Criterion(Measure.IMITATION), grower.limits(len(teacher), most_leaves))
+    search = tree_learner.search(pool, decisions.rows)
+    search.set_statistics([teacher, teacher])
+    builder = TreeBuilder(search, Criterion(Measure.IMITATION), tree_learner.limits(len(teacher), most_leaves))
     builder.split_by_action()
     leaf_of: Ints = np.zeros(len(teacher), dtype=np.int32)
     values: Floats = np.zeros(1)
     while True:
         known = len(values)
-        values = np.pad(values, (0, len(builder.buds) - known))
-        for index, bud in enumerate(builder.buds):
-            for child in (bud.yes, bud.no) if bud.yes >= known else ():
+        values = np.pad(values, (0, len(builder.nodes) - known))
+        for index, node in enumerate(builder.nodes):
+            for child in (node.yes, node.no) if node.yes >= known else ():
                 values[child] = values[index]
-                branch = builder.buds[child].branch
-                leaf_of[np.asarray(growth.splitter.indices(branch.start, branch.stop))] = child
+                branch = builder.nodes[child].branch
+                leaf_of[np.asarray(search.splitter.indices(branch.start, branch.stop))] = child
         fit = _LeafFit(decisions, leaf_of, teacher)
         values = fit.improved(values, PASSES)
         yield builder.tree(fit.improved(values, FINAL_PASSES).round(4).tolist())

@@ -116,8 +116,8 @@ class Gradient(Learner[GradientState]):
             weights, state.critic = critic.fit(state.critic)
             examples.set_column("credit", critic.advantages(weights))
         if len(examples) and (rows := gradient_rows(examples, settings.entropy)).gradients.any():
-            grower = replace(self.grower, settings=replace(self.config.induction, max_leaves=None))
-            state.trees.append(grower.gradient(examples, *rows, settings.tree_leaves, settings.step_size))
+            tree_learner = replace(self.tree_learner, settings=replace(self.config.induction, max_leaves=None))
+            state.trees.append(tree_learner.gradient(examples, *rows, settings.tree_leaves, settings.step_size))
         state.boosted += 1
         if state.sizes:
             state.admitted = curriculum.admitted_after(
@@ -150,7 +150,7 @@ class Gradient(Learner[GradientState]):
         sizes = [Tree(self.problem.language.bias.root, (Node(0.0),))]
         if teacher and len(state.pool):
             scores = np.asarray(self.problem.predictor.values(teacher, state.pool, all_rows(state.pool)))
-            sizes = list(distil(self.grower, state.pool, scores, STUDENT_LEAVES))
+            sizes = list(distil(self.tree_learner, state.pool, scores, STUDENT_LEAVES))
         state.students.append(sizes)
         # The states that its own mistakes lead to teach the next student.
         quota = int(self.steps * PRACTICE_SHARE / settings.students)

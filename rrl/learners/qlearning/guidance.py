@@ -6,13 +6,13 @@ import numpy as np
 
 from rrl.config.induction import InductionSettings
 from rrl.experience.decisions import Decisions
-from rrl.experience.stepping import opinion_of
+from rrl.experience.stepping import choice_of
 from rrl.logic.example_file import read_examples
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.problem.problem import Problem
 from rrl.seeds import derive_seed
-from rrl.trees.learner import Grower
+from rrl.trees.learner import TreeLearner
 from rrl.worlds.world import Batch, Decision, Exploration, Played, Player
 
 
@@ -54,8 +54,8 @@ class Guidance:
         if not len(rows):
             raise self._problem.config.error("guidance.examples", "none of its decisions had a choice of actions")
         # Other actions may be as good as the chosen one, so leaves keep the share chosen rather than a label.
-        grower = Grower(self._problem.language, InductionSettings(significance=0.01))
-        return Player((grower.regression(examples, rows, np.isin(rows, decisions.chosen).astype(float)),))
+        tree_learner = TreeLearner(self._problem.language, InductionSettings(significance=0.01))
+        return Player((tree_learner.regression(examples, rows, np.isin(rows, decisions.chosen).astype(float)),))
 
     @property
     def asks(self) -> bool:
@@ -84,11 +84,11 @@ class Guidance:
             while decision := episode.decision:
                 unsure = self._is_unsure(batch.player, decision)
                 player = guide if unsure else batch.player
-                episode.step(opinion_of(self._problem, player, decision, derive_seed(seed, decision.step)).action)
+                episode.step(choice_of(self._problem, player, decision, derive_seed(seed, decision.step)).action)
                 asked += unsure
             assert episode.outcome
             played.outcomes.append(episode.outcome)
-            played.examples.extend(episode.referee.examples)
+            played.examples.extend(episode.selector.examples)
             spent += max(episode.outcome.steps, 1)
         return played, asked
 
@@ -96,5 +96,5 @@ class Guidance:
         """True if the tree values all actions alike, or its favourite rests on few examples."""
         if len(decision.actions) == 1:
             return False
-        _, tree, values, leaf = opinion_of(self._problem, Player(player.trees), decision, 0)[:4]
+        _, tree, values, leaf = choice_of(self._problem, Player(player.trees), decision, 0)[:4]
         return tree is None or min(values) == max(values) or tree.nodes[leaf].examples < self.settings.experience

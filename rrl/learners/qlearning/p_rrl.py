@@ -17,4 +17,4 @@ class PRrl(QRrl):
         transitions = Transitions(base)
         optimal = self.optimal(base, transitions)
         rows = transitions.distinct(transitions.decisions.rows)
-        return self.grower.classification(base, rows, optimal[rows].astype(int).tolist(), P_LABELS)
+        return self.tree_learner.classification(base, rows, optimal[rows].astype(int).tolist(), P_LABELS)

@@ -22,7 +22,7 @@ class PTg(QTg):
         return {**metrics, "p_leaves": self.policy().leaves}
 
     def p_learner(self) -> Tg:
-        return Tg(self.grower, self.config.tg, self.state.p_stream)
+        return Tg(self.tree_learner, self.config.tg, self.state.p_stream)
 
     def policy(self) -> Tree:
         return self.p_learner().tree(P_LABELS)

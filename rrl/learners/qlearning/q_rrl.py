@@ -7,7 +7,7 @@ from rrl.experience.transitions import Transitions
 from rrl.learners.learner import Metrics
 from rrl.learners.qlearning.learner import TREE_READS, QLearner, QState, keys
 from rrl.native.examples import Examples
-from rrl.trees.thorough import ThoroughGrower
+from rrl.trees.thorough import ThoroughTreeLearner
 
 
 @dataclass
@@ -26,7 +26,7 @@ class QRrl(QLearner[QRrlState]):
     STEPS, ROUNDS = 50_000, 20
 
     def first_state(self) -> QRrlState:
-        self.grower = ThoroughGrower(**vars(self.grower))
+        self.tree_learner = ThoroughTreeLearner(**vars(self.tree_learner))
         return QRrlState()
 
     def learn(self, examples: Examples) -> Metrics:
@@ -37,5 +37,5 @@ class QRrl(QLearner[QRrlState]):
         rows = transitions.distinct(transitions.taken)
         rows, targets = action_scaling.reweigh_actions(self.settings, base, rows, q[rows])
         if len(rows):
-            self.state.tree = self.grower.regression(base, rows, targets)._replace(estimates_q=True)
+            self.state.tree = self.tree_learner.regression(base, rows, targets)._replace(estimates_q=True)
         return {"examples": len(rows)}

@@ -32,7 +32,7 @@ class QTg(QLearner[TgState]):
         return TgState()
 
     def learn(self, examples: Examples) -> Metrics:
-        transitions, tg = Transitions(examples), Tg(self.grower, self.config.tg, self.state.q_stream)
+        transitions, tg = Transitions(examples), Tg(self.tree_learner, self.config.tg, self.state.q_stream)
         q = self.estimates(examples)
         if self.copies_bootstrap():
             rows = transitions.at_least(transitions.decisions.rows, FEWEST_ROWS)[: COPIED_ROWS - tg.stream.seen]

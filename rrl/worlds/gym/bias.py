@@ -39,11 +39,11 @@ def _ways_to_test(columns: Sequence[Sequence[Term]]) -> Iterator[list[Argument]]
 def _sampled_facts(source: GymSource) -> Iterator[Term]:
     chance = random.Random(0)
     source.seed(source.environment, 0)
-    arrival = source.reset(source.environment, 0)
+    result = source.reset(source.environment, 0)
     for step in range(1, _SAMPLED_STEPS):
-        yield from source.facts(arrival.observation)
-        over = arrival.terminated or arrival.truncated
-        if over or not (legal := source.legal(arrival.info, arrival.observation, source.environment)):
-            arrival = source.reset(source.environment, step)
+        yield from source.facts(result.observation)
+        over = result.terminated or result.truncated
+        if over or not (legal := source.legal(result.info, result.observation, source.environment)):
+            result = source.reset(source.environment, step)
         else:
-            arrival = source.step(source.environment, chance.choice(legal))
+            result = source.step(source.environment, chance.choice(legal))

@@ -34,7 +34,7 @@ _MASK_NAMES, _SUCCESS_NAMES = ("action_mask", "action_masks"), ("is_success", "s
 _left_registered: list[tuple[EnvSpec, EnvSpec | None]] = []
 
 
-class Arrival(NamedTuple):
+class StepResult(NamedTuple):
     """What an environment answers to a reset or a step."""
 
     observation: Any
@@ -258,24 +258,24 @@ class GymSource:
                 if isinstance(space := getattr(layer, name, None), spaces.Space):
                     space.seed(int(sequence.generate_state(1)[0]))
 
-    def reset(self, environment: Environment, seed: int) -> Arrival:
+    def reset(self, environment: Environment, seed: int) -> StepResult:
         try:
             observation, info = environment.reset(seed=seed)
-            return Arrival(observation, _checked(info))
+            return StepResult(observation, _checked(info))
         except SLIPS as error:
             raise self._slip(f"failed in reset(seed={seed})", error) from None
 
-    def step(self, environment: Environment, action: Term) -> Arrival:
+    def step(self, environment: Environment, action: Term) -> StepResult:
         try:
             observation, reward, terminated, truncated, info = environment.step(self.command(action))
             said = _first_in(_checked(info), _SUCCESS_NAMES)
             success = None if said is None else bool(said)
-            arrival = Arrival(observation, info, float(reward), bool(terminated), bool(truncated), success)
+            result = StepResult(observation, info, float(reward), bool(terminated), bool(truncated), success)
         except SLIPS as error:
             raise self._slip(f"failed in step({self.command(action)})", error) from None
-        if not math.isfinite(arrival.reward):
+        if not math.isfinite(result.reward):
             raise self._error(f"paid the reward {reward}; rewards must be finite")
-        return arrival
+        return result
 
     def render(self, environment: Environment) -> str:
         try:

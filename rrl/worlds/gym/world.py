@@ -10,7 +10,7 @@ from rrl.config.config import Config
 from rrl.errors import InputError
 from rrl.files import read_text
 from rrl.logic.terms import Term, spell
-from rrl.native.referee import Referee
+from rrl.native.selector import ActionSelector
 from rrl.prolog import engine
 from rrl.prolog.knowledge import Knowledge
 from rrl.prolog.reading import entries
@@ -18,7 +18,7 @@ from rrl.trees.predictor import Predictor
 from rrl.worlds.gym.seeding import GlobalRandom
 from rrl.worlds.gym.source import Environment, GymSource
 from rrl.worlds.prolog.loop import load_loop
-from rrl.worlds.world import SOLO, Batch, Decision, Outcome, Played, referee_for
+from rrl.worlds.world import SOLO, Batch, Decision, Outcome, Played, selector_for
 
 _USUAL_LIMIT = 1000  # decisions an episode, where neither the config nor the environment has a limit
 
@@ -40,7 +40,7 @@ class GymWorld:
         self.spec = source.environment.spec
 
     def play(self, batch: Batch) -> Played:
-        referee, used = self._referee(batch), 0
+        selector, used = self._selector(batch), 0
         outcomes: list[Outcome] = []
         enough = min(filter(None, (batch.decisions, batch.most_decisions)), default=None)
         environment, listed = self.source.environment, batch.starts or self._own_starts
@@ -49,20 +49,20 @@ class GymWorld:
                 if listed or not outcomes:  # seeding takes longer than a short episode
                     self.source.seed(environment, start)
                 budget = batch.most_decisions and batch.most_decisions - used
-                outcome = GymEpisode(self, environment, batch, referee, start, budget).outcome
+                outcome = GymEpisode(self, environment, batch, selector, start, budget).outcome
                 assert outcome
                 outcomes.append(outcome)
                 used += max(outcome.steps, 1)
                 if enough and used >= enough:
                     break
-        return Played(outcomes, referee.examples)
+        return Played(outcomes, selector.examples)
 
     def reset(self, batch: Batch) -> GymEpisode:
         # An environment and generators of its own, since other episodes may be played while it waits.
         environment, start, chance = self._drawable(), next(self._starts(batch)), GlobalRandom(0)
         with self.source.running(chance):
             self.source.seed(environment, start)
-            return GymEpisode(self, environment, batch, self._referee(batch), start, batch.most_decisions, chance)
+            return GymEpisode(self, environment, batch, self._selector(batch), start, batch.most_decisions, chance)
 
     def _drawable(self) -> Environment:
         if "ansi" in self.source.environment.metadata.get("render_modes", ()):
@@ -70,8 +70,8 @@ class GymWorld:
                 return self.source.make(render_mode="ansi")
         return self.source.make()
 
-    def _referee(self, batch: Batch) -> Referee:
-        return referee_for(self._predictor, [batch.player], batch.seed, self._config.learning.credit_decay)
+    def _selector(self, batch: Batch) -> ActionSelector:
+        return selector_for(self._predictor, [batch.player], batch.seed, self._config.learning.credit_decay)
 
     def _starts(self, batch: Batch) -> Iterator[int]:
         chance = random.Random(batch.seed)
@@ -120,15 +120,15 @@ class GymEpisode:
         world: GymWorld,
         environment: Environment,
         batch: Batch,
-        referee: Referee,
+        selector: ActionSelector,
         start: int,
         budget: int | None,
         chance: GlobalRandom | None = None,
     ) -> None:
         """Call it inside the source's `running`. An episode that pauses needs the generators of that block."""
-        self._world, self._environment, self._batch, self.referee = world, environment, batch, referee
+        self._world, self._environment, self._batch, self.selector = world, environment, batch, selector
         self._limit, self._budget = world.limit(batch.training), budget
-        self._arrival = world.source.reset(environment, start)
+        self._result = world.source.reset(environment, start)
         self._steps, self._size, self._return = 0, 0, 0.0
         self._chance = chance
         self._success: bool | None = None  # the environment's last word on it
@@ -149,15 +149,15 @@ class GymEpisode:
     def _act(self, advice: int) -> None:
         assert self.decision
         actions, wanted = self.decision.actions, self._batch.record
-        self.referee.show(self.decision.facts, actions)
+        self.selector.set_decision(self.decision.facts, actions)
         record = wanted == "all" or (wanted == "choices" and len(actions) > 1)
-        action = actions[self.referee.choose(0, SOLO, SOLO, self._steps, record, advice)]
-        self._arrival = self._world.source.step(self._environment, action)
-        self.referee.pay(SOLO, self._arrival.reward)
+        action = actions[self.selector.choose(0, SOLO, SOLO, self._steps, record, advice)]
+        self._result = self._world.source.step(self._environment, action)
+        self.selector.pay(SOLO, self._result.reward)
         self._steps += 1
-        self._return += self._arrival.reward
-        if self._arrival.success is not None:
-            self._success = self._arrival.success
+        self._return += self._result.reward
+        if self._result.success is not None:
+            self._success = self._result.success
         if self._batch.trace:
             self._trace.append(action)
         self._look()
@@ -165,10 +165,10 @@ class GymEpisode:
     def _look(self) -> None:
         """Set the next decision, or else the outcome."""
         self.decision = None
-        if self._arrival.terminated:
+        if self._result.terminated:
             return self._finish("terminated", terminal=True)
-        source, observation = self._world.source, self._arrival.observation
-        actions = source.legal(self._arrival.info, observation, self._environment)
+        source, observation = self._world.source, self._result.observation
+        actions = source.legal(self._result.info, observation, self._environment)
         facts = source.facts(observation)
         self._size = self._size or len(facts)
         if not actions:
@@ -176,24 +176,24 @@ class GymEpisode:
         if end := self._reason_to_cut():
             # The last state still has a future, which learners must count.
             if self._batch.record != "none":
-                self.referee.show(facts, actions)
-                self.referee.note(SOLO, SOLO, self._steps)
+                self.selector.set_decision(facts, actions)
+                self.selector.record_state(SOLO, SOLO, self._steps)
             return self._finish(end, terminal=False)
         self.decision = Decision(SOLO, SOLO, self._steps, facts, actions)
 
     def _reason_to_cut(self) -> str | None:
         """Never a loop: an observation can come back while the environment's hidden state moves on."""
-        if self._arrival.truncated or self._steps >= self._limit:
+        if self._result.truncated or self._steps >= self._limit:
             return "limit"
         if self._steps == self._budget:
             return "budget"
         return None
 
     def _finish(self, end: str, terminal: bool) -> None:
-        self.referee.settle(terminal)
+        self.selector.end_episode(terminal)
         success, rule = self._success, self._world.source.success_rule
         if success is None and rule:
-            success = rule(self._environment.unwrapped, end, self._arrival.reward)
+            success = rule(self._environment.unwrapped, end, self._result.reward)
         result = "unknown" if success is None else "win" if success else "loss" if terminal else "draw"
         self.outcome = Outcome(end, result, self._steps, self._return, size=self._size, trace=self._trace)
 
@@ -201,7 +201,7 @@ class GymEpisode:
         if self.decision:
             return self.decision.facts
         with self._world.source.running(GlobalRandom(0)):
-            return self._world.source.facts(self._arrival.observation)
+            return self._world.source.facts(self._result.observation)
 
     def paid(self) -> dict[Term, float]:
         return {SOLO: self._return}

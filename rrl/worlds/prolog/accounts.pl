@@ -6,7 +6,7 @@
             settle/5                    % +Game, +End, +State, +Steps, -Ending
           ]).
 
-/** <module> An episode's dealings with the native referee: decisions, rewards and scores
+/** <module> What an episode asks of the native action selector: decisions, rewards and scores
 
 A player is player(Number, Kind, Records), where Kind is policy, script(Name)
 or outside.

@@ -9,12 +9,12 @@ from rrl.config.config import Config
 from rrl.errors import InputError, RrlError
 from rrl.logic.terms import Term, signature
 from rrl.native import foreign
-from rrl.native.referee import Referee
+from rrl.native.selector import ActionSelector
 from rrl.native.terms import Refusal
 from rrl.prolog import engine
 from rrl.prolog.knowledge import SEEDS, Knowledge
 from rrl.trees.predictor import Predictor
-from rrl.worlds.world import SOLO, Batch, Decision, Outcome, Played, Player, referee_for
+from rrl.worlds.world import SOLO, Batch, Decision, Outcome, Played, Player, selector_for
 
 _UNLIMITED = SEEDS
 # Decisions an episode when the config is silent: so many, and so many more for each fact of the start.
@@ -29,7 +29,7 @@ def load_loop() -> None:
     engine.use_module(Path(__file__).with_name("batches.pl"))
 
 
-class Loop:
+class EpisodeLoop:
     def __init__(
         self, config: Config, knowledge: Knowledge, world: Term, predictor: Predictor, own_rewards: bool
     ) -> None:
@@ -51,8 +51,8 @@ class Loop:
         limits = zip(teams.modes, itertools.cycle(sweeps))
         return [("mode", name, limit, name in teams.play_out) for name, limit in limits]
 
-    def prepare(self, batch: Batch, paused: bool = False) -> tuple[Referee, list[Term]]:
-        """The referee for a batch, and the batch as the pairs of a Prolog dict."""
+    def prepare(self, batch: Batch, paused: bool = False) -> tuple[ActionSelector, list[Term]]:
+        """The action selector for a batch, and the batch as the pairs of a Prolog dict."""
         config, recording = self.config, batch.record != "none"
         players = [batch.player, batch.opponent or batch.player, *(player for _, _, player in batch.seats)]
         records = [
@@ -92,8 +92,8 @@ class Loop:
             "paused": paused,
             "whole_game": batch.whole_game,
         }
-        referee = referee_for(self._predictor, players, batch.seed, config.learning.credit_decay)
-        return referee, [("-", key, value) for key, value in pairs.items()]
+        selector = selector_for(self._predictor, players, batch.seed, config.learning.credit_decay)
+        return selector, [("-", key, value) for key, value in pairs.items()]
 
     def _limit(self, training: bool) -> tuple[int, int]:
         problem = self.config.problem
@@ -102,8 +102,8 @@ class Loop:
             return min(given), 0
         return _TEAMS_LIMIT if self.has_teams else _TRAINING_LIMIT if training else _TESTING_LIMIT
 
-    def run(self, referee: Referee, name: str, *arguments: object) -> Any:
-        foreign.enter(referee)
+    def run(self, selector: ActionSelector, name: str, *arguments: object) -> Any:
+        foreign.enter(selector)
         try:
             result = engine.call("rrl_batches", name, self.knowledge.module, *arguments)
         finally:
@@ -119,20 +119,20 @@ class Loop:
 
     @engine.in_turn
     def play(self, batch: Batch) -> Played:
-        referee, pairs = self.prepare(batch)
-        return Played([_outcome(term) for term in self.run(referee, "play", pairs)], referee.examples)
+        selector, pairs = self.prepare(batch)
+        return Played([_outcome(term) for term in self.run(selector, "play", pairs)], selector.examples)
 
 
 class PrologEpisode:
     """An episode that waits at each decision of an outside player. Any thread may take its next step."""
 
     @engine.in_turn
-    def __init__(self, loop: Loop, batch: Batch) -> None:
+    def __init__(self, loop: EpisodeLoop, batch: Batch) -> None:
         self._loop, self._number = loop, next(_episode_numbers)
         self.decision: Decision | None = None
         self.outcome: Outcome | None = None
         self._paid: dict[Term, float] | None = None
-        self.referee, pairs = loop.prepare(batch, paused=True)
+        self.selector, pairs = loop.prepare(batch, paused=True)
         self._advance("begin", pairs)
 
     @engine.in_turn
@@ -144,7 +144,7 @@ class PrologEpisode:
     def _advance(self, name: str, argument: object) -> None:
         self.decision = None
         try:
-            event = self._loop.run(self.referee, name, self._number, argument)
+            event = self._loop.run(self.selector, name, self._number, argument)
             if event[0] == "paused":
                 _, (_, agent, team, step, facts, actions), self.seat, self.state = event
                 self.decision = Decision(agent, team, step, facts, actions, own=team == self.seat)
@@ -159,7 +159,7 @@ class PrologEpisode:
 
     @engine.in_turn
     def paid(self) -> dict[Term, float]:
-        return self.referee.paid() if self._paid is None else self._paid
+        return self.selector.paid() if self._paid is None else self._paid
 
     def views(self) -> dict[Term, tuple[Term, list[Term]]]:
         if not self._loop.has_teams:

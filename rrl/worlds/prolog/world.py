@@ -13,7 +13,7 @@ from rrl.prolog import engine
 from rrl.prolog.knowledge import SEEDS
 from rrl.prolog.reading import entries, read_term
 from rrl.trees.predictor import Predictor
-from rrl.worlds.prolog.loop import Loop, PrologEpisode, load_loop
+from rrl.worlds.prolog.loop import EpisodeLoop, PrologEpisode, load_loop
 from rrl.worlds.world import Batch, Decision, Played
 
 _SIZE_SAMPLE = 100
@@ -39,7 +39,9 @@ class PrologWorld:
         )
         hooks = self._declare_hooks(language, goal)
         self.has_goal, self.has_score = "goal" in hooks or goal is not None, "score" in hooks
-        self._loop = Loop(config, knowledge, self._term, predictor, own_rewards="reward" in hooks or "r" in hooks)
+        self._loop = EpisodeLoop(
+            config, knowledge, self._term, predictor, own_rewards="reward" in hooks or "r" in hooks
+        )
         self._sizes: list[int] = []
         if config.problem.initial_states:
             starts = self.read_states(config.problem.initial_states)

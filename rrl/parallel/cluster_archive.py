@@ -8,34 +8,34 @@ from typing import TYPE_CHECKING, NamedTuple
 from rrl.config.config import is_path, make_config
 from rrl.errors import RrlError
 from rrl.files import reading
-from rrl.parallel.worker_loop import Recipe
+from rrl.parallel.worker_loop import ProblemSpec
 
 if TYPE_CHECKING:
     from rrl.problem.problem import Problem
 
 
-class Bundle(NamedTuple):
+class ProblemArchive(NamedTuple):
     """Policy files are not in it, because their trees travel in the batches."""
 
-    recipe: Recipe
+    spec: ProblemSpec
     files: dict[Path, bytes]  # by absolute path
     version: str
 
     @classmethod
-    def of(cls, problem: Problem) -> Bundle:
+    def of(cls, problem: Problem) -> ProblemArchive:
         files = {}
         for path in problem.files():
             with reading(path):
                 files[Path(os.path.abspath(path))] = path.read_bytes()
         from rrl.parallel.cluster_draws import sample_draws  # here, since a Dask worker itself starts no Prolog
 
-        return cls(Recipe.of(problem)._replace(draws=sample_draws(problem)), files, _version())
+        return cls(ProblemSpec.of(problem)._replace(draws=sample_draws(problem)), files, _version())
 
-    def unpack(self, root: Path) -> Recipe:
+    def unpack(self, root: Path) -> ProblemSpec:
         """Copy the sender's folders into the root, so that one file still finds another by a relative path."""
         if self.version != _version():
             raise RrlError(f"it has rrl {_version()}, not {self.version}")
-        config, folder = self.recipe.config, self.recipe.folder
+        config, folder = self.spec.config, self.spec.folder
 
         def moved(path: Path) -> Path:
             return root.joinpath(*Path(os.path.normpath(folder / path)).parts[1:])
@@ -51,8 +51,8 @@ class Bundle(NamedTuple):
             text = str(moved(getattr(getattr(config, section), name))) if is_path(key) and entry.text else entry.text
             entries[key] = entry._replace(text=text, path=entry.path and moved(entry.path))
         config = make_config(config.path and moved(config.path), entries)
-        imports = tuple(map(moved, self.recipe.import_folders))
-        return self.recipe._replace(config=config, folder=moved(folder), import_folders=imports, scratch=root)
+        imports = tuple(map(moved, self.spec.import_folders))
+        return self.spec._replace(config=config, folder=moved(folder), import_folders=imports, scratch=root)
 
 
 def _version() -> str:

@@ -16,7 +16,7 @@ _TRUNCATIONS = ("limit", "loop", "budget")
 _MOST_DRAWS = 1000
 
 
-class Table:
+class EpisodeSeries:
     def __init__(self, problem: Problem, encoding: Encoding, batch: Batch, render_mode: str | None) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise InputError(f"unknown render_mode {render_mode}{suggestion(str(render_mode), RENDER_MODES)}")

@@ -18,7 +18,9 @@ cdef enum:  # the arguments of ask/8
     ARITY
 
 
-cdef class PrologOracle(Oracle):
+cdef class PrologCaller(Fallback):
+    """A fallback that hands the goal and the example to `ask/8` of tests.pl, through the C interface."""
+
     def __init__(self, module, complain):
         self.module, self.complain = from_python(module), complain
         self.predicate = pl.predicate("ask", ARITY, "rrl_tests")
@@ -30,7 +32,7 @@ cdef class PrologOracle(Oracle):
             pl.discard_foreign_frame(self.frame)
             self.frame = 0
 
-    cdef int describe(self, Situation* seen) except -1 nogil:
+    cdef int describe(self, Observation* seen) except -1 nogil:
         """Build the state's facts and legal actions as Prolog lists."""
         cdef vector[Word*] groups
         cdef const Word* at = seen.cells
@@ -55,7 +57,7 @@ cdef class PrologOracle(Oracle):
                 must(pl.cons_list(self.facts, fact, self.facts))
         return put_list(self.legal, seen.actions, seen.action_count if seen.actions[0] != NOTHING else 0)
 
-    cdef int ask(self, int procedure, const Term* inputs, int count, Situation* seen, Term action,
+    cdef int ask(self, int procedure, const Term* inputs, int count, Observation* seen, Term action,
                  vector[Word]* answers, bint final) except -1 nogil:
         if not self.lent_facts and not self.frame:
             self.describe(seen)

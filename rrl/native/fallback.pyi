@@ -1,8 +1,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from rrl.native.joins import Oracle
+from rrl.native.joins import Fallback
 
-class PrologOracle(Oracle):
+class PrologCaller(Fallback):
     recalls: bool
     def __init__(self, module: str, complain: Callable[[Any], object]) -> None: ...

@@ -11,7 +11,12 @@ cdef enum:
 
 
 @cython.final
-cdef class Block:
+cdef class TestResults:
+    """For each row at a node, the results of one query pack's candidate tests.
+
+    A yes-or-no test gives a flag. A test with a threshold gives a number, which is stored as the bin that it falls in.
+    """
+
     def __cinit__(self, size_t rows, size_t level, size_t flag_count, size_t number_count):
         self.rows, self.level, self.flag_count, self.number_count = rows, level, flag_count, number_count
         self.words = (flag_count + 63) // 64

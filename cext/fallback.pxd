@@ -1,22 +1,24 @@
+# Calls from the machine into Prolog. A handle is a reference to a term on Prolog's stacks.
+
 from libcpp.vector cimport vector
 
-from rrl.native.facts cimport Situation
-from rrl.native.joins cimport Oracle
+from rrl.native.facts cimport Observation
+from rrl.native.joins cimport Fallback
 from rrl.native.keymap cimport Word
 from rrl.native.swipl cimport Handle
 from rrl.native.terms cimport Term
 
 
-cdef class PrologOracle(Oracle):
-    cdef Term module
+cdef class PrologCaller(Fallback):
+    cdef Term module  # the problem's
     cdef object complain  # raises the error that a term from Prolog describes
-    cdef void* predicate
+    cdef void* predicate  # ask/8
     cdef public bint recalls  # examples hold a part of the database, which Prolog must put in place for each
     cdef Handle frame  # open while the state's terms below are in use
-    cdef Handle facts
-    cdef Handle legal
+    cdef Handle facts  # the loaded state's, as a Prolog list
+    cdef Handle legal  # and its legal actions
     cdef Handle lent_facts  # during a decision, Prolog's own lists
-    cdef Handle lent_legal
+    cdef Handle lent_legal  # see `lent_facts`
 
-    cdef int describe(self, Situation* seen) except -1 nogil
+    cdef int describe(self, Observation* seen) except -1 nogil
     cdef int read_answers(self, int procedure, Handle result, vector[Word]* answers, bint final) except -1

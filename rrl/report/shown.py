@@ -16,7 +16,7 @@ from rrl.runs.folder import RunFolder
 Loader = Callable[[str | Path], Problem]
 
 
-class Subject(NamedTuple):
+class ShownPolicy(NamedTuple):
     """A policy with its problem and, if it is a run's, the run's metrics and record."""
 
     name: str
@@ -40,17 +40,17 @@ class Subject(NamedTuple):
         return self.tree
 
 
-def load_subject(source: str | Path, load: Loader) -> Subject:
+def load_shown(source: str | Path, load: Loader) -> ShownPolicy:
     folder = RunFolder(Path(source))
     if not folder.path.is_dir():
         problem = load(source)
-        return Subject(str(source), problem, _tree(problem, source), file=problem.policy_path(source))
+        return ShownPolicy(str(source), problem, _tree(problem, source), file=problem.policy_path(source))
     if not folder.record.is_file():
         raise InputError(f"this folder has no {folder.record.name}; name a folder that rrl train wrote", source)
     problem = load(folder.policy if folder.policy.is_file() else folder.config)
     tree = _tree(problem, folder.policy) if folder.policy.is_file() else None
     metrics = _checked(folder.read_metrics(), folder.metrics) if folder.metrics.is_file() else ()
-    return Subject(str(source), problem, tree, metrics, folder.read_record(), folder.policy if tree else None)
+    return ShownPolicy(str(source), problem, tree, metrics, folder.read_record(), folder.policy if tree else None)
 
 
 def _tree(problem: Problem, policy: str | Path) -> Tree:

@@ -1,2 +1,2 @@
-class Block:
+class TestResults:
     def finish(self) -> None: ...
