@@ -10,13 +10,13 @@ import mmap
 import re
 import stat
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from rrl.errors import InputError
-from rrl.files import replacing
+from rrl.files import replacing, write_whole
 from rrl.job import current_job
 
 # A writer puts this in a comment or in the `% rrl` line, and the digits are filled in once the rest is written.
@@ -101,3 +101,15 @@ def _checksum(content: bytearray | mmap.mmap, start: int, end: int) -> bytes:
     """The CRC-32 of all but the checksum's own digits."""
     with memoryview(content) as view:
         return b"%08x" % zlib.crc32(view[end:], zlib.crc32(view[:start]))
+
+
+def write_folder(folder: Path, contents: Mapping[str, str]) -> None:
+    """Write files, by their names, into a new or empty folder."""
+    try:
+        if folder.exists() and any(folder.iterdir()):
+            raise InputError("this folder is not empty; name a new or empty one", folder)
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot use it as a folder: {error.strerror}; name a new or empty one", folder) from None
+    for name, text in contents.items():
+        write_whole(folder / name, text)

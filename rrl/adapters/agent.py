@@ -9,9 +9,10 @@ from rrl.errors import InputError
 from rrl.experience.stepping import choice_of
 from rrl.logic.terms import Term
 from rrl.logic.tree import Tree
+from rrl.policies.policy import Decision
 from rrl.problem.problem import Problem
 from rrl.seeds import derive_seed
-from rrl.worlds.world import SOLO, Decision
+from rrl.worlds.world import SOLO
 
 
 class Agent:
@@ -27,8 +28,8 @@ class Agent:
         if "legal_actions" in info and "facts" in info:
             indices = {action: index for index, action in info["legal_actions"]}
             return indices[self.choose(info["facts"], list(indices))]
-        if source := self.problem.source:
-            return source.command(self.choose(source.facts(observation), source.legal(info)))
+        if source := getattr(self.problem.environment, "source", None):  # of a Gymnasium environment
+            return source.command(self.choose(*source.perceive(observation, info, next(self._seeds))))
         raise InputError("the policy reads the facts in the environment's info; call agent(observation, info)")
 
     def choose(self, facts: Sequence[Term], actions: Sequence[Term]) -> Term:

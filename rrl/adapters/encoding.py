@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from rrl.errors import InputError
 from rrl.logic.terms import Term, arguments_of, compound, is_number, name_of, signature, spell
+from rrl.policies.policy import Decision
 from rrl.problem.problem import Problem
 from rrl.seeds import derive_seed
-from rrl.worlds.world import Batch, Decision, Player
+from rrl.worlds.world import CALLER, Batch
 
 Vector = NDArray[np.float32]
 Mask = NDArray[np.int8]
@@ -48,9 +49,9 @@ class Encoding:
             self.features += [name, *(f"{name}[{index}]" for index in range(widths[key]))]
 
     def _survey(self, problem: Problem, count: int) -> Iterator[Decision]:
-        chance, outside, left = random.Random(0), Player(outside=True), count
+        chance, left = random.Random(0), count
         while left > 0:
-            episode = problem.world.reset(Batch(derive_seed(0, "survey", left), outside, outside))
+            episode = problem.world.reset(Batch(derive_seed(0, "survey", left), CALLER, CALLER))
             try:
                 self.teams = list({*self.teams, *(team for team, _ in episode.views().values())})
                 left -= episode.decision is None

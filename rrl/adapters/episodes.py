@@ -21,7 +21,7 @@ class EpisodeSeries:
         if render_mode not in (None, *RENDER_MODES):
             raise InputError(f"unknown render_mode {render_mode}{suggestion(str(render_mode), RENDER_MODES)}")
         self._problem, self._encoding, self._batch, self._render_mode = problem, encoding, batch, render_mode
-        self._limit_ends = problem.source is None and problem.knowledge.defines("at_limit", 2 + problem.has_teams)
+        self._limit_ends = problem.environment is None and problem.knowledge.defines("at_limit", 2 + problem.has_teams)
         self._episode: Episode | None = None
         self._collected: dict[Term, float] = {}
 

@@ -10,7 +10,7 @@ from rrl.adapters.encoding import SURVEYED_DECISIONS, Encoding
 from rrl.adapters.episodes import RENDER_MODES, EpisodeSeries
 from rrl.logic.terms import spell
 from rrl.problem.problem import Problem
-from rrl.worlds.world import Batch, Player
+from rrl.worlds.world import CALLER, Batch
 
 
 class TeamsEnv(AECEnv):  # type: ignore[misc]
@@ -27,8 +27,8 @@ class TeamsEnv(AECEnv):  # type: ignore[misc]
     ) -> None:
         super().__init__()
         self.encoding, self.render_mode = Encoding(problem, survey, spare_actions), render_mode
-        caller, count = Player(outside=True), self.encoding.action_count
-        self._episodes = EpisodeSeries(problem, self.encoding, Batch(0, caller, caller, whole_game=True), render_mode)
+        count = self.encoding.action_count
+        self._episodes = EpisodeSeries(problem, self.encoding, Batch(0, CALLER, CALLER, whole_game=True), render_mode)
         self._teams = {spell(team): team for team in self.encoding.teams}
         self._chance = np.random.default_rng()
         self.possible_agents = list(self._teams)
@@ -64,12 +64,14 @@ class TeamsEnv(AECEnv):  # type: ignore[misc]
         self._catch_up()
 
     def _catch_up(self) -> None:
-        table = self._episodes
-        terminated, truncated = table.ending()
+        episodes = self._episodes
+        terminated, truncated = episodes.ending()
         self.terminations = dict.fromkeys(self.agents, terminated)
         self.truncations = dict.fromkeys(self.agents, truncated)
-        self.infos = {name: self.encoding.info(*table.view(self._teams[name])) for name in self.agents}
-        self.agent_selection: str = spell(table.episode.decision.team) if table.episode.decision else self.agents[0]
+        self.infos = {name: self.encoding.info(*episodes.view(self._teams[name])) for name in self.agents}
+        self.agent_selection: str = (
+            spell(episodes.episode.decision.team) if episodes.episode.decision else self.agents[0]
+        )
 
     def observe(self, agent: str) -> dict[str, Any]:
         facts, actions = self._episodes.view(self._teams[agent])

@@ -12,7 +12,7 @@ from rrl.adapters.encoding import SURVEYED_DECISIONS, Encoding, Vector
 from rrl.adapters.episodes import RENDER_MODES, EpisodeSeries
 from rrl.logic.tree import Tree
 from rrl.problem.problem import Problem
-from rrl.worlds.world import Batch, Player
+from rrl.worlds.world import CALLER, Batch, Player
 
 _MOST_REFUSALS = 100  # illegal actions in a row, after which the episode is truncated
 
@@ -32,8 +32,7 @@ class ProblemEnv(gymnasium.Env[Vector, Any]):
         render_mode: str | None = None,
     ) -> None:
         """An illegal action changes nothing and pays `illegal_reward`; if that is None, it raises."""
-        caller = Player(outside=True)
-        batch = Batch(0, caller, problem.opponent(opponent) or Player(), problem.seats(caller))
+        batch = Batch(0, CALLER, problem.opponent(opponent) or Player(), problem.seats(CALLER))
         self.encoding, self.render_mode = Encoding(problem, survey, spare_actions), render_mode
         self.observation_space = self.encoding.vector_space()
         self.action_space = spaces.Discrete(self.encoding.action_count)
@@ -47,14 +46,14 @@ class ProblemEnv(gymnasium.Env[Vector, Any]):
         return self._observe()
 
     def step(self, action: Any) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
-        table = self._episodes
-        legal = table.step(action, strict=self._illegal_reward is None)
+        episodes = self._episodes
+        legal = episodes.step(action, strict=self._illegal_reward is None)
         self._refusals = 0 if legal else self._refusals + 1
-        reward = table.collect(table.episode.seat) if legal else float(self._illegal_reward or 0)
-        terminated, truncated = table.ending()
+        reward = episodes.collect(episodes.episode.seat) if legal else float(self._illegal_reward or 0)
+        terminated, truncated = episodes.ending()
         observation, info = self._observe()
         info["illegal_action"] = not legal
-        if outcome := table.episode.outcome:
+        if outcome := episodes.episode.outcome:
             info["is_success"] = outcome.result == "win"
         return observation, reward, terminated, truncated or self._refusals >= _MOST_REFUSALS, info
 

@@ -12,6 +12,7 @@ from rrl.bias.modes import Mode, Threshold, Variable
 from rrl.bias.naming import Namer
 from rrl.bias.refinements import HIDDEN, Candidate, Refinements
 from rrl.errors import InputError
+from rrl.logic.prolog_text import show
 from rrl.logic.terms import (
     NOT,
     Term,
@@ -20,7 +21,6 @@ from rrl.logic.terms import (
     is_any_number,
     match,
     occurrences,
-    show,
     signature,
     spell,
     substitute,

@@ -12,7 +12,7 @@ from rrl.experience.diagnosis import more_reward
 from rrl.native.examples import Examples
 from rrl.problem.problem import Problem
 from rrl.seeds import derive_seed
-from rrl.worlds.world import Batch, Outcome, Player
+from rrl.worlds.world import CALLER, Batch, Outcome, Player
 
 _DECISIONS = 3000  # of random play; each named policy gets a fifth as many
 _SEARCH = 30_000  # more, if no goal or reward has been seen by then
@@ -65,7 +65,7 @@ def _play(problem: Problem, sources: Sources, findings: Findings, episodes: int 
             "episode to the next, and draw only from generators that the seed governs"
         )
         findings.warnings.append(Finding.at(problem.config.path, None, message))
-    episode = world.reset(batch._replace(player=Player(outside=True)))
+    episode = world.reset(batch._replace(player=CALLER))
     try:
         episode.render()
     finally:

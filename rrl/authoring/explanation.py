@@ -10,10 +10,10 @@ from rrl.experience.stepping import Choice, SteppedEpisode
 from rrl.logic.terms import Term, spell, variables
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
+from rrl.policies.policy import Decision
 from rrl.problem.problem import Problem
 from rrl.report.tree_text import leaf_texts, rule_text, tests_text
 from rrl.trees.queries import QueryRunner
-from rrl.worlds.world import Decision
 
 _OTHER_ACTIONS = 12
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from rrl.bias.modes import Argument, Bias, Constant, Lookahead, Mode, Threshold, Type, Variable
 from rrl.errors import InputError, suggestion
 from rrl.files import read_text
+from rrl.logic.prolog_text import show
 from rrl.logic.terms import (
     ARITHMETIC_COMPARISONS,
     GAPS,
@@ -23,7 +24,6 @@ from rrl.logic.terms import (
     is_negation,
     is_number,
     name_of,
-    show,
     signature,
     substitute,
 )

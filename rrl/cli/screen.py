@@ -15,9 +15,9 @@ from rrl.cli.menu import Menu, Steering, action_lines, ask_by_line
 from rrl.cli.terminal import Panel, Terminal
 from rrl.experience.stepping import Choice, SteppedEpisode
 from rrl.logic.terms import spell
+from rrl.policies.policy import Decision
 from rrl.problem.problem import Problem
 from rrl.report.tree_text import rule_text
-from rrl.worlds.world import Decision
 
 USUAL_SPEED, CROWD_SPEED = 3.0, 12.0  # decisions a second; a crowd is a team of several agents
 _FASTEST, _SLOWEST = 1000.0, 0.1

@@ -53,7 +53,7 @@ def more_reward(problem: Problem) -> str:
 def _missing_ending(problem: Problem) -> str | None:
     """The predicate that the default reward depends on, if the problem lacks it."""
     defines, hooks = problem.knowledge.defines, TEAM_HOOKS if problem.has_teams else SOLO_HOOKS
-    if problem.source or any(defines(name, hooks[name]) for name in ("reward", "r")):
+    if problem.environment or any(defines(name, hooks[name]) for name in ("reward", "r")):
         return None
     if not problem.world.has_goal:
         return "goal/1"

@@ -49,11 +49,11 @@ def generate(
 
 def _priors(problem: Problem, player: Player, examples: Examples) -> array[float] | None:
     """What a Q tree thinks of the states where episodes were cut off."""
-    if not player.trees or not all(tree.estimates_q for tree in player.trees):
+    if not player.policy.estimates_q:
         return None
     starts, priors = examples.column("row_start"), array("d", bytes(8 * len(examples)))
     for decision, chosen in enumerate(examples.column("chosen")):
         if chosen < 0:
             rows = array("i", range(starts[decision], starts[decision + 1]))
-            priors[decision] = max(problem.predictor.values(player.trees, examples, rows))
+            priors[decision] = max(problem.predictor.values(player.policy.trees, examples, rows))
     return priors

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from rrl.experience.recording import Recording
 from rrl.logic.terms import Term, spell
 from rrl.logic.tree import Tree
+from rrl.policies.policy import NO_ADVICE, Decision
 from rrl.problem.problem import Problem
 from rrl.seeds import derive_seed
-from rrl.worlds.world import Batch, Decision, Player, selector_for
+from rrl.worlds.world import CALLER, Batch, Player, selector_for
 
 
 class Choice(NamedTuple):
@@ -23,15 +24,16 @@ class Choice(NamedTuple):
 
 
 def choice_of(problem: Problem, player: Player, decision: Decision, seed: int) -> Choice:
-    advice = problem.world.advise(player.script, decision) if player.script else -1
-    selector = selector_for(problem.predictor, [player], seed, 0)
+    """What a player does in one decision, as it would in an episode."""
+    policy, selector = player.policy, selector_for(problem.predictor, [player], seed, 0)
+    advice = policy.advice(problem, decision)
     selector.set_decision(decision.facts, decision.actions)
     action = selector.choose(0, decision.agent, decision.team, decision.step, True, advice)
-    if not player.trees:
-        return Choice(action, advised=advice >= 0)
-    values = problem.predictor.values(player.trees, selector.examples, array("i", range(len(decision.actions))))
-    leaf = problem.predictor.leaves(player.trees[0], selector.examples, array("i", [action]))[0]
-    return Choice(action, player.trees[0], values, leaf)
+    if policy.tree is None:
+        return Choice(action, advised=advice != NO_ADVICE)
+    values = problem.predictor.values(policy.trees, selector.examples, array("i", range(len(decision.actions))))
+    leaf = problem.predictor.leaves(policy.tree, selector.examples, array("i", [action]))[0]
+    return Choice(action, policy.tree, values, leaf)
 
 
 class SteppedEpisode:
@@ -50,10 +52,10 @@ class SteppedEpisode:
         self._problem, self._players = problem, (opponent or Player(), player)
         self._recording = recording
         self._seats = {(kind, name): own for kind, name, own in problem.seats(player)}
-        self._seed, outside = derive_seed(seed, "play", number), Player(outside=True)
-        seats = tuple((kind, name, outside) for kind, name in self._seats)
+        self._seed = derive_seed(seed, "play", number)
+        seats = tuple((kind, name, CALLER) for kind, name in self._seats)
         self.episode = problem.world.reset(
-            Batch(self._seed, outside, outside, seats, record="all" if recording else "none", starts=starts)
+            Batch(self._seed, CALLER, CALLER, seats, record="all" if recording else "none", starts=starts)
         )
 
     @property

@@ -29,9 +29,7 @@ class Score(NamedTuple):
 
 def score(predictor: Predictor, tree: Tree, examples: Examples, rows: Rows, targets: Column) -> Score:
     pairs = zip(predictor.values([tree], examples, rows), targets, strict=True)
-    if tree.labels:
-        return Score("accuracy", sum(1 for value, target in pairs if value == target), len(rows))
-    return Score("rmse", math.hypot(*(value - target for value, target in pairs)), len(rows))
+    return Score(tree.leaf.measure, tree.leaf.total(pairs), len(rows))
 
 
 def training_score(tree: Tree) -> Score:

@@ -6,14 +6,16 @@ from rrl.errors import InputError
 from rrl.experience.diagnosis import all_equal
 from rrl.induction.fitting import why_poor
 from rrl.induction.held_out import Score, score, training_score
+from rrl.logic.leaves import P_LABELS
 from rrl.logic.terms import Term
-from rrl.logic.tree import P_LABELS, Tree
+from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.problem.problem import Problem
 from rrl.trees.learner import TreeLearner
+from rrl.trees.objectives import PolicyGradient
 from rrl.trees.rows import Column, Rows, all_rows, chosen_rows
 
-POLICY_LEAVES = 32
+POLICY_LEAVES, POLICY_STEP = 32, 2.0
 
 
 class QFit:
@@ -103,9 +105,8 @@ class PolicyFit(QFit):
         self.rows, self.targets, self._probabilities = gradient_rows(self.examples)
         if not len(self.rows):
             raise InputError("no example has more than one legal action, so there is no policy to learn")
-        return self.tree_learner.gradient(
-            self.examples, self.rows, self.targets, self._probabilities, POLICY_LEAVES, step=2.0
-        )
+        objective = PolicyGradient(self.targets, self._probabilities, POLICY_STEP, self.tree_learner.settings)
+        return self.tree_learner.grow(self.examples, self.rows, objective, POLICY_LEAVES)
 
     def on(self, examples: Examples) -> Score:
         """How far each row's Newton step is from its leaf's, weighted by its curvature."""

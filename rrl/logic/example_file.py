@@ -6,7 +6,8 @@ from pathlib import Path
 
 from rrl.errors import InputError
 from rrl.files import reading
-from rrl.logic.terms import is_ground, show
+from rrl.logic.prolog_text import show
+from rrl.logic.terms import is_ground
 from rrl.native.examples import Examples
 from rrl.native.reader import Reader
 from rrl.native.terms import Refusal

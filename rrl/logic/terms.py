@@ -1,6 +1,6 @@
 """Terms in Python: an atom is a str, a compound is a tuple (name, *arguments), and a list is a list."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from rrl.native.terms import Empty, Items, Rational, Var, WholeFloat, spell
@@ -148,27 +148,6 @@ def tests_in(literal: Literal) -> Iterator[Literal]:
         yield (literal[1], literal[2])
     elif not is_comparison(literal) and (name, arity) != (LOOK_UP, 1):
         yield literal
-
-
-_INFIX = (*COMPARISONS, "+", "-", "*", "/", "//", "mod")
-
-
-def show(literal: Literal, nested: bool = False, operators: Container[str] = ()) -> str:
-    """A literal as Prolog text, with its operators. An operand that is one of `operators` gets brackets."""
-    name, arity = signature(literal)
-    if (name, arity) == (NOT, 1):
-        text = f"\\+ {show(literal[1], signature(literal[1]) == (',', 2), operators)}"
-    elif (name, arity) == (",", 2):
-        text = ", ".join(show(goal, False, operators) for goal in conjuncts(literal))
-    elif arity == 2 and name in (_INFIX if nested else COMPARISONS):
-        text = f"{show(literal[1], True, operators)} {name} {show(literal[2], True, operators)}"
-    elif (name, arity) == (LIBRARY_MEMBER, 2):
-        return f"lists:{spell(('member', *literal[1:]))}"
-    elif type(literal) is str and literal in operators:
-        text = spell(literal)
-    else:
-        return spell(literal)
-    return f"({text})" if nested else text
 
 
 def words_in(term: Term) -> Iterator[str]:

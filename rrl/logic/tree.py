@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rrl.logic.leaves import ClassLeaf, Leaf, NumberLeaf
 from rrl.logic.terms import Conjunction, Term
-
-P_LABELS = ("nonoptimal", "optimal")
 
 
 class Node(NamedTuple):
@@ -24,7 +23,13 @@ class Tree(NamedTuple):
     estimates_q: bool = False  # its values are returns, not mere preferences
 
     @property
+    def leaf(self) -> Leaf:
+        """What its values stand for."""
+        return ClassLeaf(self.labels) if self.labels else NumberLeaf()
+
+    @property
     def leaves(self) -> int:
+        """How many it has."""
         return sum(not node.test for node in self.nodes)
 
     @property

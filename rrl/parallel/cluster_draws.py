@@ -16,7 +16,7 @@ def sample_draws(problem: Problem) -> dict[str, str]:
     """By the name of what drew them. SWI-Prolog has another generator if it was built without GMP."""
     engine.use_module(Path(__file__).with_suffix(".pl"))
     draws = {"SWI-Prolog (is only one of them built with GMP?)": engine.call("rrl_cluster_draws", "draws", _SEED)}
-    if problem.source:
+    if problem.environment:
         import numpy as np
 
         python, numpy = random.Random(_SEED), np.random.default_rng(_SEED)

@@ -32,7 +32,7 @@ class ProblemSpec(NamedTuple):
 
     @classmethod
     def of(cls, problem: Problem) -> ProblemSpec:
-        folders = tuple(problem.source.import_folders) if problem.source else ()
+        folders = tuple(problem.environment.import_folders) if problem.environment else ()
         return cls(problem.config, problem.extra_clauses, problem.digest, Path.cwd(), folders)
 
     def load(self) -> Problem:

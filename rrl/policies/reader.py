@@ -1,6 +1,5 @@
 """Reads a policy file as data. Its rules may call only the problem's tests, comparisons and negation."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -10,6 +9,8 @@ from rrl.compiler.vocabulary import POLICY_HEADS, TABLE_TESTS
 from rrl.errors import InputError, place, suggestion
 from rrl.files import read_text
 from rrl.logic.decision_list import Rule, tree_of
+from rrl.logic.leaves import leaf_of_rules
+from rrl.logic.prolog_text import show
 from rrl.logic.terms import (
     ARITHMETIC_COMPARISONS,
     GAPS,
@@ -33,12 +34,11 @@ from rrl.logic.terms import (
     name_of,
     occurrences,
     rewrite,
-    show,
     signature,
     tests_in,
 )
-from rrl.logic.tree import P_LABELS, Tree
-from rrl.native.terms import MOST_DEPTH, Empty, Rational
+from rrl.logic.tree import Tree
+from rrl.native.terms import MOST_DEPTH, Empty
 from rrl.policies.writer import LIBRARY_LOADS, OWN_PREFIX, SHARE_NAME
 from rrl.prolog.clauses import Steadiness
 from rrl.prolog.reading import read_clauses
@@ -61,10 +61,10 @@ def read_policy(path: Path, language: Language, warn: Callable[[str], None] = la
                 warn(place(path, line) + warning)
     if len(heads) != 1:
         raise InputError("a policy needs rules for one of q(Value, Count, E) and p(optimal, Count, E)", path)
-    labels = {"q": (), "p": P_LABELS}.get(str(heads.pop()), tuple(dict.fromkeys(rule.value for rule in rules)))
+    leaf = leaf_of_rules(str(heads.pop()), [rule.value for rule in rules])
     # In Prolog, each rule draws afresh.
     share = all(language.compiler.steadiness(one) != Steadiness.RANDOM for rule in rules for one in rule.body)
-    return tree_of([rule._replace(value=labels.index(rule.value)) if labels else rule for rule in rules], labels, share)
+    return tree_of([rule._replace(value=leaf.value(rule.value)) for rule in rules], leaf.labels, share)
 
 
 def _is_for_stock_prolog(directive: Term) -> bool:
@@ -86,11 +86,7 @@ class _RuleReader:
 
     def rule(self, head: Term, body: Term) -> Rule:
         name, value, *rest = head
-        size = value.fraction() if type(value) is Rational else value
-        if name == "q" and not (is_any_number(value) and abs(size) <= sys.float_info.max):
-            raise InputError(f"the value of a rule must be a number, not {show(value)}")
-        if name == "p" and value not in P_LABELS:
-            raise InputError(f"the value of a p rule must be optimal or nonoptimal, not {show(value)}")
+        leaf_of_rules(name, [value]).value(value)  # so that a wrong one is refused at its line
         self.example = rest[-1] if rest and type(rest[-1]) is Var else None
         goals = [goal for goal in conjuncts(body) if goal != "true"]
         goals = goals[:-1] if goals[-1:] == ["!"] else goals

@@ -1,13 +1,11 @@
 """Writes a tree as a Prolog program that stock SWI-Prolog can run beside the knowledge base."""
 
-from collections import Counter
-from collections.abc import Container
-
 from rrl.bias.naming import Namer
 from rrl.compiler.language import Language
 from rrl.compiler.vocabulary import EXAMPLE
-from rrl.logic.terms import GAPS, LOOK_UP, Term, Var, name_of, occurrences, show, signature, spell, substitute
-from rrl.logic.tree import P_LABELS, Tree
+from rrl.logic.prolog_text import clause_text, show
+from rrl.logic.terms import GAPS, LOOK_UP, Term, name_of, signature, spell, substitute
+from rrl.logic.tree import Tree
 from rrl.prolog.clauses import operators
 from rrl.prolog.knowledge import Knowledge
 
@@ -47,7 +45,7 @@ rrl_within(Goal) :-
 
 def policy_text(tree: Tree, language: Language) -> str:
     namer, vocabulary = Namer(language.bias), language.vocabulary
-    name = "p" if tree.labels == P_LABELS else "class" if tree.labels else "q"
+    name = tree.leaf.head
     is_shared, in_brackets = language.knowledge.defines(name, 3), operators(language.knowledge)
     own_name = OWN_PREFIX + name if is_shared else name
     lines = [
@@ -60,7 +58,7 @@ def policy_text(tree: Tree, language: Language) -> str:
         leaf = tree.nodes[index]
         goals = [vocabulary.goal(literal) for literal in substitute(body, namer.names(body))]
         called |= _names(goals)
-        value = tree.labels[int(leaf.value)] if tree.labels else float(leaf.value)
+        value = tree.leaf.term(leaf.value)
         lines.append(
             clause_text((own_name, value, leaf.examples, EXAMPLE), [*goals, "!"] if goals else [], in_brackets)
         )
@@ -85,23 +83,6 @@ def _helpers(knowledge: Knowledge) -> dict[str, str]:
     helpers = {(name, 3): _GAP.format(name=name, fold=fold, **names) for name, fold in GAPS.items()}
     helpers[LOOK_UP, 2] = f"{LOOK_UP}(Fact, E) :- {names['member']}(Fact, E)."
     return {name: text for (name, arity), text in helpers.items() if not knowledge.defines(name, arity)}
-
-
-def clause_text(head: Term, goals: list[Term], in_brackets: Container[str] = ()) -> str:
-    counts = Counter(occurrences([head, *goals]))
-    head, *goals = substitute([head, *goals], {single: Var("_") for single, count in counts.items() if count == 1})
-    text = f"{spell(head[0])}({', '.join(map(spell, head[1:]))})"
-    if not goals:
-        return f"{text}."
-    lines = [f"{text} :-"]
-    for position, goal in enumerate(goals):
-        piece = ("!" if goal == "!" else show(goal, operators=in_brackets)) + (
-            "," if position + 1 < len(goals) else "."
-        )
-        if position == 0 or len(lines[-1]) + len(piece) > 110:
-            lines.append("   ")
-        lines[-1] += f" {piece}"
-    return "\n".join(lines)
 
 
 def _helper_text(head: Term, body: Term) -> str:

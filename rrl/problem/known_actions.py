@@ -20,9 +20,9 @@ def must_know_actions(problem: Problem, facts: Sequence[Term], actions: Sequence
 
     It need not be legal, so that a caller may give only the facts that matter.
     """
-    if problem.source:
-        for action in (action for action in actions if action not in problem.source.actions):
-            known = map(spell, problem.source.actions)
+    if problem.environment:
+        for action in (action for action in actions if action not in problem.environment.actions):
+            known = map(spell, problem.environment.actions)
             raise InputError(f"the environment has no action {spell(action)}{suggestion(spell(action), known)}")
         return
     tests = list(problem.language.bias.tests())

@@ -69,7 +69,7 @@ def _may_occur(problem: Problem, held: set[Signature], name: str, arity: int) ->
 
 def _is_named_in_python(problem: Problem, name: str, seen: set[Signature]) -> bool:
     """Whether an environment's code has the name in quotes. One that was seen with other arguments does not count."""
-    if problem.source is None or any(other == name for other, _ in seen):
+    if problem.environment is None or any(other == name for other, _ in seen):
         return False
     for path in problem.files():
         with suppress(InputError):  # not every file is text

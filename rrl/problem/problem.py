@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rrl.bias.modes import Bias
 from rrl.compiler.language import Language
@@ -12,24 +11,20 @@ from rrl.compiler.vocabulary import SOLO_HOOKS, TEAM_HOOKS
 from rrl.config.config import Config, load_config
 from rrl.config.origin import Origin, config_as_recorded, config_path, origin_line, read_origin, recorded_config
 from rrl.errors import InputError, place, suggestion
-from rrl.extras import require_extra
 from rrl.logic.example_file import write_examples
 from rrl.logic.terms import Term, name_of
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.outputs import BLANK_CHECKSUM, CHECKSUM_KEY, refuse_replacing, write_output
+from rrl.policies.policy import Decision, ScriptPolicy
 from rrl.policies.reader import read_policy
 from rrl.policies.writer import policy_text
 from rrl.problem.data_screen import DataScreen
 from rrl.problem.knowledge_base import configured_goal, load_bias, load_knowledge
-from rrl.problem.knowledge_base import ground_term as ground_term
 from rrl.problem.problem_hash import CODE, ProblemHash, matches_single_digest, parse_hash
 from rrl.trees.predictor import Predictor
-from rrl.worlds.world import GREEDY, Exploration, Player, exploration_of
-
-if TYPE_CHECKING:
-    from rrl.worlds.gym.source import GymSource
-    from rrl.worlds.world import World
+from rrl.worlds.registry import open_environment
+from rrl.worlds.world import GREEDY, Exploration, Player, World, exploration_of
 
 POLICY_FILE = "policy.pl"  # in a run folder
 
@@ -47,7 +42,7 @@ class Problem:
         for key, path in vars(settings).items():
             if isinstance(path, Path) and key != "facts" and not path.is_file():
                 raise config.error(f"problem.{key}", f"there is no file {path}")
-        self.source = self._open_environment() if settings.environment else None
+        self.environment = open_environment(config) if settings.environment else None
         self.knowledge = load_knowledge(config, extra_clauses)
         self.language = Language(self.knowledge, self._bias(), settings.native_tests)
         self.predictor, self.screen = Predictor(self.language), DataScreen(config, self.language)
@@ -96,25 +91,21 @@ class Problem:
         if parsed := parse_hash(stored):
             changed = present.changes(parsed, bundled)
         else:
-            files = [*self.knowledge.files(), *filter(None, [self.config.problem.bias, self._fact_file()])]
+            fact_file = self.environment.fact_file if self.environment else None
+            files = [*self.knowledge.files(), *filter(None, [self.config.problem.bias, fact_file])]
             changed = [] if matches_single_digest(stored, present, self.config, files, bundled) else [CODE]
-        return [f"the environment, its facts, {part}" if self.source and part == CODE else part for part in changed]
-
-    def _open_environment(self) -> GymSource:
-        require_extra("gymnasium", "problem.environment")
-        from rrl.worlds.gym.source import GymSource
-
-        if self.config.problem.goal:
-            raise self.config.error("problem.goal", "an environment decides its own end; remove this")
-        return GymSource(self.config)
+        return [
+            f"the environment, its facts, {part}" if self.environment and part == CODE else part for part in changed
+        ]
 
     def _bias(self) -> Bias:
         if self.config.problem.bias:
             return load_bias(self.config, self.knowledge)
-        from rrl.worlds.gym.bias import default_bias
+        from rrl.bias.derived import bias_from_sample
+        from rrl.worlds.environment_world import sampled_facts
 
-        assert self.source
-        return default_bias(self.source)
+        assert self.environment
+        return bias_from_sample(self.environment.actions, sampled_facts(self.environment))
 
     def _ignored_hooks(self) -> Iterator[str]:
         """A warning for each unused predicate that has the name of an optional one, but not its arity."""
@@ -126,10 +117,10 @@ class Problem:
 
     @cached_property
     def world(self) -> World:
-        if self.source:
-            from rrl.worlds.gym.world import GymWorld
+        if self.environment:
+            from rrl.worlds.environment_world import EnvironmentWorld
 
-            return GymWorld(self.config, self.source, self.knowledge, self.predictor)
+            return EnvironmentWorld(self.environment, self.knowledge, self.predictor)
         from rrl.worlds.prolog.world import PrologWorld
 
         goal = configured_goal(self.config, self.knowledge)
@@ -137,6 +128,10 @@ class Problem:
         if (starts := self.config.problem.initial_states) and self.config.recorded_in("problem.initial_states"):
             self.screen.check_terms(world.read_states(starts), starts)
         return world
+
+    def advise(self, script: str, decision: Decision) -> int:
+        """The index of the action that a script of the knowledge base takes."""
+        return self.world.advise(script, decision)
 
     def read_states(self, path: Path) -> list[Term]:
         """The starts that a file lists."""
@@ -146,7 +141,7 @@ class Problem:
 
     @property
     def has_teams(self) -> bool:
-        return self.source is None and self.knowledge.defines("pre", 4) and self.knowledge.defines("delta", 5)
+        return self.environment is None and self.knowledge.defines("pre", 4) and self.knowledge.defines("delta", 5)
 
     def files(self) -> list[Path]:
         """Every file that loading the problem reads, but for the config."""
@@ -156,12 +151,8 @@ class Problem:
         return [
             *self.knowledge.files(),
             *self.knowledge.other_files(),
-            *filter(None, [self._fact_file()]),
-            *(self.source.other_files() if self.source else ()),
+            *(self.environment.files() if self.environment else ()),
         ]
-
-    def _fact_file(self) -> Path | None:
-        return self.source.file.path if self.source and self.source.file else None
 
     @property
     def digest(self) -> str:
@@ -205,18 +196,18 @@ class Problem:
     def player(self, policy: str | Path | Tree, exploration: Exploration = GREEDY) -> Player:
         """The player for a tree, a policy file, a run folder, `random`, or a name that the problem defines."""
         if isinstance(policy, Tree):
-            return Player((policy,), exploration)
+            return Player.of(policy, exploration=exploration)
         if policy == "random":
             return Player()
         path = self.policy_path(policy)
         if path is None:
-            return Player(script=str(policy), exploration=exploration)
+            return Player(ScriptPolicy(str(policy)), exploration)
         if policy not in self.knowledge.named_policies():  # naming it was itself a change to the knowledge base
             self.warn_of_changes(path)
         origin = read_origin(path)
         tree = read_policy(path, self.language, self.warn)._replace(estimates_q=bool(origin and origin.q_values))
         self.screen.check_tests(tree.literals(), path)
-        return Player((tree,), exploration)
+        return Player.of(tree, exploration=exploration)
 
     def opponent(self, policy: str | Path | Tree | None) -> Player | None:
         """The opponent that is named here, or else in the config."""

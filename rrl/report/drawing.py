@@ -43,7 +43,7 @@ def _columns(line: str) -> int:
 def _boxes(tree: Tree, namer: Namer) -> Iterator[tuple[int, Box]]:
     """Each node, yes-branch first."""
     values, texts = [node.value for node in tree.nodes if not node.test], leaf_texts(tree)
-    low, high = (0, len(tree.labels) - 1) if tree.labels else (min(values), max(values))
+    low, high = tree.leaf.span(values)
     for index, passed in tree.paths():
         node = tree.nodes[index]
         if node.test:

@@ -54,10 +54,10 @@ def load_shown(source: str | Path, load: Loader) -> ShownPolicy:
 
 
 def _tree(problem: Problem, policy: str | Path) -> Tree:
-    trees = problem.player(policy).trees
-    if not trees:
+    tree = problem.player(policy).policy.tree
+    if tree is None:
         raise InputError(f"{policy} is not a tree, so there is nothing to draw; watch it with rrl play")
-    return trees[0]
+    return tree
 
 
 def _checked(rows: Sequence[Mapping[str, str]], path: Path) -> Rows:

@@ -1,8 +1,8 @@
 """A tree as indented text."""
 
 from rrl.bias.naming import Namer
-from rrl.digits import value_texts
-from rrl.logic.terms import LOOK_UP, NOT, Conjunction, show, signature, spell, substitute
+from rrl.logic.prolog_text import show
+from rrl.logic.terms import LOOK_UP, NOT, Conjunction, signature, substitute
 from rrl.logic.tree import Tree
 
 
@@ -20,8 +20,7 @@ def tests_text(tests: Conjunction, above: Conjunction, namer: Namer) -> str:
 def leaf_texts(tree: Tree) -> dict[int, str]:
     """The value or class of each leaf, by its index."""
     leaves = {index: node.value for index, node in enumerate(tree.nodes) if not node.test}
-    labels = {float(number): spell(label) for number, label in enumerate(tree.labels)}
-    texts = labels or value_texts(leaves.values())
+    texts = tree.leaf.texts(leaves.values())
     return {index: texts[value] for index, value in leaves.items()}
 
 

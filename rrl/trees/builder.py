@@ -16,13 +16,13 @@ from rrl.trees.split_search import Criterion, NodeRows, Split, SplitSearch
 class Limits(NamedTuple):
     max_depth: float = float("inf")
     max_leaves: float = float("inf")
-    may_split: Callable[[NodeRows], bool] = lambda branch: True
-    may_use: Callable[[NodeRows, Split], bool] = lambda branch, split: True
+    may_split: Callable[[NodeRows], bool] = lambda rows: True
+    may_use: Callable[[NodeRows, Split], bool] = lambda rows, split: True
 
 
 @dataclass
 class GrowingNode:
-    branch: NodeRows
+    rows: NodeRows
     depth: int
     sums: list[float]
     test: Conjunction = ()
@@ -58,9 +58,9 @@ class TreeBuilder:
         rest = 0
         for position, (index, mode) in enumerate(kinds):
             node = self.nodes[rest]
-            if not self._has_room(node) or not len(node.branch) or (position == len(kinds) - 1 and not mode.arguments):
+            if not self._has_room(node) or not len(node.rows) or (position == len(kinds) - 1 and not mode.arguments):
                 return
-            *_, all_new = refinements.extend(Candidate((), node.branch.scope.types), mode, index)
+            *_, all_new = refinements.extend(Candidate((), node.rows.scope.types), mode, index)
             self._unsearched.remove(rest)
             self._split(rest, Split(all_new))
             rest = node.no
@@ -73,10 +73,10 @@ class TreeBuilder:
         if self.leaves >= self.limits.max_leaves:
             return False
         for index in self._unsearched:
-            branch = self.nodes[index].branch
-            if self._has_room(self.nodes[index]) and len(branch) > 1 and self.limits.may_split(branch):
-                split = self.search.best(branch, self.criterion, self.nodes[index].sums)
-                if split and self.limits.may_use(branch, split):
+            rows = self.nodes[index].rows
+            if self._has_room(self.nodes[index]) and len(rows) > 1 and self.limits.may_split(rows):
+                split = self.search.best(rows, self.criterion, self.nodes[index].sums)
+                if split and self.limits.may_use(rows, split):
                     heapq.heappush(self._queue, (-split.rank, index, split))
         self._unsearched = []
         if not self._queue:
@@ -87,8 +87,8 @@ class TreeBuilder:
     def _split(self, index: int, split: Split) -> None:
         node = self.nodes[index]
         final = node.depth + 1 >= self.limits.max_depth or self.leaves + 1 >= self.limits.max_leaves
-        yes, no = self.search.split(node.branch, split, final)
-        node.branch.pack_results = ()
+        yes, no = self.search.split(node.rows, split, final)
+        node.rows.pack_results = ()
         node.test, node.yes, node.no = split.candidate.literals, len(self.nodes), len(self.nodes) + 1
         smaller = self.search.totals(min(yes, no, key=len))
         larger = [whole - part for whole, part in zip(node.sums, smaller, strict=True)]
@@ -99,14 +99,14 @@ class TreeBuilder:
     def restate(self, columns: Sequence[Column]) -> None:
         """Go on with other statistics."""
         self._unsearched, self._queue = [index for index, node in enumerate(self.nodes) if not node.test], []
-        self.search.set_statistics(columns, [self.nodes[index].branch for index in self._unsearched])
+        self.search.set_statistics(columns, [self.nodes[index].rows for index in self._unsearched])
         for index in self._unsearched:
-            self.nodes[index].sums = self.search.totals(self.nodes[index].branch)
+            self.nodes[index].sums = self.search.totals(self.nodes[index].rows)
 
     def tree(self, values: Sequence[float], labels: tuple[Term, ...] = ()) -> Tree:
         """The tree so far, with a value for each node."""
         nodes = (
-            Node(value, len(node.branch), node.test, node.yes, node.no, tuple(node.sums))
+            Node(value, len(node.rows), node.test, node.yes, node.no, tuple(node.sums))
             for node, value in zip(self.nodes, values, strict=True)
         )
         return Tree(self.search.language.bias.root, tuple(nodes), labels)

@@ -11,7 +11,8 @@ from rrl.bias.refinements import HIDDEN, Candidate, Types
 from rrl.compiler.language import Language
 from rrl.errors import InputError
 from rrl.logic.context import linked
-from rrl.logic.terms import Conjunction, Term, Var, occurrences, show, spell, variables
+from rrl.logic.prolog_text import show
+from rrl.logic.terms import Conjunction, Term, Var, occurrences, spell, variables
 from rrl.native.examples import Examples
 from rrl.native.program import Code
 from rrl.native.results import TestResults

@@ -28,25 +28,25 @@ class ThoroughTreeLearner(TreeLearner):
     def _grown(self, builder: TreeBuilder) -> TreeBuilder:
         super()._grown(builder)
         for index, node in enumerate(builder.nodes):  # the list grows
-            if node.test or not builder._has_room(node) or not builder.limits.may_split(node.branch):
+            if node.test or not builder._has_room(node) or not builder.limits.may_split(node.rows):
                 continue
-            split = _most_even(builder, node.branch)
-            if split and builder.limits.may_use(node.branch, split):
+            split = _most_even(builder, node.rows)
+            if split and builder.limits.may_use(node.rows, split):
                 builder._split(index, split)
                 super()._grown(builder)
         return builder
 
 
-def _most_even(builder: TreeBuilder, branch: NodeRows) -> Split | None:
+def _most_even(builder: TreeBuilder, rows: NodeRows) -> Split | None:
     search, criterion = builder.search, builder.criterion
-    spent, best, most = branch.scope.spent(search.language.bias.modes), None, criterion.least_mass - 0.5
-    for results in search.pack_results(branch):
+    spent, best, most = rows.scope.spent(search.language.bias.modes), None, criterion.least_mass - 0.5
+    for results in search.pack_results(rows):
         assert results.sums
         allowed = np.asarray(results.pack.weights(results.retired, spent)[0]) > 0
         sums = np.reshape(results.sums.as_array(), (-1, criterion.width))[: len(allowed)]
         passing = sums[:, 0] if criterion.measure == Measure.SQUARES else sums.sum(axis=1)
-        smaller = np.minimum(passing, len(branch) - passing) * allowed
+        smaller = np.minimum(passing, len(rows) - passing) * allowed
         if smaller.max(initial=0) > most:
             index, most = int(smaller.argmax()), smaller.max()
-            best = Split(results.pack.candidate(index, False, branch.scope.types), block=results.block, choice=(index,))
+            best = Split(results.pack.candidate(index, False, rows.scope.types), block=results.block, choice=(index,))
     return best

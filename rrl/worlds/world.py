@@ -1,6 +1,6 @@
 """The interface between learners and worlds."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -10,6 +10,7 @@ from rrl.logic.tree import Tree
 from rrl.native.choice import Strategy
 from rrl.native.examples import Examples
 from rrl.native.selector import ActionSelector
+from rrl.policies.policy import CallerPolicy, Decision, Policy, PolicyRunner, TreePolicy
 from rrl.trees.predictor import Predictor
 
 SOLO = "agent"  # the name of a lone agent, and of its team
@@ -34,12 +35,18 @@ def exploration_of(settings: ExplorationSettings, default: str) -> Exploration:
 
 
 class Player(NamedTuple):
-    """With no trees, no script and nobody outside, it plays at random."""
+    """A policy, and how it explores. By default it plays at random."""
 
-    trees: tuple[Tree, ...] = ()  # an action's value is their sum
+    policy: Policy = Policy()
     exploration: Exploration = GREEDY
-    script: str | None = None
-    outside: bool = False  # the caller of `Episode.step` chooses
+
+    @staticmethod
+    def of(*trees: Tree, exploration: Exploration = GREEDY) -> Player:
+        """The player whose score for an action is the sum of these trees."""
+        return Player(TreePolicy(trees), exploration)
+
+
+CALLER = Player(CallerPolicy())  # whoever calls `Episode.step`
 
 
 class Batch(NamedTuple):
@@ -59,6 +66,7 @@ class Batch(NamedTuple):
     patience: int | None = None  # the episode ends as a loop when a state comes up this often
     trace: bool = False
     whole_game: bool = False  # it goes on when the player's team is out
+    unlimited: bool = False  # the problem's limit on the steps of an episode does not apply; for Prolog worlds
 
 
 class Outcome(NamedTuple):
@@ -79,15 +87,6 @@ class Outcome(NamedTuple):
 class Played(NamedTuple):
     outcomes: list[Outcome]
     examples: Examples
-
-
-class Decision(NamedTuple):
-    agent: Term
-    team: Term
-    step: int
-    facts: list[Term]
-    actions: list[Term]
-    own: bool = True  # it is the player's, not an opponent's
 
 
 class Episode(Protocol):
@@ -112,12 +111,53 @@ class Episode(Protocol):
     def close(self) -> None: ...
 
 
-class World(Protocol):
+class State(NamedTuple):
+    """A state, as a `Simulator` describes it."""
+
+    facts: list[Term]
+    actions: list[Term]  # the legal ones; none if the episode is over
+    ending: Outcome | None  # if it is over: its `end`, `result` and `score`
+
+
+class Successor(NamedTuple):
+    """Where an action led, and what it paid."""
+
+    state: State
+    reward: float
+
+
+class Simulator(Protocol):
+    """A world that can be asked about any state, in any order, as a search needs.
+
+    Its answers are those of an episode that passes through the state, except that it knows no limit on steps.
+    """
+
+    def start(self, seed: int) -> State:
+        """One of the problem's starts."""
+
+    def state(self, facts: list[Term]) -> State:
+        """The state with these facts."""
+
+    def successor(self, state: State, action: int, seed: int = 0) -> Successor:
+        """An outcome of the legal action with this index. The seed decides which, where there are several."""
+
+    def key(self, state: State) -> Hashable:
+        """Equal for states with the same facts, in whatever order."""
+
+
+class World(PolicyRunner, Protocol):
+    """Plays episodes. The same batch gives the same outcomes and examples, in any process and at any time."""
+
     has_teams: bool
-    has_goal: bool
+    has_goal: bool  # it can tell when a lone agent has arrived, or when a game is over
     has_score: bool
 
-    def play(self, batch: Batch) -> Played: ...
+    @property
+    def simulator(self) -> Simulator | None:
+        """None if it can only be played from its starts."""
+
+    def play(self, batch: Batch) -> Played:
+        """Play a whole batch. No player may be the caller."""
 
     def reset(self, batch: Batch) -> Episode:
         """Start the batch's first episode."""
@@ -128,13 +168,11 @@ class World(Protocol):
     def read_states(self, path: Path) -> list[Term]:
         """The starts that a file lists."""
 
-    def count_teams(self, start: Term) -> int: ...
-
-    def advise(self, script: str, decision: Decision) -> int:
-        """The index of the action that a script takes."""
+    def count_teams(self, start: Term) -> int:
+        """How many there are in a start."""
 
 
 def selector_for(predictor: Predictor, players: Sequence[Player], seed: int, credit_decay: float) -> ActionSelector:
     predictor.make_room()
-    compiled = [(predictor.roots(player.trees), *player.exploration) for player in players]
+    compiled = [(predictor.roots(player.policy.trees), *player.exploration) for player in players]
     return ActionSelector(predictor.forest, compiled, seed % 2**64, credit_decay)

@@ -35,7 +35,10 @@ def held_out_rmse(folder: Path, config: object, policy: Path) -> float:
     problem = Problem.load(str(config))
     examples = read_examples(example_file(folder, 20_000, seed=2), problem.knowledge.module, ())
     rows, values = chosen_rows(examples)
-    return math.dist(problem.predictor.values(problem.player(policy).trees, examples, rows), values) / len(rows) ** 0.5
+    return (
+        math.dist(problem.predictor.values(problem.player(policy).policy.trees, examples, rows), values)
+        / len(rows) ** 0.5
+    )
 
 
 def peer(folder: Path) -> None:

@@ -34,7 +34,7 @@ def edited_bundle(monkeypatch):
 @pytest.mark.parametrize("policy", POLICIES, ids=lambda path: path.stem)
 def test_a_policy_opens(policy, edited_bundle):
     problem = Problem.load(None, None, policy)
-    assert problem.player(policy).trees
+    assert problem.player(policy).policy.trees
     assert not [warning for warning in problem.warnings if "has changed" in warning]
 
 

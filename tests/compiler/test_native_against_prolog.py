@@ -9,7 +9,8 @@ from random_rules import LIBRARY, UNUSUAL, RuleMaker, random_example
 from rrl.bias.modes import Bias
 from rrl.compiler.language import Language
 from rrl.logic.example_file import read_examples
-from rrl.logic.terms import Var, conjuncts, show, spell, variables
+from rrl.logic.prolog_text import show
+from rrl.logic.terms import Var, conjuncts, spell, variables
 from rrl.native.program import Code
 from rrl.native.splitter import Splitter
 from rrl.prolog.knowledge import Knowledge

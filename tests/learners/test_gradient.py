@@ -105,9 +105,9 @@ def test_trimming_keeps_only_the_tests_that_change_play(tmp_path):
         q(0)."""
     )
     problem = Problem.load("blocks-unstack.cfg")
-    [tree] = problem.player(tmp_path / "whim.pl").trees
+    [tree] = problem.player(tmp_path / "whim.pl").policy.trees
     small = trimmed(
-        tree, lambda one, episodes: problem.world.play(Batch(1, Player((one,)), episodes=episodes)).outcomes
+        tree, lambda one, episodes: problem.world.play(Batch(1, Player.of(one), episodes=episodes)).outcomes
     )
     assert (tree.leaves, [node.value for node in small.nodes if not node.test]) == (3, [1, 0])
 

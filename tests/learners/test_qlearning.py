@@ -69,7 +69,10 @@ def test_a_table_s_policy_gives_its_values_and_no_others(tmp_path) -> None:
                 table.entries[tuple(sorted(map(table.name, facts))), table.name(action)] = Entry(value, 1)
         problem.save_policy(table.tree(with_zeros=False), policy)
         expected = [value or 0 for value in values]
-        assert list(problem.predictor.values(problem.player(policy).trees, examples, all_rows(examples))) == expected
+        assert (
+            list(problem.predictor.values(problem.player(policy).policy.trees, examples, all_rows(examples)))
+            == expected
+        )
     write_examples(tmp_path / "examples.txt", examples, "")
     stock = stock_values(problem.config.problem.knowledge, policy, tmp_path / "examples.txt")
     assert list(map(float, stock)) == expected

@@ -9,7 +9,7 @@ import pytest
 from rrl.config.qlearning import TgSettings
 from rrl.experience.evaluate import evaluate
 from rrl.experience.generate import generate
-from rrl.logic.tree import P_LABELS
+from rrl.logic.leaves import P_LABELS
 from rrl.native.examples import Examples
 from rrl.parallel.workers import Workers
 from rrl.problem.problem import Problem

@@ -6,7 +6,7 @@ from pathlib import Path
 from harness import CONFIG, swipl, write_files
 
 from rrl.problem.problem import Problem
-from rrl.worlds.world import Batch, Player
+from rrl.worlds.world import CALLER, Batch
 
 BIAS = "begin(tests)\naction(say(_))\nend(tests)\n"
 RULES = """
@@ -34,6 +34,6 @@ def answer(problem: Problem, seed: int = 0) -> str:
 
 
 def paused_answer(problem: Problem, seed: int = 0) -> str:
-    episode = problem.world.reset(Batch(seed, Player(outside=True)))
+    episode = problem.world.reset(Batch(seed, CALLER))
     episode.close()
     return episode.decision.facts[0][1]

@@ -8,7 +8,7 @@ from small_worlds import answer, paused_answer, write_world
 
 import rrl as api
 from rrl.problem.problem import Problem
-from rrl.worlds.world import Batch, Player
+from rrl.worlds.world import CALLER, Batch
 
 DRAWS = [
     "answer(X) :- X is random(1 << 40).",
@@ -49,7 +49,7 @@ def test_paused_episodes_draw_apart_from_each_other_and_from_pictures(tmp_path):
     world = Problem.load(write_world(tmp_path, "", rules=WALK)).world
 
     def states(disturb):
-        episode, other = (world.reset(Batch(seed, Player(outside=True))) for seed in (1, 2))
+        episode, other = (world.reset(Batch(seed, CALLER)) for seed in (1, 2))
         for _ in range(700):  # past the end of the generator's block of 624 numbers
             episode.step(0)
             if disturb:

@@ -7,7 +7,7 @@ from harness import stock_values
 from random_problems import grown, random_problem
 
 from rrl.logic.example_file import read_examples
-from rrl.logic.tree import P_LABELS
+from rrl.logic.leaves import P_LABELS
 from rrl.policies.reader import read_policy
 from rrl.trees.rows import chosen_rows
 

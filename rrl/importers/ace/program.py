@@ -2,10 +2,10 @@
 
 from rrl.bias.naming import Namer
 from rrl.importers.ace.settings import Target
+from rrl.logic.prolog_text import clause_text
 from rrl.logic.terms import arguments_of, name_of, substitute
 from rrl.logic.tree import Tree
 from rrl.outputs import CHECKSUM_MARK
-from rrl.policies.writer import clause_text
 
 
 def program_text(tree: Tree, target: Target, namer: Namer) -> str:
@@ -16,7 +16,7 @@ def program_text(tree: Tree, target: Target, namer: Namer) -> str:
     lines.append(f"% Written by rrl, {{{CHECKSUM_MARK}}}")
     for index, body in tree.rules():
         leaf, goals = tree.nodes[index], substitute(body, namer.names(body))
-        value = tree.labels[int(leaf.value)] if tree.labels else float(leaf.value)
+        value = tree.leaf.term(leaf.value)
         head = (name, *(arguments_of(goals[0]) if has_key else ()), value)
         lines.append(clause_text(head, [*goals[has_key:], "!"] if goals[has_key:] else []))
         right = f"{leaf.sums[int(leaf.value)]:.0f} of " if tree.labels else ""

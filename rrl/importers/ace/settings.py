@@ -7,7 +7,8 @@ from typing import NamedTuple
 from rrl.config.config import Config, Entry, make_config
 from rrl.errors import InputError, place, suggestion
 from rrl.files import read_text
-from rrl.logic.terms import Term, Var, arguments_of, name_of, rewrite, show, signature, spell
+from rrl.logic.prolog_text import show
+from rrl.logic.terms import Term, Var, arguments_of, name_of, rewrite, signature, spell
 from rrl.prolog import engine
 from rrl.prolog.knowledge import Knowledge
 from rrl.prolog.reading import read_clauses

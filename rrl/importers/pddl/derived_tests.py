@@ -1,13 +1,16 @@
 """The tests that a domain gives rise to, with their Prolog clauses."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from rrl.importers.pddl.clauses import clause, paragraphs, quoted, term
+from rrl.bias.derived import Relation
+from rrl.bias.modes import Threshold
 from rrl.importers.pddl.dynamics import placeholders
 from rrl.importers.pddl.evidence import Evidence
 from rrl.importers.pddl.names import Names
+from rrl.logic.prolog_text import clause, paragraphs, quoted, term
 
+COST = "Cost"  # the type of numbers
 HEADER = """\
 % The tests derived from the domain. For a predicate p:
 %   goal_p   the goal asks for it (goal_not_p: for its negation)
@@ -16,17 +19,12 @@ HEADER = """\
 % unfinished(X) holds if X is the first argument of an open goal."""
 
 
-@dataclass(frozen=True)
-class DerivedTest:
-    name: str
-    types: tuple[str, ...]
+class DerivedTest(NamedTuple):
+    """A test of an imported domain: how a bias may use it, with PDDL's names for types, and its Prolog."""
+
+    relation: Relation
     clauses: str
     offered: bool = True  # in the bias; the others are there for users' own tests
-    varies: bool = False  # whether it is worth asking if it holds of anything at all
-    single: bool = False  # it holds of at most one object, so it can name that object
-    negated: bool = False  # its negation is offered too
-    numeric: bool = False  # a cost follows the typed arguments
-    narrows: bool = False  # a type test, of use only on a variable of a wider type
 
 
 def derive_tests(names: Names, evidence: Evidence) -> list[DerivedTest]:
@@ -43,13 +41,13 @@ def derive_tests(names: Names, evidence: Evidence) -> list[DerivedTest]:
     tests += _unfinished(names, evidence, goals)
     for name, types in domain.functions.items():
         clauses = _table_test(names.function[name], names.function_table[name], len(types) + 1)
-        tests.append(DerivedTest(names.function[name], types, clauses, numeric=True))
+        tests.append(DerivedTest(Relation(names.function[name], types, (Threshold(COST),)), clauses))
     for name in domain.parents:
         clauses = _table_test(names.type[name], names.type_table[name], 1)
-        tests.append(DerivedTest(names.type[name], (name,), clauses, narrows=True))
+        tests.append(DerivedTest(Relation(names.type[name], (name,), narrows=True), clauses))
     for name, type_name in domain.constants.items():
         clauses = clause(term(names.constant[name], "X", "E"), [f"X = {quoted(name)}"])
-        tests.append(DerivedTest(names.constant[name], (type_name,), clauses, single=True))
+        tests.append(DerivedTest(Relation(names.constant[name], (type_name,), single=True), clauses))
     return tests
 
 
@@ -67,11 +65,13 @@ def _predicate(name: str, names: Names, evidence: Evidence) -> DerivedTest:
     # A property's negation is needed to ask for some object without it. Its open form may be just that.
     negated = len(types) == 1 and not evidence.wanted_of_all(name, True)
     if name not in evidence.domain.fluents:
-        return DerivedTest(test, types, _table_test(test, names.static_table[name], len(types)), negated=negated)
+        return DerivedTest(
+            Relation(test, types, negated=negated), _table_test(test, names.static_table[name], len(types))
+        )
     variables = placeholders(len(types))
     clauses = clause(term(test, *variables, "E"), [term("member", term(test, *variables), "E")])
     single = len(types) == 1 and evidence.is_functional(name, [])
-    return DerivedTest(test, types, clauses, varies=True, single=single, negated=negated)
+    return DerivedTest(Relation(test, types, varies=True, single=single, negated=negated), clauses)
 
 
 def _goal_forms(
@@ -81,11 +81,11 @@ def _goal_forms(
     goal, still_open = names.goal[positive][name], names.open[positive][name]
     asked = (name, positive) in goals
     clauses = _table_test(goal, names.goal_table[positive][name], len(types))
-    yield DerivedTest(goal, types, clauses, offered=asked and not evidence.wanted_of_all(name, positive))
+    yield DerivedTest(Relation(goal, types), clauses, offered=asked and not evidence.wanted_of_all(name, positive))
     arguments = [*placeholders(len(types)), "E"]
     holds = term(names.predicate[name], *arguments)
     clauses = clause(term(still_open, *arguments), [term(goal, *arguments), f"\\+ {holds}" if positive else holds])
-    yield DerivedTest(still_open, types, clauses, offered=asked, varies=len(goals) > 1)
+    yield DerivedTest(Relation(still_open, types, varies=len(goals) > 1), clauses, offered=asked)
 
 
 def _closures(name: str, names: Names, evidence: Evidence) -> Iterator[DerivedTest]:
@@ -102,7 +102,7 @@ def _closures(name: str, names: Names, evidence: Evidence) -> Iterator[DerivedTe
 def _closure(name: str, step: str, types: tuple[str, ...], offered: bool) -> DerivedTest:
     head = f"{name}(X, Y, E)"
     one_step, several = clause(head, [f"{step}(X, Y, E)"]), clause(head, [f"{step}(X, Z, E)", f"{name}(Z, Y, E)"])
-    return DerivedTest(name, types, f":- table {name}/3.\n{one_step}\n{several}", offered)
+    return DerivedTest(Relation(name, types), f":- table {name}/3.\n{one_step}\n{several}", offered)
 
 
 def _unfinished(names: Names, evidence: Evidence, goals: list[tuple[str, bool]]) -> Iterator[DerivedTest]:
@@ -118,4 +118,4 @@ def _unfinished(names: Names, evidence: Evidence, goals: list[tuple[str, bool]])
         others = ["_"] * (len(domain.predicates[name]) - 1)
         clauses.append(clause("unfinished(X, E)", [term(names.open[positive][name], "X", *others, "E")]))
     common = (name for name in domain.lineage(shared[0]) if all(name in domain.lineage(other) for other in shared))
-    yield DerivedTest("unfinished", (next(common),), "\n".join(clauses), negated=True)
+    yield DerivedTest(Relation("unfinished", (next(common),), negated=True), "\n".join(clauses))

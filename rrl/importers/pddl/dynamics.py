@@ -1,10 +1,10 @@
 """The knowledge base's main file: a domain's tables, actions, goal and reward."""
 
-from rrl.importers.pddl.clauses import clause, listed, number, paragraphs, term
 from rrl.importers.pddl.evidence import Evidence
 from rrl.importers.pddl.model import Action, Domain
 from rrl.importers.pddl.names import Names, Schema
 from rrl.importers.pddl.preconditions import pre_clause
+from rrl.logic.prolog_text import clause, listed, number, paragraphs, term
 
 LIBRARIES = ("apply", "assoc", "lists", "ordsets", "pairs")
 

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
-from rrl.authoring.scaffold import write_folder
+from rrl.bias.writer import bias_text
 from rrl.errors import InputError
 from rrl.files import read_text
-from rrl.importers.pddl.bias import bias_text
-from rrl.importers.pddl.clauses import paragraphs
+from rrl.importers.pddl.bias import domain_bias
 from rrl.importers.pddl.derived_tests import derive_tests, tests_text
 from rrl.importers.pddl.domain_reader import read_domain
 from rrl.importers.pddl.dynamics import dynamics_text
@@ -17,6 +16,8 @@ from rrl.importers.pddl.evidence import Evidence
 from rrl.importers.pddl.names import Names, unused
 from rrl.importers.pddl.task_facts import start_state, task_clauses
 from rrl.importers.pddl.task_reader import read_task
+from rrl.logic.prolog_text import paragraphs
+from rrl.outputs import write_folder
 
 DOMAIN_COPY = "domain.pddl"
 
@@ -65,7 +66,9 @@ def _contents(domain_path: Path, task_paths: Sequence[Path]) -> dict[str, str]:
         DOMAIN_COPY: read_text(domain_path),
         **included,
         "domain.pl": dynamics_text(names, evidence, list(included)),
-        "domain.bias": bias_text(domain, names, tests),
+        "domain.bias": bias_text(
+            domain_bias(domain, names, tests), f"The tests that a policy for {domain.name} may use."
+        ),
         "tasks.states": "".join(start_state(task, task_id, domain, names) + "\n" for task_id, task in tasks.items()),
         # Last, so that a folder with a config is whole.
         "problem.cfg": CONFIG,

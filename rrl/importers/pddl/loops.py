@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from rrl.experience.stepping import choice_of
 from rrl.logic.terms import Items, Term
+from rrl.policies.policy import Decision, Policy
 from rrl.problem.problem import Problem
 from rrl.prolog import engine
-from rrl.worlds.world import SOLO, Batch, Episode, Outcome, Player
+from rrl.worlds.world import SOLO, Outcome, State
 
 
 class Move(NamedTuple):
@@ -25,17 +25,17 @@ class Move(NamedTuple):
 class Node:
     """A state, with the policy's best actions by their indices among the legal ones."""
 
-    facts: tuple[Term, ...]
+    state: State
     best: list[tuple[int, Term]]
-    ending: Outcome | None
     moves: dict[int, Move] = field(default_factory=dict)
 
 
 class PolicyGraph:
     """The states that a policy has met in one task. Each move is worked out once, so going round again costs little."""
 
-    def __init__(self, problem: Problem, player: Player) -> None:
-        self._problem, self._player = problem, player
+    def __init__(self, problem: Problem, policy: Policy) -> None:
+        assert problem.world.simulator
+        self._problem, self._policy, self._simulator = problem, policy, problem.world.simulator
         self._nodes: dict[tuple[Term, ...], Node] = {}
         self._facts: dict[Term, Term] = {}  # one copy of each
         self._tied_states = 0
@@ -44,10 +44,10 @@ class PolicyGraph:
         """The outcome of the whole episode."""
         module = self._problem.knowledge.module
         engine.use_module(Path(__file__).with_name("solving.pl"))
-        episode = self._open(engine.call("rrl_solving", "state_after", module, start, Items(so_far.trace)))
-        node, chance = self._node(episode), random.Random(seed)
+        facts = engine.call("rrl_solving", "state_after", module, start, Items(so_far.trace))
+        node, chance = self._node(self._simulator.state(facts)), random.Random(seed)
         trace, total, end, next_check = list(so_far.trace), so_far.total_reward, "limit", 1
-        while not node.ending and len(trace) < most_steps and self._tied_states <= most_tied_states:
+        while not node.state.ending and len(trace) < most_steps and self._tied_states <= most_tied_states:
             if len(trace) - so_far.steps == next_check:
                 next_check *= 2
                 if _is_trapped(node):
@@ -57,31 +57,27 @@ class PolicyGraph:
             node, reward = node.moves.get(index) or self._move(node, index)
             trace.append(action)
             total += reward
-        last = node.ending or so_far._replace(end=end, score=engine.call(module, "score", Items(node.facts)))
+        last = node.state.ending or so_far._replace(
+            end=end, score=engine.call(module, "score", Items(node.state.facts))
+        )
         return last._replace(steps=len(trace), total_reward=total, size=so_far.size, trace=trace)
 
-    def _open(self, facts: Term) -> Episode:
-        return self._problem.world.reset(Batch(0, Player(outside=True), starts=(Items(facts),)))
-
     def _move(self, node: Node, index: int) -> Move:
-        episode = self._open(node.facts)
-        episode.step(index)
-        reward = episode.paid().get(SOLO, 0.0)
-        node.moves[index] = Move(self._node(episode), reward)
+        state, reward = self._simulator.successor(node.state, index)
+        node.moves[index] = Move(self._node(state), reward)
         return node.moves[index]
 
-    def _node(self, episode: Episode) -> Node:
-        """Of the episode's state. This closes the episode."""
-        facts = tuple(self._facts.setdefault(fact, fact) for fact in episode.views()[SOLO][1])
-        episode.close()
+    def _node(self, state: State) -> Node:
+        # An imported problem keeps its facts in order, so they serve as a key, and share memory with the state.
+        facts = tuple(self._facts.setdefault(fact, fact) for fact in state.facts)
         if facts not in self._nodes:
             best: list[tuple[int, Term]] = []
-            if decision := episode.decision:
-                values = choice_of(self._problem, self._player, decision, 0).values or [0] * len(decision.actions)
-                most = max(values)
-                best = [(index, action) for index, action in enumerate(decision.actions) if values[index] == most]
+            if state.actions:
+                scores = self._policy.scores(self._problem, Decision(SOLO, SOLO, 0, state.facts, state.actions))
+                most = max(scores)
+                best = [(index, action) for index, action in enumerate(state.actions) if scores[index] == most]
             self._tied_states += len(best) > 1
-            self._nodes[facts] = Node(facts, best, episode.outcome)
+            self._nodes[facts] = Node(State(list(facts), [], state.ending), best)
         return self._nodes[facts]
 
 

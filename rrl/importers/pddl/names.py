@@ -5,8 +5,8 @@ from functools import cache
 from importlib.resources import files
 from itertools import count
 
-from rrl.importers.pddl.clauses import OPERATORS, quoted, term
 from rrl.importers.pddl.model import Action, Atom, Domain
+from rrl.logic.prolog_text import OPERATORS, quoted, term
 
 INTERFACE = frozenset(
     {"pre", "delta", "initial_state", "goal", "winner", "failure", "reward", "r", "at_limit", "score", "begin_turn"}

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from rrl.importers.pddl.clauses import clause, listed, term
 from rrl.importers.pddl.evidence import Evidence
 from rrl.importers.pddl.model import EQUALS, Action, Atom, Domain, is_variable
 from rrl.importers.pddl.names import Names, Schema
+from rrl.logic.prolog_text import clause, listed, term
 
 
 class Source(Enum):

@@ -59,7 +59,7 @@ class Tasks:
         """The workers must be those of `self.problem`."""
         player = self.problem.player(policy)
         # A script does not say which other actions it might have taken, so its loops cannot be proved.
-        patience = None if player.script else _VISITS
+        patience = _VISITS if player.policy.shows_ties else None
         batch = Batch(derive_seed(seed, "tasks"), player, episodes=1, patience=patience, trace=True)
         batches = [batch._replace(starts=(read_term(task.start, None, None, "user"),)) for task in self._translated]
         attempts = []
@@ -76,7 +76,7 @@ class Tasks:
             return outcome
         usual = self.problem.config.problem.max_steps or 0
         tied_states = self._given_limit or max(usual - outcome.steps, _BASE_STEPS)
-        graph = PolicyGraph(self.problem, batch.player)
+        graph = PolicyGraph(self.problem, batch.player.policy)
         return graph.go_on(batch.starts[0], outcome, batch.seed, self._given_limit or _MOST_STEPS, tied_states)
 
 

@@ -1,8 +1,8 @@
 """One task in Prolog: the tables of what never changes in it, and its start."""
 
-from rrl.importers.pddl.clauses import listed, number, quoted, term
 from rrl.importers.pddl.model import EQUALS, Domain, Task
 from rrl.importers.pddl.names import Names
+from rrl.logic.prolog_text import listed, number, quoted, term
 
 
 def task_clauses(task: Task, task_id: str, domain: Domain, names: Names) -> str:

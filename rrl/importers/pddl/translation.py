@@ -8,13 +8,13 @@ from pathlib import Path
 
 from rrl.errors import InputError
 from rrl.files import read_text
-from rrl.importers.pddl.clauses import number
 from rrl.importers.pddl.domain_reader import read_domain
 from rrl.importers.pddl.folder import DOMAIN_COPY
 from rrl.importers.pddl.model import Action, Atom, Task
 from rrl.importers.pddl.names import Names
 from rrl.importers.pddl.task_facts import start_state, task_clauses
 from rrl.importers.pddl.task_reader import read_task
+from rrl.logic.prolog_text import number
 
 # In Prolog's spelling: ("sail", "loc1", "loc2"), or the name alone for an action without arguments.
 GroundAction = str | tuple[str, ...]

@@ -10,7 +10,8 @@ from rrl.native.criterion import Measure
 from rrl.native.examples import Examples
 from rrl.trees.builder import TreeBuilder
 from rrl.trees.learner import TreeLearner
-from rrl.trees.split_search import Criterion
+from rrl.trees.objectives import Objective
+from rrl.trees.split_search import Criterion, SplitSearch
 
 SHARPNESS = 3.0
 PASSES, FINAL_PASSES = 4, 20
@@ -18,28 +19,44 @@ PASSES, FINAL_PASSES = 4, 20
 
 def distil(tree_learner: TreeLearner, pool: Examples, scores: Floats, most_leaves: int) -> Iterator[Tree]:
     """The student at every size, smallest first."""
-    decisions = Decisions(pool)
-    teacher = decisions.softmax(SHARPNESS * scores)
-    search = tree_learner.search(pool, decisions.rows)
-    search.set_statistics([teacher, teacher])
-    builder = TreeBuilder(search, Criterion(Measure.IMITATION), tree_learner.limits(len(teacher), most_leaves))
-    builder.split_by_action()
-    leaf_of: Ints = np.zeros(len(teacher), dtype=np.int32)
-    values: Floats = np.zeros(1)
-    while True:
-        known = len(values)
-        values = np.pad(values, (0, len(builder.nodes) - known))
+    objective = Distillation(pool, scores)
+    builder = tree_learner.start(pool, objective.decisions.rows, objective, most_leaves)
+    yield objective.tree(builder)
+    while builder.grow():
+        yield objective.tree(builder)
+
+
+class Distillation(Objective):
+    """Imitation of a teacher's scores: a split is worth the fall in the cross-entropy between the two softmax policies.
+
+    A row's statistics are the probabilities that the student and the teacher give its action. The student's depend on
+    all the leaves, so `tree` must be called after every split: it fits the values again, and renews the statistics.
+    """
+
+    criterion = Criterion(Measure.IMITATION)
+    splits_by_action = True
+
+    def __init__(self, pool: Examples, scores: Floats) -> None:
+        self.decisions = Decisions(pool)
+        self._teacher = self.decisions.softmax(SHARPNESS * scores)
+        self._leaf_of: Ints = np.zeros(len(scores), dtype=np.int32)  # by row
+        self._values: Floats = np.zeros(1)  # by node
+
+    def set_statistics(self, search: SplitSearch) -> None:
+        search.set_statistics([self._teacher, self._teacher])
+
+    def tree(self, builder: TreeBuilder) -> Tree:
+        known = len(self._values)
+        values = np.pad(self._values, (0, len(builder.nodes) - known))
         for index, node in enumerate(builder.nodes):
             for child in (node.yes, node.no) if node.yes >= known else ():
-                values[child] = values[index]
-                branch = builder.nodes[child].branch
-                leaf_of[np.asarray(search.splitter.indices(branch.start, branch.stop))] = child
-        fit = _LeafFit(decisions, leaf_of, teacher)
-        values = fit.improved(values, PASSES)
-        yield builder.tree(fit.improved(values, FINAL_PASSES).round(4).tolist())
-        builder.restate([fit.probabilities(values), teacher])
-        if not builder.grow():
-            return
+                values[child], rows = values[index], builder.nodes[child].rows
+                self._leaf_of[np.asarray(builder.search.splitter.indices(rows.start, rows.stop))] = child
+        fit = _LeafFit(self.decisions, self._leaf_of, self._teacher)
+        self._values = fit.improved(values, PASSES)
+        tree = builder.tree(fit.improved(self._values, FINAL_PASSES).round(4).tolist())
+        builder.restate([fit.probabilities(self._values), self._teacher])
+        return tree
 
 
 class _LeafFit:

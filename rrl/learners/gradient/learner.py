@@ -16,6 +16,7 @@ from rrl.learners.learner import Learner, Metrics, State
 from rrl.logic.tree import Node, Tree
 from rrl.native.choice import Strategy
 from rrl.native.examples import Examples
+from rrl.trees.objectives import PolicyGradient
 from rrl.trees.rows import all_rows
 from rrl.worlds.world import Batch, Exploration, Outcome, Player
 
@@ -108,7 +109,7 @@ class Gradient(Learner[GradientState]):
         state, settings = self.state, self.config.gradient
         quota = max((self.boosting_budget - state.decisions) // (self.rounds - state.boosted), 0)
         max_size = state.sizes[min(state.admitted, len(state.sizes)) - 1] if state.admitted < len(state.sizes) else None
-        player = Player(tuple(state.trees), SAMPLING)
+        player = Player.of(*state.trees, exploration=SAMPLING)
         outcomes, examples = self.play(player, list(self.rivals.values()), quota, max_size=max_size)
         metrics = self.measure(outcomes)
         if self.problem.language.bias.critic and len(examples):
@@ -117,7 +118,8 @@ class Gradient(Learner[GradientState]):
             examples.set_column("credit", critic.advantages(weights))
         if len(examples) and (rows := gradient_rows(examples, settings.entropy)).gradients.any():
             tree_learner = replace(self.tree_learner, settings=replace(self.config.induction, max_leaves=None))
-            state.trees.append(tree_learner.gradient(examples, *rows, settings.tree_leaves, settings.step_size))
+            objective = PolicyGradient(rows.gradients, rows.curvatures, settings.step_size, tree_learner.settings)
+            state.trees.append(tree_learner.grow(examples, rows.rows, objective, settings.tree_leaves))
         state.boosted += 1
         if state.sizes:
             state.admitted = curriculum.admitted_after(
@@ -154,7 +156,7 @@ class Gradient(Learner[GradientState]):
         state.students.append(sizes)
         # The states that its own mistakes lead to teach the next student.
         quota = int(self.steps * PRACTICE_SHARE / settings.students)
-        outcomes, examples = self.play(Player((sizes[-1],)), self.named_rivals(), quota, patience=self.patience())
+        outcomes, examples = self.play(Player.of(sizes[-1]), self.named_rivals(), quota, patience=self.patience())
         self.add_to_pool(examples, settings.pool // settings.students + 1)
         metrics = self.account([outcome for group in outcomes for outcome in group])
         if len(state.students) == settings.students:
@@ -179,7 +181,7 @@ class Gradient(Learner[GradientState]):
 
         def play(tree: Tree, episodes: int) -> list[Outcome]:
             left = self.steps - state.decisions
-            batch = self.batch(Player((tree,)), None, "trim")._replace(episodes=episodes, patience=self.patience())
+            batch = self.batch(Player.of(tree), None, "trim")._replace(episodes=episodes, patience=self.patience())
             outcomes = self.problem.world.play(batch._replace(most_decisions=left)).outcomes if left > 0 else []
             self.account(outcomes)
             return outcomes
@@ -201,7 +203,7 @@ class Gradient(Learner[GradientState]):
             fair = max(fair // 2, 1)  # the rest is better spent on trimming the winner
         episodes = max(round(fair / max(state.episode_length, 1) / 2), 1) * 2
         most = min(3 * fair, left // count)
-        players = [Player((entrant.tree,)) for entrant in state.entrants]
+        players = [Player.of(entrant.tree) for entrant in state.entrants]
         results = self.workers.play(
             self.batch(player, rival, "race", index)._replace(
                 episodes=episodes, most_decisions=most, patience=self.patience()

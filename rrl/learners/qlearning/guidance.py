@@ -10,10 +10,11 @@ from rrl.experience.stepping import choice_of
 from rrl.logic.example_file import read_examples
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
+from rrl.policies.policy import Decision
 from rrl.problem.problem import Problem
 from rrl.seeds import derive_seed
 from rrl.trees.learner import TreeLearner
-from rrl.worlds.world import Batch, Decision, Exploration, Played, Player
+from rrl.worlds.world import CALLER, Batch, Exploration, Played, Player
 
 
 class Guidance:
@@ -38,10 +39,10 @@ class Guidance:
     def _bootstrap(self) -> Tree | None:
         if not self.settings.bootstrap:
             return None
-        trees = self._problem.player(self.settings.bootstrap).trees
-        if not trees:
+        tree = self._problem.player(self.settings.bootstrap).policy.tree
+        if tree is None:
             raise self._problem.config.error("guidance.bootstrap", "this must be a tree; use guidance.policy instead")
-        return trees[0]
+        return tree
 
     def _clone(self) -> Player | None:
         """A player that imitates recorded games: what was chosen is optimal, and the rest is not."""
@@ -55,7 +56,7 @@ class Guidance:
             raise self._problem.config.error("guidance.examples", "none of its decisions had a choice of actions")
         # Other actions may be as good as the chosen one, so leaves keep the share chosen rather than a label.
         tree_learner = TreeLearner(self._problem.language, InductionSettings(significance=0.01))
-        return Player((tree_learner.regression(examples, rows, np.isin(rows, decisions.chosen).astype(float)),))
+        return Player.of(tree_learner.regression(examples, rows, np.isin(rows, decisions.chosen).astype(float)))
 
     @property
     def asks(self) -> bool:
@@ -79,7 +80,7 @@ class Guidance:
         )
         while spent < min(batch.decisions or most, most) and len(played.outcomes) != batch.episodes:
             seed = derive_seed(batch.seed, len(played.outcomes))
-            paused = batch._replace(seed=seed, player=Player(outside=True), most_decisions=most - spent)
+            paused = batch._replace(seed=seed, player=CALLER, most_decisions=most - spent)
             episode = self._problem.world.reset(paused)
             while decision := episode.decision:
                 unsure = self._is_unsure(batch.player, decision)
@@ -96,5 +97,5 @@ class Guidance:
         """True if the tree values all actions alike, or its favourite rests on few examples."""
         if len(decision.actions) == 1:
             return False
-        _, tree, values, leaf = choice_of(self._problem, Player(player.trees), decision, 0)[:4]
+        _, tree, values, leaf = choice_of(self._problem, Player(player.policy), decision, 0)[:4]
         return tree is None or min(values) == max(values) or tree.nodes[leaf].examples < self.settings.experience

@@ -100,7 +100,9 @@ class QLearner[Q: QState](Learner[Q]):
 
     def explorer(self) -> Player:
         tree, exploration = self.current_tree(), scheduled(self.exploration, self.settings.schedule, self.elapsed())
-        return Player((tree if tree is self.guidance.bootstrap else with_bonus(tree, self.settings),), exploration)
+        return Player.of(
+            tree if tree is self.guidance.bootstrap else with_bonus(tree, self.settings), exploration=exploration
+        )
 
     def play(self) -> tuple[Played, float]:
         """A round's episodes, and the share of their decisions that the guide made."""

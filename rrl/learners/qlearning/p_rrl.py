@@ -3,7 +3,8 @@
 from rrl.experience.transitions import Transitions
 from rrl.learners.qlearning.learner import keys
 from rrl.learners.qlearning.q_rrl import QRrl
-from rrl.logic.tree import P_LABELS, Tree
+from rrl.logic.leaves import P_LABELS
+from rrl.logic.tree import Tree
 
 
 class PRrl(QRrl):

@@ -4,7 +4,8 @@ from rrl.experience.transitions import Transitions
 from rrl.learners.learner import Metrics
 from rrl.learners.qlearning.learner import keys
 from rrl.learners.qlearning.q_tg import FEWEST_ROWS, QTg
-from rrl.logic.tree import P_LABELS, Tree
+from rrl.logic.leaves import P_LABELS
+from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.trees.tg import Tg
 

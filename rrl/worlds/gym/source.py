@@ -25,7 +25,7 @@ from rrl.worlds.gym.modules import UserModules
 from rrl.worlds.gym.seeding import GlobalRandom, seed_generators, seed_globals
 from rrl.worlds.gym.success import success_rule
 
-Environment = gymnasium.Env[Any, Any]
+GymEnv = gymnasium.Env[Any, Any]
 # For draws made while loading and constructing, so that a random maze is the same in training and in evaluation.
 _MAKING_SEED = 0
 _BINS = 5
@@ -124,7 +124,7 @@ class GymSource:
         except SLIPS as error:
             raise self._slip("cannot be made", error, f"; check {module}, and that Python can find it") from None
 
-    def make(self, **options: Any) -> Environment:
+    def make(self, **options: Any) -> GymEnv:
         """Another copy of the environment, whatever has been registered under its name since."""
         latest = dict(gymnasium.registry)
         gymnasium.registry.update(self._registry)
@@ -135,7 +135,7 @@ class GymSource:
             gymnasium.registry.clear()
             gymnasium.registry.update(latest)
 
-    def _make(self, **options: Any) -> Environment:
+    def _make(self, **options: Any) -> GymEnv:
         limit = self._config.problem.max_steps
         options |= {"max_episode_steps": limit, "disable_env_checker": True}
         options |= {name: _python_value(text) for name, text in self._config.parameters.items()}
@@ -245,7 +245,7 @@ class GymSource:
     def command(self, action: Term) -> Any:
         return self._finite.command(self._values_of[action])
 
-    def seed(self, environment: Environment, seed: int) -> None:
+    def seed(self, environment: GymEnv, seed: int) -> None:
         """Seed the generators that a reset may miss."""
         seed_globals(seed)
         bare = environment.unwrapped
@@ -258,14 +258,14 @@ class GymSource:
                 if isinstance(space := getattr(layer, name, None), spaces.Space):
                     space.seed(int(sequence.generate_state(1)[0]))
 
-    def reset(self, environment: Environment, seed: int) -> StepResult:
+    def reset(self, environment: GymEnv, seed: int) -> StepResult:
         try:
             observation, info = environment.reset(seed=seed)
             return StepResult(observation, _checked(info))
         except SLIPS as error:
             raise self._slip(f"failed in reset(seed={seed})", error) from None
 
-    def step(self, environment: Environment, action: Term) -> StepResult:
+    def step(self, environment: GymEnv, action: Term) -> StepResult:
         try:
             observation, reward, terminated, truncated, info = environment.step(self.command(action))
             said = _first_in(_checked(info), _SUCCESS_NAMES)
@@ -277,20 +277,20 @@ class GymSource:
             raise self._error(f"paid the reward {reward}; rewards must be finite")
         return result
 
-    def render(self, environment: Environment) -> str:
+    def render(self, environment: GymEnv) -> str:
         try:
             return str(environment.render())
         except SLIPS as error:
             raise self._slip("failed in render()", error) from None
 
-    def close(self, environment: Environment) -> None:
+    def close(self, environment: GymEnv) -> None:
         try:
             environment.close()
         except SLIPS as error:
             raise self._slip("failed in close()", error) from None
 
 
-def _layers(environment: Environment) -> list[Environment]:
+def _layers(environment: GymEnv) -> list[GymEnv]:
     """The wrappers from the outside in, and then the bare environment."""
     return [environment, *(_layers(environment.env) if isinstance(environment, gymnasium.Wrapper) else ())]
 

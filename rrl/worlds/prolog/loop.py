@@ -11,10 +11,11 @@ from rrl.logic.terms import Term, signature
 from rrl.native import foreign
 from rrl.native.selector import ActionSelector
 from rrl.native.terms import Refusal
+from rrl.policies.policy import Decision
 from rrl.prolog import engine
 from rrl.prolog.knowledge import SEEDS, Knowledge
 from rrl.trees.predictor import Predictor
-from rrl.worlds.world import SOLO, Batch, Decision, Outcome, Played, Player, selector_for
+from rrl.worlds.world import SOLO, Batch, Outcome, Played, selector_for
 
 _UNLIMITED = SEEDS
 # Decisions an episode when the config is silent: so many, and so many more for each fact of the start.
@@ -60,7 +61,7 @@ class EpisodeLoop:
             recording and batch.opponent is None,
             *[recording and kind == "agent" and config.teams.learner == name for kind, name, _ in batch.seats],
         ]
-        terms = [("player", number, _kind(player), records[number]) for number, player in enumerate(players)]
+        terms = [("player", number, player.policy.term, records[number]) for number, player in enumerate(players)]
         notes = {
             "trace": batch.trace,
             ("patience", batch.patience): batch.patience,
@@ -74,7 +75,7 @@ class EpisodeLoop:
             "seed": batch.seed % SEEDS,
             "modes": self._modes,
             "rounds": rounds if self.has_teams else _UNLIMITED,
-            "limit": ("limit", *self._limit(batch.training)),
+            "limit": ("limit", *((_UNLIMITED, 0) if batch.unlimited else self._limit(batch.training))),
             "episodes": "none" if batch.episodes is None else batch.episodes,
             "decisions": min(batch.decisions or _UNLIMITED, most),
             "most_decisions": most,
@@ -178,8 +179,9 @@ class PrologEpisode:
         engine.call("rrl_batches", "abandon", self._number)
 
 
-def _kind(player: Player) -> Term:
-    return "outside" if player.outside else ("script", player.script) if player.script else "policy"
+def script_advice(world: Term, script: str, decision: Decision) -> int:
+    """The index of the action that a script of the knowledge base takes."""
+    return int(engine.call("rrl_batches", "advise", world, script, decision.facts, decision.actions))
 
 
 def _outcome(term: Term) -> Outcome:

@@ -9,12 +9,14 @@ from rrl.errors import InputError
 from rrl.files import read_text
 from rrl.logic.terms import Term, is_ground, signature
 from rrl.native.reader import RESERVED
+from rrl.policies.policy import Decision
 from rrl.prolog import engine
 from rrl.prolog.knowledge import SEEDS
 from rrl.prolog.reading import entries, read_term
 from rrl.trees.predictor import Predictor
-from rrl.worlds.prolog.loop import EpisodeLoop, PrologEpisode, load_loop
-from rrl.worlds.world import Batch, Decision, Played
+from rrl.worlds.prolog.loop import EpisodeLoop, PrologEpisode, load_loop, script_advice
+from rrl.worlds.prolog.simulator import PrologSimulator
+from rrl.worlds.world import Batch, Played
 
 _SIZE_SAMPLE = 100
 # Example files keep begin/1 and end/1 only for model(N), so a state may have others.
@@ -42,6 +44,7 @@ class PrologWorld:
         self._loop = EpisodeLoop(
             config, knowledge, self._term, predictor, own_rewards="reward" in hooks or "r" in hooks
         )
+        self.predictor, self.simulator = predictor, None if has_teams else PrologSimulator(self.reset)
         self._sizes: list[int] = []
         if config.problem.initial_states:
             starts = self.read_states(config.problem.initial_states)
@@ -106,7 +109,7 @@ class PrologWorld:
         return PrologEpisode(self._loop, batch._replace(episodes=1))
 
     def advise(self, script: str, decision: Decision) -> int:
-        return int(engine.call("rrl_batches", "advise", self._term, script, decision.facts, decision.actions))
+        return script_advice(self._term, script, decision)
 
 
 def _has_end_test(language: Language) -> bool:

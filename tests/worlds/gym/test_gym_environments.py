@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from rrl.errors import InputError
 from rrl.problem.problem import Problem
 from rrl.worlds.gym.actions import FiniteActions
-from rrl.worlds.world import Batch, Player
+from rrl.worlds.world import CALLER, Batch
 
 BASE = """
 import random
@@ -125,7 +125,7 @@ def test_a_mask_allows_what_gymnasium_samples(space_and_mask):
 
 
 def follow(problem, choose, start=0):
-    episode = problem.world.reset(Batch(0, Player(outside=True), starts=(start,)))
+    episode = problem.world.reset(Batch(0, CALLER, starts=(start,)))
     while episode.decision:
         episode.step(choose(episode.decision))
     return episode.outcome
@@ -253,7 +253,7 @@ def test_the_advice_for_continuous_actions_works_as_written():
     write_files(Path(), {"binned.py": textwrap.dedent(str(refusal.value).partition("\n")[2])})
     for values, steps in [({}, 200), ({"problem.max_steps": 250, "parameters.g": 9}, 250)]:
         problem = stock("Binned-v0", **{"problem.facts": "binned.py"}, **values)
-        assert (len(problem.source.actions), outcomes(problem)[0].steps) == (5, steps)
+        assert (len(problem.environment.actions), outcomes(problem)[0].steps) == (5, steps)
         assert follow(problem, path(0)).steps == steps
 
 
@@ -285,7 +285,7 @@ def test_the_users_own_files_are_listed(tmp_path, monkeypatch):
         "library/far/names.py": "NAME = 'here'",
     }
     write_files(tmp_path, files)
-    listed = {str(path.relative_to(tmp_path)) for path in Problem.load(config).source.other_files()}
+    listed = {str(path.relative_to(tmp_path)) for path in Problem.load(config).environment.source.other_files()}
     assert listed == {"envs.py", *files} - {"facts.py", "unused.py"}
 
 

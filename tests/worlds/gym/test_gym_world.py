@@ -17,7 +17,7 @@ from rrl.learners.registry import ALGORITHMS
 from rrl.native.backup import back_up
 from rrl.problem.problem import Problem
 from rrl.worlds.gym.facts import default_facts
-from rrl.worlds.world import Batch, Player
+from rrl.worlds.world import CALLER, Batch
 
 # It pays 1 a step for ever, so its value shows whether a cut is taken for an end.
 TREADMILL = """
@@ -163,7 +163,7 @@ def test_limits_and_budgets():
 
 
 def test_an_action_mask_gives_the_legal_actions():
-    episode = Problem.load(configure("Taxi-v4")).world.reset(Batch(0, Player(outside=True), starts=(3,)))
+    episode = Problem.load(configure("Taxi-v4")).world.reset(Batch(0, CALLER, starts=(3,)))
     observation, info = gymnasium.make("Taxi-v4").reset(seed=3)
     assert episode.decision.facts == [("obs", observation)]
     assert episode.decision.actions == [("act", action) for action in np.flatnonzero(info["action_mask"])]

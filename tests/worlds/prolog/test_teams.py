@@ -8,7 +8,7 @@ from rrl.experience.generate import generate
 from rrl.experience.stepping import SteppedEpisode
 from rrl.parallel.workers import Workers
 from rrl.problem.problem import Problem
-from rrl.worlds.world import Batch, Player
+from rrl.worlds.world import CALLER, Batch, Player
 
 BIAS = "begin(tests)\naction(pass)\nend(tests)\n"
 # Every agent may work or pass; the first view logs what endmode is told.
@@ -28,7 +28,7 @@ def load(folder, knowledge, settings=None, files=None):
 
 
 def stepped(problem, choose):
-    episode, agents = problem.world.reset(Batch(0, Player(outside=True))), []
+    episode, agents = problem.world.reset(Batch(0, CALLER)), []
     while decision := episode.decision:
         agents.append(decision.agent)
         episode.step(decision.actions.index(choose(decision)))
