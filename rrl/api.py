@@ -1,77 +1,46 @@
-"""What the commands do, as functions. Bad input raises InputError, and warnings are RrlWarning."""
+"""Each job as a function, for Python programs and for the commands alike.
 
-import math
-import operator
+Bad input raises InputError, and warnings are RrlWarning. A function imports what only it needs, so that a command
+starts quickly.
+"""
+
 from array import array
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import closing, nullcontext, suppress
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import cache
+from itertools import count
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from click import unstyle
 
-from rrl.authoring import check as checking
-from rrl.authoring.explanation import explain_decision
+from rrl.api_calls import as_job, must_be_among, whole_number
 from rrl.authoring.findings import Findings
-from rrl.authoring.scaffold import new_problem
 from rrl.bias.naming import Namer
-from rrl.errors import InputError, RrlError, RrlWarning, suggestion
-from rrl.experience import evaluate as evaluating
-from rrl.experience import generate as generating
-from rrl.experience.diagnosis import explain_examples, explain_training
-from rrl.experience.recording import Recording
-from rrl.experience.stepping import SteppedEpisode
-from rrl.induction import induce as inducing
-from rrl.job import current_job, new_job, python_warning
+from rrl.errors import InputError, RrlError, RrlWarning
+from rrl.experience.exploration_keys import refuse_idle_exploration
+from rrl.job import current_job
 from rrl.learners.registry import ALGORITHMS
 from rrl.logic.terms import Term, spell
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
-from rrl.native.terms import Refusal
-from rrl.outputs import refuse_replacing
-from rrl.parallel.workers import open_workers
+from rrl.outputs import refuse_replacing, write_output
 from rrl.policies.reader import must_fit
 from rrl.problem.knowledge_base import ground_term
-from rrl.problem.known_actions import must_know_actions
-from rrl.problem.problem import Problem
+from rrl.problem.problem import Problem, policy_file
 from rrl.progress import Progress, silent
-from rrl.prolog.engine import in_turn
-from rrl.report import formats
-from rrl.report.drawing import tree_svg
-from rrl.report.shown import ShownPolicy, load_shown
 from rrl.report.tree_text import rule_text, tree_text
-from rrl.runs import train as training
-from rrl.runs.folder import RunFolder
-from rrl.runs.record import as_started
+
+if TYPE_CHECKING:
+    from rrl.experience.stepping import SteppedEpisode
+    from rrl.importers.pddl.solving import Attempt
+    from rrl.parallel.workers import Workers
 
 __all__ = ["Examples", "Findings", "InputError", "Problem", "RrlError", "RrlWarning"]
 
 type File = str | Path
 type Settings = Mapping[str, object] | None  # as for --set: {"section.key": value}
-
-
-# The keyword arguments that are whole numbers, each with its least value.
-_LEAST = {"seed": -math.inf, "episodes": 1, "steps": 1, "step": 1, "jobs": 1, "folds": 2}
-
-
-def _job[**P, R](function: Callable[P, R]) -> Callable[P, R]:
-    """Run a function as a command runs: one at a time, with its numbers checked and its inputs safe from outputs."""
-
-    @wraps(function)
-    @in_turn
-    def run(*arguments: P.args, **options: P.kwargs) -> R:
-        for name in _LEAST.keys() & options.keys():
-            if options[name] is not None or (function.__kwdefaults__ or {}).get(name) is not None:
-                options[name] = _whole(name, options[name])
-        try:
-            with new_job():
-                return function(*arguments, **options)
-        except Refusal as error:
-            raise InputError(str(error)) from None
-
-    return run
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,9 +52,11 @@ class Policy:
     summary: Mapping[str, Any] = field(default_factory=dict)  # as the command that learnt it prints with --json
     _files: tuple[Path, ...] = field(default=(), compare=False)  # that it was read from, and no job with it may replace
 
-    @_job
+    @as_job
     def values(self, facts: Sequence[Term], actions: Sequence[Term]) -> list[float]:
         """The value of each legal action in a state. Facts and actions are Prolog text, or tuples as Examples gives."""
+        from rrl.problem.known_actions import must_know_actions
+
         if isinstance(facts, str) or isinstance(actions, str):
             raise InputError('give the facts and the actions as lists, as in values(["on(a,b)"], ["wait"])')
         examples, state, legal = Examples(), list(map(self._term, facts)), list(map(self._term, actions))
@@ -93,7 +64,7 @@ class Policy:
         must_know_actions(self.problem, state, legal)
         return list(self.problem.predictor.values([self.tree], examples, array("i", range(len(actions)))))
 
-    @_job
+    @as_job
     def save(self, path: File) -> None:
         """Write it as a policy file."""
         self.problem.save_policy(self.tree, Path(path))
@@ -101,12 +72,14 @@ class Policy:
     def _term(self, given: Term) -> Term:
         return ground_term(given, self.problem.knowledge.module) if isinstance(given, str) else given
 
-    @_job
+    @as_job
     def __repr__(self) -> str:
         return tree_text(self.tree, Namer(self.problem.language.bias))
 
-    @_job
+    @as_job
     def _repr_svg_(self) -> str:
+        from rrl.report.drawing import tree_svg
+
         return tree_svg(self.tree, Namer(self.problem.language.bias))
 
 
@@ -124,13 +97,15 @@ class Step(NamedTuple):
     picture: str  # the state before the action, as the problem draws it
 
 
-@_job
+@as_job
 def new(folder: File, *, teams: bool = False) -> Path:
     """Write a small problem into a new or empty folder, and return its config."""
+    from rrl.authoring.scaffold import new_problem
+
     return new_problem(Path(folder), teams)
 
 
-@_job
+@as_job
 def import_pddl(domain: File, tasks: Sequence[File], folder: File) -> Path:
     """Turn a PDDL domain and its training tasks into a problem, and return its config."""
     from rrl.importers.pddl import import_problem
@@ -139,26 +114,41 @@ def import_pddl(domain: File, tasks: Sequence[File], folder: File) -> Path:
     return Path(folder) / "problem.cfg"
 
 
-@_job
-def check(config: File, settings: Settings = None, *, episodes: int | None = None, seed: int = 0) -> Findings:
+@as_job
+def check(config: File | None, settings: Settings = None, *, episodes: int | None = None, seed: int = 0) -> Findings:
     """Look for mistakes in a problem. They are returned, not raised."""
+    from rrl.authoring import check as checking
+
     return checking.check(config, settings, episodes, seed)
 
 
-@_job
-def load(config: File, settings: Settings = None) -> Problem:
-    """The problem of a config file, or of a bundled config."""
-    return _load(config, settings)
+@as_job
+def load(config: File | None, settings: Settings = None, *, source: File | None = None) -> Problem:
+    """The problem of a config file or a bundled config. With none, the one that the file `source` records."""
+    if config is None and isinstance(source, str) and not policy_file(Path(source)).is_file():
+        raise InputError(f"there is no policy file {source}; make one with rrl induce or rrl train, or give --config")
+    problem, job = Problem.load(config, settings, _path(source)), current_job()
+    changes = "".join(f" --set {key}={text}" for key, text in problem.config.overrides.items())
+    job.tell(f"problem: {problem.config.name}{changes}")
+    job.settings.update(settings or ())
+    for warning in problem.warnings:
+        job.warn(warning)
+    problem.warn = cache(job.warn) if job.is_command else _warn  # a command says each once
+    return problem
 
 
-@_job
-def load_policy(source: File, problem: Problem | None = None) -> Policy:
-    """A policy file, a run folder's policy or a named one. Without a problem, that which the file records."""
-    shown = load_shown(source, lambda file: problem or _load(None, None, file))
+@as_job
+def load_policy(
+    source: File, problem: Problem | None = None, *, config: File | None = None, settings: Settings = None
+) -> Policy:
+    """A policy file, a run folder's policy or a named one. By default its problem is the one that it records."""
+    from rrl.report.shown import load_shown
+
+    shown = load_shown(source, lambda file: problem or load(config, settings, source=file))
     return Policy(shown.problem, shown.finished_tree(), _files=tuple(path.absolute() for path in shown.files()))
 
 
-@_job
+@as_job
 def generate(
     problem: Problem,
     policy: Who = "random",
@@ -172,18 +162,27 @@ def generate(
     progress: Progress = silent,
 ) -> Examples:
     """Play episodes, and return their decisions with Q values. With `output`, write them too."""
+    from rrl.experience import generate as generating
+    from rrl.experience.diagnosis import explain_examples
+
     _must_be_loaded(problem)
-    with open_workers(problem, jobs, cluster, _warn) as workers:
-        _, examples = generating.generate(
-            workers, _plain(policy, problem), _rival(opponent, problem), episodes, seed, progress
-        )
+    refuse_idle_exploration(problem, current_job().settings, "random" if policy == "random" else None)
+    players = _plain(policy, problem), _rival(opponent, problem)
+    if output:  # before the work
+        problem.protect(Path(output))
+        files = (problem.policy_path(who) for who in players if isinstance(who, str | Path))
+        refuse_replacing(Path(output), files, "this policy")
+    with _workers(problem, jobs, cluster) as workers:
+        outcomes, examples = generating.generate(workers, *players, episodes, seed, progress)
     if output:
         problem.save_examples(examples, Path(output))
     _warn(explain_examples(problem, examples))
+    steps, made = sum(outcome.steps for outcome in outcomes), len(examples) - examples.observations
+    current_job().figures.update(episodes=len(outcomes), decisions=steps, examples=made)
     return examples
 
 
-@_job
+@as_job
 def induce(
     problem: Problem,
     examples: Examples | File,
@@ -198,9 +197,11 @@ def induce(
     progress: Progress = silent,
 ) -> Policy:
     """Learn one tree from examples, or from a file of them. `test` and `folds` add held-out errors to its summary."""
+    from rrl.induction import induce as inducing
+
     _must_be_loaded(problem)
-    _among("algorithm", algorithm, ["batch", "tg"])
-    _among("target", target, ["q", "p", "policy"])
+    must_be_among("algorithm", algorithm, ["batch", "tg"])
+    must_be_among("target", target, ["q", "p", "policy"])
 
     def read(source: Examples | File) -> Examples:
         if isinstance(source, Examples):
@@ -210,9 +211,10 @@ def induce(
     if output:
         files = (Path(source) for source in (examples, test) if isinstance(source, str | Path))
         refuse_replacing(Path(output), files, "these examples")
-    unseen = None if test is None else read(test)
+        problem.protect(Path(output))
+    seen, unseen, given = read(examples), None if test is None else read(test), current_job().settings
     tree, summary = inducing.induce(
-        problem, read(examples), algorithm, target, jobs, progress, test=unseen, folds=folds, seed=seed
+        problem, seen, algorithm, target, jobs, progress, test=unseen, folds=folds, seed=seed, insisted=given
     )
     if output:
         problem.save_policy(tree, Path(output))
@@ -220,28 +222,30 @@ def induce(
     return Policy(problem, tree, summary)
 
 
-@_job
+@as_job
 def induce_ace(
     file: File,
     settings: Settings = None,
     *,
+    config: File | None = None,
     output: File | None = None,
     test: File | None = None,
     folds: int | None = None,
     seed: int = 0,
     jobs: int = 1,
+    progress: Progress = silent,
 ) -> tuple[str, dict[str, Any]]:
-    """Learn from ACE's NAME.kb, with NAME.s and NAME.bg beside it. Returns the tree as text, and the summary."""
+    """Learn from ACE's NAME.kb, NAME.bg, and NAME.s or another `config`. Returns the tree as text, and the summary."""
     from rrl.importers.ace.task import Task
 
     values = {key: str(value) for key, value in (settings or {}).items()}
-    task = Task(Path(file), None, values, _warn)
-    tree, summary = task.induce(_path(output), _path(test), folds, seed, jobs, silent)
+    task = Task(Path(file), _path(config), values, _warn)
+    tree, summary = task.induce(_path(output), _path(test), folds, seed, jobs, progress)
     _warn(summary.get("warning"))
     return tree_text(tree, task.namer), summary
 
 
-@_job
+@as_job
 def train(
     problem: Problem,
     out: File,
@@ -256,19 +260,27 @@ def train(
     progress: Progress = silent,
 ) -> Policy:
     """Learn a policy by playing, and keep the run in the folder `out`."""
+    from rrl.experience.diagnosis import explain_training
+    from rrl.runs import train as training
+    from rrl.runs.folder import RunFolder
+    from rrl.runs.record import as_started
+
     _must_be_loaded(problem)
-    _among("algorithm", algorithm, list(ALGORITHMS))
+    must_be_among("algorithm", algorithm, list(ALGORITHMS))
     if resume and overwrite:
         raise InputError("give resume or overwrite, not both")
-    folder, given = RunFolder(Path(out)), problem.config.overrides.keys()
+    folder, job = RunFolder(Path(out)), current_job()
+    given = job.settings if job.is_command else problem.config.overrides.keys()
     problem = as_started(problem, folder.path) if resume else problem
-    with open_workers(problem, jobs, cluster, _warn) as workers:
+    with _workers(problem, jobs, cluster) as workers:
         tree, summary = training.train(workers, folder.path, algorithm, steps, seed, resume, overwrite, given, progress)
+    if summary["unused"]:
+        job.tell(f"not used by {summary['algorithm']}: {', '.join(summary['unused'])}")
     _warn(explain_training(problem, tree, summary["rewarded"], folder.read_metrics()))
     return Policy(problem, tree, summary)
 
 
-@_job
+@as_job
 def evaluate(
     problem: Problem,
     policy: Who,
@@ -282,9 +294,12 @@ def evaluate(
     progress: Progress = silent,
 ) -> dict[str, Any]:
     """Rates, means and their intervals, as `rrl evaluate --json` prints them."""
+    from rrl.experience import evaluate as evaluating
+
     _must_be_loaded(problem)
+    refuse_idle_exploration(problem, current_job().settings, "greedy")
     starts = problem.read_states(Path(states)) if states else ()
-    with open_workers(problem, jobs, cluster, _warn) as workers:
+    with _workers(problem, jobs, cluster) as workers:
         summary = evaluating.evaluate(
             workers, _plain(policy, problem), _rival(opponent, problem), episodes, starts, seed, progress
         )
@@ -299,67 +314,118 @@ def play(
     steps = _steps(problem, policy, opponent, _path(record), seed)
     try:
         # Other threads get their turn between steps.
-        yield from iter(_job(lambda: next(steps, None)), None)
+        yield from iter(as_job(lambda: next(steps, None)), None)
     finally:
-        _job(steps.close)()
+        as_job(steps.close)()
 
 
 def _steps(problem: Problem, policy: Who, opponent: Who | None, record: Path | None, seed: int) -> Generator[Step]:
-    _must_be_loaded(problem)
-    players = problem.player(_plain(policy, problem)), problem.opponent(_rival(opponent, problem))
-    namer = Namer(problem.language.bias)
-    with (
-        closing(Recording(problem, record)) if record else nullcontext() as recording,
-        closing(SteppedEpisode(problem, *players, _whole("seed", seed), recording=recording)) as match,
-    ):
-        while decision := match.episode.decision:
-            choice, legal = match.choice(), list(map(spell, decision.actions))
+    with closing(stepped_episodes(problem, policy, opponent, record, whole_number("seed", seed))) as episodes:
+        stepped, namer = next(episodes), Namer(problem.language.bias)
+        while decision := stepped.episode.decision:
+            choice, legal = stepped.choice(), list(map(spell, decision.actions))
             rule = rule_text(choice.tree, choice.leaf, namer) if choice.tree else None
-            facts, picture = list(map(spell, decision.facts)), unstyle(match.episode.render())
+            facts, picture = list(map(spell, decision.facts)), unstyle(stepped.episode.render())
             yield Step(spell(decision.agent), facts, legal, legal[choice.action], rule, picture)
-            match.step(choice.action)
+            stepped.step(choice.action)
 
 
-@_job
+def stepped_episodes(
+    problem: Problem, policy: Who, opponent: Who | None, record: Path | None, seed: int
+) -> Generator[SteppedEpisode]:
+    """One episode after another, each waiting at its decisions. Closing the generator completes the `record`."""
+    from rrl.experience.recording import Recording
+    from rrl.experience.stepping import SteppedEpisode
+
+    _must_be_loaded(problem)
+    refuse_idle_exploration(problem, current_job().settings, "greedy")
+    players = problem.player(_plain(policy, problem)), problem.opponent(_rival(opponent, problem))
+    recording = Recording(problem, record) if record else None
+    try:
+        for number in count():
+            with closing(SteppedEpisode(problem, *players, seed, number, recording)) as stepped:
+                yield stepped
+    finally:
+        if recording:
+            written = recording.close()
+            current_job().tell(f"{written:,} {'example' if written == 1 else 'examples'} in {record}")
+
+
+@as_job
 def solve(problem: Problem, policy: Who, tasks: Sequence[File], *, seed: int = 0, jobs: int = 1) -> list[str | None]:
     """A plan for each PDDL task of an imported problem, or None where the policy finds none."""
+    return [one.plan.text if one.plan else None for one in attempt_tasks(problem, policy, tasks, seed=seed, jobs=jobs)]
+
+
+@as_job
+def attempt_tasks(
+    problem: Problem,
+    policy: Who,
+    tasks: Sequence[File],
+    *,
+    plan: Path | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    cluster: str | None = None,
+    progress: Progress = silent,
+) -> list[Attempt]:
+    """How the policy does on each PDDL task. If it solves the first, that plan is written to any file `plan`."""
     from rrl.importers.pddl.solving import Tasks
 
     _must_be_loaded(problem)
+    refuse_idle_exploration(problem, current_job().settings, "greedy")
     loaded = Tasks(problem, [Path(task) for task in tasks])
-    with open_workers(loaded.problem, jobs, None, _warn) as workers:
-        return [one.plan.text if one.plan else None for one in loaded.solve(workers, _plain(policy, problem), seed)]
+    with _workers(loaded.problem, jobs, cluster) as workers:
+        attempts = loaded.solve(workers, _plain(policy, problem), seed, progress)
+    if plan and attempts[0].plan:
+        problem.protect(plan)
+        refuse_replacing(plan, loaded.paths, "this task")
+        write_output(plan, attempts[0].plan.text)
+    return attempts
 
 
-@_job
+@as_job
 def show(
-    *sources: Who, format: Literal["text", "prolog", "dot", "svg", "html"] | None = None, output: File | None = None
+    *sources: Who,
+    format: Literal["text", "prolog", "dot", "svg", "html"] | None = None,
+    output: File | None = None,
+    config: File | None = None,
+    settings: Settings = None,
 ) -> str:
     """Policies, policy files and run folders as text in a format. With `output`, write it too."""
+    from rrl.report import formats
+    from rrl.report.shown import ShownPolicy, load_shown
+
     if not sources:
         raise InputError("name a policy or a run folder to show")
     policies = [
         ShownPolicy(f"policy {number}", source.problem, source.tree)
         if isinstance(source, Policy)
-        else load_shown(source, lambda file: _load(None, None, file))
+        else load_shown(source, lambda file: load(config, settings, source=file))
         for number, source in enumerate(sources, 1)
     ]
     return formats.show(policies, format, _path(output))
 
 
-@_job
+@as_job
 def explain(policy: Policy, *, step: int = 1, states: File | None = None, seed: int = 0) -> str:
     """Why the policy takes its action at a step of an episode, which starts from the first of `states` if given."""
+    from rrl.authoring.explanation import explain_decision
+
     starts = policy.problem.read_states(Path(states))[:1] if states else ()
-    return unstyle(explain_decision(policy.problem, policy.tree, step, starts, seed))
+    text = explain_decision(policy.problem, policy.tree, step, starts, seed)
+    return text if current_job().is_command else unstyle(text)  # a terminal can show the picture's colours
 
 
-def _load(config: File | None, settings: Settings, file: File | None = None) -> Problem:
-    problem = Problem.load(config, settings, _path(file))
-    for warning in problem.warnings:
-        _warn(warning)
-    problem.warn = _warn
-    return problem
+def _workers(problem: Problem, jobs: int, cluster: str | None) -> Workers:
+    """In processes on this machine, or on the Dask scheduler at the address `cluster`."""
+    if cluster is None:
+        from rrl.parallel.workers import Workers
+
+        return Workers(problem, jobs, current_job().warn)
+    from rrl.parallel.cluster import ClusterWorkers
+
+    return ClusterWorkers(problem, cluster, jobs, current_job().warn)
 
 
 def _path(file: File | None) -> Path | None:
@@ -386,18 +452,4 @@ def _rival(policy: Who | None, problem: Problem) -> str | Path | Tree | None:
 
 def _warn(message: str | None) -> None:
     if message:
-        python_warning(message)
-
-
-def _whole(name: str, given: Any) -> int:
-    """As a plain int, since a NumPy integer is not one."""
-    least = _LEAST[name]
-    with suppress(TypeError):
-        if operator.index(given) >= least:
-            return operator.index(given)
-    raise InputError(f"{name} must be a whole number{f' from {least}' if name != 'seed' else ''}, not {given!r}")
-
-
-def _among(kind: str, name: str | None, known: list[str]) -> None:
-    if name is not None and name not in known:
-        raise InputError(f"unknown {kind} {name}{suggestion(name, known)}")
+        current_job().warn(message)

@@ -17,18 +17,22 @@ def python_warning(message: str) -> None:
 
 @dataclass(frozen=True)
 class Job:
-    """How a job warns its user, and the files that it has read so far, which its outputs must not replace."""
+    """What one command or call needs besides its arguments: how to talk to its user, and what it must not replace."""
 
     warn: Callable[[str], None] = python_warning
-    inputs: set[Path] = field(default_factory=set)
+    tell: Callable[[str], None] = lambda news: None  # such as which problem was loaded
+    is_command: bool = False  # then all its calls of the API are one job, and each of its settings must have an effect
+    settings: set[str] = field(default_factory=set)  # the keys that a command was given
+    inputs: set[Path] = field(default_factory=set)  # the files that it has read so far
+    figures: dict[str, object] = field(default_factory=dict)  # that a command prints, but a function does not return
 
 
 _current: ContextVar[Job | None] = ContextVar("job", default=None)
 
 
 @contextmanager
-def new_job(warn: Callable[[str], None] = python_warning) -> Iterator[None]:
-    with _current.set(Job(warn)):
+def running(job: Job) -> Iterator[None]:
+    with _current.set(job):
         yield
 
 

@@ -22,13 +22,13 @@ def explain_decision(problem: Problem, tree: Tree, step: int = 1, starts: Sequen
     """The tree's first real choice from this step on, in the episode that `play` shows for the seed."""
     with closing(
         SteppedEpisode(problem, problem.player(tree), problem.opponent(None), seed, starts=tuple(starts))
-    ) as match:
-        while decision := match.episode.decision:
-            choice = match.choice()
+    ) as stepped:
+        while decision := stepped.episode.decision:
+            choice = stepped.choice()
             if decision.step + 1 >= step and choice.tree is tree and decision.own and len(decision.actions) > 1:
-                return "\n\n".join([match.episode.render().rstrip("\n"), _reasons(problem, tree, decision, choice)])
-            match.episode.step(choice.action)
-        steps = match.episode.outcome.steps if match.episode.outcome else 0
+                return "\n\n".join([stepped.episode.render().rstrip("\n"), _reasons(problem, tree, decision, choice)])
+            stepped.episode.step(choice.action)
+        steps = stepped.episode.outcome.steps if stepped.episode.outcome else 0
     raise InputError(
         f"the episode ends after {steps:,} steps, with no choice from step {step} on; give another --step or --seed"
     )

@@ -10,7 +10,7 @@ import click
 
 from rrl.cli import console, interrupts
 from rrl.errors import InputError, RrlError, place, suggestion
-from rrl.job import new_job
+from rrl.job import Job, running
 
 COMMANDS = ("new", "check", "generate", "induce", "train", "evaluate", "play", "show", "import")
 
@@ -35,7 +35,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         _open_closed_streams()
         try:
-            with interrupts.prompt_interrupts(), new_job(console.warn):
+            with interrupts.prompt_interrupts(), running(Job(console.warn, console.say, is_command=True)):
                 result = super().invoke(ctx)
             _drop_unwritable_output(sys.stderr)
             return result
@@ -50,12 +50,6 @@ class _Commands(click.Group):
             _fail(f"rrl: error: {place(error.filename, None)}{error.strerror or error}", 1)
         except RrlError as error:
             _fail(f"rrl: error: {error}", 2 if isinstance(error, InputError) else 1)
-        except ValueError as error:
-            from rrl.native.terms import Refusal
-
-            if not isinstance(error, Refusal):
-                raise
-            _fail(f"rrl: error: {error}", 2)
         except MemoryError:
             _fail("rrl: error: out of memory; use fewer examples or a smaller bias", 1)
         return None

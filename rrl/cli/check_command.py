@@ -19,9 +19,9 @@ def command(
 
     It loads everything, plays some episodes, and tries every test on them. It exits with 2 if it finds an error.
     """
-    from rrl.authoring.check import check
+    from rrl import api
 
-    findings = check(config, overrides, episodes, seed)
+    findings = api.check(config, overrides, episodes=episodes, seed=seed)
     console.print_result(as_json, findings.as_dict(), findings.text(None) if list_all else findings.text())
     if not findings.ok:
         console.say(f"rrl: error: {findings.errors[0]}")

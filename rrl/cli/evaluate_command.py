@@ -25,7 +25,7 @@ def command(
     states: Path | None,
     for_tasks: bool,
     seed: int,
-    jobs: int | None,
+    jobs: int,
     cluster: str | None,
     overrides: dict[str, str],
     as_json: bool,
@@ -35,8 +35,7 @@ def command(
     POLICY is a file (default policy.pl), a run folder, random, or a name that the problem defines. Other teams play
     at random unless --opponent is given.
     """
-    from rrl.experience.evaluate import evaluate
-    from rrl.induction.settings_read import refuse_idle_exploration
+    from rrl import api
     from rrl.report.summary import evaluation_text
 
     named = bool(arguments) and not (for_tasks and arguments[0].lower().endswith(".pddl"))
@@ -45,22 +44,29 @@ def command(
         raise click.UsageError("give one POLICY, and task files only after --tasks")
     if for_tasks and (episodes or opponent or states):
         raise click.UsageError("--tasks plays each task once, so it takes no --episodes, --opponent or --states")
-    problem = console.load_problem(config, overrides, policy)
-    refuse_idle_exploration(problem, overrides, "greedy")
+    problem = api.load(config, overrides, source=policy)
     if for_tasks:
-        from rrl.importers.pddl.solving import Tasks, summarise_attempts
+        from rrl.importers.pddl.solving import summarise_attempts
 
-        tasks = Tasks(problem, paths)
-        with console.workers_for(tasks.problem, jobs, cluster) as workers, console.progress_bar("solve") as progress:
-            attempts = tasks.solve(workers, policy, seed, progress)
+        with console.progress_bar("solve") as progress:
+            attempts = api.attempt_tasks(
+                problem, policy, paths, seed=seed, jobs=jobs, cluster=cluster, progress=progress
+            )
         summary = summarise_attempts(attempts)
         lines = [f"{attempt.task}: {attempt.verdict}" for attempt in attempts]
-        return console.print_result(
-            as_json, summary, "\n".join([*lines, f"solved {summary['solved']} of {len(paths)}"])
-        )
-    starts = problem.read_states(states) if states else ()
-    with console.workers_for(problem, jobs, cluster) as workers, console.progress_bar("evaluate") as progress:
-        summary = evaluate(workers, policy, opponent, episodes, starts, seed, progress)
-    if "warning" in summary:
-        console.warn(summary["warning"])
-    console.print_result(as_json, summary, evaluation_text(summary))
+        text = "\n".join([*lines, f"solved {summary['solved']} of {len(paths)}"])
+    else:
+        with console.progress_bar("evaluate") as progress:
+            summary = api.evaluate(
+                problem,
+                policy,
+                opponent=opponent,
+                episodes=episodes,
+                states=states,
+                seed=seed,
+                jobs=jobs,
+                cluster=cluster,
+                progress=progress,
+            )
+        text = evaluation_text(summary)
+    console.print_result(as_json, summary, text)

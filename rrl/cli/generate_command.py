@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from rrl.cli import console, options
+from rrl.job import current_job
 
 
 @click.command("generate")
@@ -29,25 +30,28 @@ def command(
     opponent: str | None,
     output: Path,
     seed: int,
-    jobs: int | None,
+    jobs: int,
     cluster: str | None,
     overrides: dict[str, str],
     as_json: bool,
 ) -> None:
     """Play episodes, and write their decisions as examples."""
-    from rrl.experience.diagnosis import explain_examples
-    from rrl.experience.generate import generate
-    from rrl.induction.settings_read import refuse_idle_exploration
-    from rrl.outputs import refuse_replacing
+    from rrl import api
 
-    problem = console.load_problem(config, overrides, None if policy == "random" else policy)
-    refuse_idle_exploration(problem, overrides, "random" if policy == "random" else None)
-    problem.protect(output)  # before the work
-    refuse_replacing(output, map(problem.policy_path, filter(None, (policy, opponent))), "this policy")
-    with console.workers_for(problem, jobs, cluster) as workers, console.progress_bar("generate") as progress:
-        outcomes, examples = generate(workers, policy, opponent, episodes, seed, progress)
-    count, steps = problem.save_examples(examples, output), sum(outcome.steps for outcome in outcomes)
-    if why := explain_examples(problem, examples):
-        console.warn(why)
-    summary = {"episodes": len(outcomes), "decisions": steps, "examples": count, "output": str(output)}
-    console.print_result(as_json, summary, f"{count:,} examples from {len(outcomes):,} episodes, in {output}")
+    problem = api.load(config, overrides, source=None if policy == "random" else policy)
+    with console.progress_bar("generate") as progress:
+        api.generate(
+            problem,
+            policy,
+            opponent=opponent,
+            episodes=episodes,
+            output=output,
+            seed=seed,
+            jobs=jobs,
+            cluster=cluster,
+            progress=progress,
+        )
+    summary = {**current_job().figures, "output": str(output)}
+    console.print_result(
+        as_json, summary, "{examples:,} examples from {episodes:,} episodes, in {output}".format(**summary)
+    )

@@ -11,7 +11,7 @@ from rrl.cli import options
 @click.option("-o", "--output", type=click.Path(file_okay=False, path_type=Path), required=True, help="A new folder.")
 def command(domain: Path, tasks: tuple[Path, ...], output: Path) -> None:
     """Turn a PDDL domain and its training tasks into a problem."""
-    from rrl.importers.pddl import import_problem
+    from rrl import api
 
-    import_problem(domain, tasks, output)
-    click.echo(f"imported {len(tasks)} tasks; next: rrl train --config {output / 'problem.cfg'}")
+    config = api.import_pddl(domain, tasks, output)
+    click.echo(f"imported {len(tasks)} tasks; next: rrl train --config {config}")

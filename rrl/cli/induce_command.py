@@ -1,6 +1,6 @@
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import click
 
@@ -23,13 +23,13 @@ from rrl.errors import InputError
 def command(
     file: Path,
     config: str | None,
-    algorithm: str | None,
-    target: str | None,
+    algorithm: Literal["batch", "tg"] | None,
+    target: Literal["q", "p", "policy"] | None,
     output: Path,
     test: Path | None,
     folds: int | None,
     seed: int,
-    jobs: int | None,
+    jobs: int,
     overrides: dict[str, str],
     as_json: bool,
 ) -> None:
@@ -37,35 +37,25 @@ def command(
 
     EXAMPLES is a file from rrl generate, or ACE's NAME.kb with NAME.s and NAME.bg beside it.
     """
-    from rrl.bias.naming import Namer
-    from rrl.induction.induce import induce, load_examples
-    from rrl.outputs import refuse_replacing
-    from rrl.parallel.workers import available_cores
-    from rrl.report.tree_text import tree_text
+    from rrl import api
 
-    refuse_replacing(output, [file, test], "these examples")
-    jobs = jobs or available_cores()
     with console.progress_bar("induce") as progress:
+        shared: dict[str, Any] = {
+            "output": output,
+            "test": test,
+            "folds": folds,
+            "seed": seed,
+            "jobs": jobs,
+            "progress": progress,
+        }
         if _is_ace(file, config):
-            from rrl.importers.ace.task import Task
-
             _refuse_methods(algorithm, target)
-            task = Task(file, None if config is None else Path(config), overrides, console.warn)
-            (tree, summary), namer = task.induce(output, test, folds, seed, jobs, progress), task.namer
+            tree, figures = api.induce_ace(file, overrides, config=config, **shared)
         else:
-            problem = console.load_problem(config, overrides, file)
-            method, namer = (algorithm, target), Namer(problem.language.bias)
-            problem.protect(output)  # before the work
-            examples = load_examples(problem, file, *method, console.warn)
-            unseen = load_examples(problem, test, *method, console.warn) if test else None
-            tree, summary = induce(
-                problem, examples, *method, jobs, progress, test=unseen, folds=folds, seed=seed, insisted=overrides
-            )
-            problem.save_policy(tree, output)
-    if "warning" in summary:
-        console.warn(summary["warning"])
-    text = f"{tree_text(tree, namer)}\n\n{_figures(summary, output)}"
-    console.print_result(as_json, {**summary, "output": str(output)}, text)
+            problem = api.load(config, overrides, source=file)
+            policy = api.induce(problem, file, algorithm=algorithm, target=target, **shared)
+            tree, figures = str(policy), dict(policy.summary)
+    console.print_result(as_json, {**figures, "output": str(output)}, f"{tree}\n\n{_figures(figures, output)}")
 
 
 def _is_ace(file: Path, config: str | None) -> bool:
@@ -98,6 +88,9 @@ def _choice(summary: Mapping[str, Any]) -> list[str]:
     """How the target was chosen, if there was a choice."""
     from rrl.report.summary import race_lines
 
+    if "max_leaves" in summary:
+        kept = f"kept target {summary['target']} with at most {summary['max_leaves']} leaves"
+        return [*race_lines(summary["race"]), f"{kept}, as no whole tree played better than random"]
     if "race" in summary:
         return [*race_lines(summary["race"]), f"kept target {summary['target']}, as no other played clearly better"]
     if "no_race" in summary:

@@ -9,9 +9,9 @@ import click
 @click.option("--teams", is_flag=True, help="A game for two teams, instead of a task for one agent.")
 def command(folder: Path, teams: bool) -> None:
     """Write a small problem to start your own from."""
-    from rrl.authoring.scaffold import new_problem
+    from rrl import api
 
-    config = shlex.quote(str(new_problem(folder, teams)))
+    config = shlex.quote(str(api.new(folder, teams=teams)))
     click.echo(
         f"wrote the rules (problem.pl), the tests (problem.bias) and the config in {folder}; next:\n"
         f"  rrl check --config {config}\n  rrl train --config {config}"

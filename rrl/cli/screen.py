@@ -44,32 +44,32 @@ class Screen(ABC):
         self._namer = Namer(problem.language.bias)
 
     @abstractmethod
-    def ask(self, match: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
+    def ask(self, stepped: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
         """The person's action, or None if they quit."""
 
     @abstractmethod
-    def show(self, match: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
+    def show(self, stepped: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
         """The policy's action, or None if the person quits."""
 
     @abstractmethod
-    def close(self, match: SteppedEpisode, verdict: str) -> None: ...
+    def close(self, stepped: SteppedEpisode, verdict: str) -> None: ...
 
-    def run(self, match: SteppedEpisode) -> bool:
+    def run(self, stepped: SteppedEpisode) -> bool:
         """Play to the end. False if the person quit."""
-        while decision := match.episode.decision:
-            choice = match.choice()
+        while decision := stepped.episode.decision:
+            choice = stepped.choice()
             action: int | None = choice.action
             if len(decision.actions) > 1 or not self.teams:
-                action = (self.ask if self.human and decision.own else self.show)(match, decision, choice)
+                action = (self.ask if self.human and decision.own else self.show)(stepped, decision, choice)
             if action is None:
-                self.close(match, f"left after {_steps(decision.step)}")
+                self.close(stepped, f"left after {_steps(decision.step)}")
                 return False
-            match.step(action)
-        outcome = match.episode.outcome
+            stepped.step(action)
+        outcome = stepped.episode.outcome
         assert outcome
-        verdict = f"{outcome.result} for {spell(match.seat)}" if outcome.teams > 1 else _ENDINGS[outcome.end]
+        verdict = f"{outcome.result} for {spell(stepped.seat)}" if outcome.teams > 1 else _ENDINGS[outcome.end]
         score = "" if outcome.score is None else f", score {outcome.score:g}"
-        self.close(match, f"{verdict} after {_steps(outcome.steps)}, return {outcome.total_reward:g}{score}")
+        self.close(stepped, f"{verdict} after {_steps(outcome.steps)}, return {outcome.total_reward:g}{score}")
         return True
 
     def who(self, decision: Decision) -> str:
@@ -103,33 +103,33 @@ def _wrapped(text: str, columns: int, rows: int, style: str) -> list[Text]:
     return [Text(line, style) for line in wrapper.wrap(text)]
 
 
-def _picture(match: SteppedEpisode) -> Text:
+def _picture(stepped: SteppedEpisode) -> Text:
     """The state, with the name of the deciding member of a crowd marked."""
-    picture, decision = Text.from_ansi(match.episode.render().rstrip("\n")), match.episode.decision
+    picture, decision = Text.from_ansi(stepped.episode.render().rstrip("\n")), stepped.episode.decision
     if decision and decision.agent != decision.team:
         picture.highlight_regex(rf"\b{re.escape(spell(decision.agent))}\b", "black on bright_yellow")
     return picture
 
 
 class _Transcript(Screen):
-    def ask(self, match: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
-        click.echo(match.episode.render())
+    def ask(self, stepped: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
+        click.echo(stepped.episode.render())
         action = ask_by_line(f"{self.who(decision)}your action", decision.actions, choice)
         if action is not None and not sys.stdin.isatty():  # nothing has echoed the line
             click.echo(spell(decision.actions[action]))
         return action
 
-    def show(self, match: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
+    def show(self, stepped: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
         if self.human:
             click.echo(self.headline(decision, choice))
         else:
             reasons = filter(None, [self.rule(choice), *self.values(decision, choice, _SHOWN_ACTIONS + 1)])
-            self.close(match, "\n  ".join([self.headline(decision, choice), *reasons]))
+            self.close(stepped, "\n  ".join([self.headline(decision, choice), *reasons]))
             time.sleep(1 / max(self.speed, _SLOWEST) if self.speed else 0)
         return choice.action
 
-    def close(self, match: SteppedEpisode, verdict: str) -> None:
-        click.echo(match.episode.render().rstrip("\n") + f"\n{verdict}\n")
+    def close(self, stepped: SteppedEpisode, verdict: str) -> None:
+        click.echo(stepped.episode.render().rstrip("\n") + f"\n{verdict}\n")
 
 
 class _Animation(Screen):
@@ -140,48 +140,48 @@ class _Animation(Screen):
         self._paused = self._has_played = False
         self._reply = ""  # the last move that was shown
 
-    def run(self, match: SteppedEpisode) -> bool:
+    def run(self, stepped: SteppedEpisode) -> bool:
         if self.speed is None:
-            teams = [team for team, _ in match.episode.views().values()]
+            teams = [team for team, _ in stepped.episode.views().values()]
             self.speed = CROWD_SPEED if len(teams) > len(set(teams)) else USUAL_SPEED
         self._reply = ""
         with self._terminal.taken():
             if self._has_played and not self._wait(_BETWEEN_EPISODES):
                 return False
             self._has_played = True
-            return super().run(match)
+            return super().run(stepped)
 
-    def ask(self, match: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
-        menu, picture = Menu(decision.actions, choice, self._steering.keys(decision.actions)), _picture(match)
-        top = self._status(match, self.who(decision).rstrip(": "))
+    def ask(self, stepped: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
+        menu, picture = Menu(decision.actions, choice, self._steering.keys(decision.actions)), _picture(stepped)
+        top = self._status(stepped, self.who(decision).rstrip(": "))
         top.append(f"   after {self._reply.partition(': ')[2]}" if self._reply else "", "dim")
         while menu.chosen is None and not menu.quit:
             self._terminal.draw(picture, lambda _, rows: [top, *menu.lines(rows - 1)], self._steering.hint())
             menu.press(self._terminal.key(None) or "")
         return menu.chosen
 
-    def show(self, match: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
+    def show(self, stepped: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
         # Most of a crowd's decisions are to pass, which changes nothing on the screen.
         if self.teams and decision.actions[choice.action] == "pass" and not self._paused:
             return choice.action
-        self._reply, picture = self.headline(decision, choice), _picture(match)
+        self._reply, picture = self.headline(decision, choice), _picture(stepped)
 
         def panel(columns: int, rows: int) -> list[Text]:
             most = max(rows - 1 - min(len(decision.actions), _SHOWN_ACTIONS + 1), rows // 2 - 1)
             rule = _wrapped(self.rule(choice), columns, most, "cyan")
             values = self.values(decision, choice, rows - 1 - len(rule))
             lines = [Text(line, "" if index else "green") for index, line in enumerate(values)]
-            return [self._status(match, self._reply), *lines, *rule]
+            return [self._status(stepped, self._reply), *lines, *rule]
 
         self._frame = (picture, panel)
         return choice.action if self._wait(1) else None
 
-    def close(self, match: SteppedEpisode, verdict: str) -> None:
-        self._frame = (_picture(match), lambda columns, rows: _wrapped(verdict, columns, rows, "bold"))
+    def close(self, stepped: SteppedEpisode, verdict: str) -> None:
+        self._frame = (_picture(stepped), lambda columns, rows: _wrapped(verdict, columns, rows, "bold"))
         self._terminal.draw(*self._frame, "")
 
-    def _status(self, match: SteppedEpisode, headline: str) -> Text:
-        paid = match.episode.paid().get(match.seat, 0)
+    def _status(self, stepped: SteppedEpisode, headline: str) -> Text:
+        paid = stepped.episode.paid().get(stepped.seat, 0)
         return Text.assemble((headline, "bold"), f"   return {paid:g}" if paid else "")
 
     def _wait(self, frames: int) -> bool:

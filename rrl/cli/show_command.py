@@ -1,9 +1,9 @@
-from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import click
 
-from rrl.cli import console, options
+from rrl.cli import options
 
 
 @click.command("show")
@@ -24,7 +24,7 @@ from rrl.cli import console, options
 def command(
     sources: tuple[str, ...],
     config: str | None,
-    form: str | None,
+    form: Literal["text", "prolog", "dot", "svg", "html"] | None,
     output: Path | None,
     explain: bool,
     step: int | None,
@@ -37,19 +37,15 @@ def command(
     Each argument is a policy file (default policy.pl), a name that the problem defines, or a folder that rrl train
     wrote. As html, they make one page with the learning curves and the trees.
     """
-    from rrl.authoring.explanation import explain_decision
-    from rrl.report.formats import show
-    from rrl.report.shown import load_shown
+    from rrl import api
 
     explain = explain or bool(step or states)
     if explain and (len(sources) > 1 or form or output):
         raise click.UsageError("an explanation is of one policy, and takes no --format or --output")
-    load = partial(console.load_problem, config, overrides)
-    policies = [load_shown(source, load) for source in sources or ["policy.pl"]]
+    sources = sources or ("policy.pl",)
     if explain:
-        problem = policies[0].problem
-        starts = problem.read_states(states)[:1] if states else ()
-        click.echo(explain_decision(problem, policies[0].finished_tree(), step or 1, starts, seed))
+        policy = api.load_policy(sources[0], config=config, settings=overrides)
+        click.echo(api.explain(policy, step=step or 1, states=states, seed=seed))
     else:
-        text = show(policies, form, output)
+        text = api.show(*sources, format=form, output=output, config=config, settings=overrides)
         click.echo(f"wrote {output}\n" if output else text, nl=False)

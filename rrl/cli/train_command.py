@@ -31,46 +31,42 @@ def command(
     resume: bool,
     overwrite: bool,
     seed: int | None,
-    jobs: int | None,
+    jobs: int,
     cluster: str | None,
     overrides: dict[str, str],
     as_json: bool,
 ) -> None:
     """Learn a policy by playing, and write it to DIR/policy.pl."""
-    from rrl.bias.naming import Namer
-    from rrl.experience.diagnosis import explain_training
-    from rrl.report.tree_text import tree_text
+    from rrl import api
     from rrl.runs.folder import RunFolder, default_folder
-    from rrl.runs.record import as_started
-    from rrl.runs.train import train
 
     if resume and overwrite:
         raise click.UsageError("give --resume or --overwrite, not both")
     started = RunFolder(out).config if resume and out and config is None else None
     if started and not started.is_file():
         raise InputError("there is no run to resume in it; to start one, give --config", out)
-    problem = console.load_problem(config, overrides, started)
+    problem = api.load(config, overrides, source=started)
     name = problem.config.path.stem if problem.config.path else "run"
     with nullcontext(out) if out else default_folder(name, resume or overwrite) as out:
-        problem = as_started(problem, out) if resume else problem
         hint = partial(console.say, f"to go on: rrl train --resume --out {shlex.quote(str(out))}")
         try:
-            with (
-                before_forced_exit(hint),
-                console.workers_for(problem, jobs, cluster) as workers,
-                console.progress_bar("train") as progress,
-            ):
-                tree, summary = train(
-                    workers, out, algorithm, steps, seed, resume, overwrite, overrides.keys(), progress
+            with before_forced_exit(hint), console.progress_bar("train") as progress:
+                policy = api.train(
+                    problem,
+                    out,
+                    algorithm=algorithm,
+                    steps=steps,
+                    resume=resume,
+                    overwrite=overwrite,
+                    seed=seed,
+                    jobs=jobs,
+                    cluster=cluster,
+                    progress=progress,
                 )
         except KeyboardInterrupt:
             hint()
             raise
-    folder = RunFolder(out)
-    if summary["unused"]:
-        console.say(f"not used by {summary['algorithm']}: {', '.join(summary['unused'])}")
-    if why := explain_training(problem, tree, summary["rewarded"], folder.read_metrics()):
-        console.warn(why)
+    summary = policy.summary
     leaves = "1 leaf" if summary["leaves"] == 1 else f"{summary['leaves']} leaves"
-    figures = f"{leaves} from {summary['decisions']:,} decisions, in {folder.policy}"
-    console.print_result(as_json, summary, f"{tree_text(tree, Namer(problem.language.bias))}\n\n{figures}")
+    figures = f"{leaves} from {summary['decisions']:,} decisions, in {summary['policy']}"
+    console.print_result(as_json, summary, f"{policy}\n\n{figures}")

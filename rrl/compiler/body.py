@@ -1,11 +1,11 @@
 """Compiles the goals of one clause or query to operations: control, look-ups in the example, and calls."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection, Sequence
+from typing import Protocol
 
 from rrl.compiler.frame import Frame, Need, NotNative, Step, fresh_variable, link
-from rrl.compiler.rules import Closure, call_of
+from rrl.compiler.rules import Closure, Rules, call_of
 from rrl.logic.terms import (
     ARITHMETIC_COMPARISONS,
     GAPS,
@@ -23,16 +23,36 @@ from rrl.logic.terms import (
 )
 from rrl.native.facts import relation
 from rrl.native.joins import MOST_ARGUMENTS
-from rrl.native.program import Code, Operator
-
-if TYPE_CHECKING:
-    from rrl.compiler.compiler import Compiler
+from rrl.native.program import Code, Operator, Program
 
 _FOLDS = {"sum": Operator.ADD, "max": Operator.MAXIMUM, "min": Operator.MINIMUM}
 
 
+class Procedures(Protocol):
+    """What a body needs of the compiler: the program so far, and the numbers of the tables and procedures to call."""
+
+    program: Program
+    rules: Rules
+    fail: int  # the operation that fails
+    succeed: int
+
+    @property
+    def operators(self) -> Collection[Operator]: ...
+
+    @property
+    def table(self) -> Callable[[str, int], int]: ...
+
+    @property
+    def closure(self) -> Callable[[Closure, bool], int]: ...
+
+    @property
+    def extreme(self) -> Callable[[str, str], int]: ...
+
+    def procedure(self, name: str, modes: str, need: Need) -> int: ...
+
+
 class Body(Frame):
-    def __init__(self, compiler: Compiler, slots: dict[Var, int], example: Var | None, size: int = 0) -> None:
+    def __init__(self, compiler: Procedures, slots: dict[Var, int], example: Var | None, size: int = 0) -> None:
         super().__init__(compiler.program, compiler.operators, slots, example, size)
         self.compiler, self.rules = compiler, compiler.rules
 

@@ -1,12 +1,13 @@
 """What `rrl induce` does alike for its own example files and for ACE's."""
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from rrl.config.induction import InductionSettings
-from rrl.experience.diagnosis import explain_fit
-from rrl.induction.held_out import Score
+from rrl.induction.diagnosis import explain_fit
+from rrl.induction.held_out import Score, cross_validate
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.progress import Progress
@@ -35,14 +36,52 @@ def keys_read(settings: InductionSettings, *kinds: str) -> set[str]:
     return {f"induction.{name}" for kind in kinds for name in (*_ANY_TREE, *own[kind])}
 
 
-def leaf_counter(progress: Progress, most: int | None) -> Callable[[], object]:
-    leaves = iter(range(2, 2**62))
-    return lambda: progress(next(leaves), most, "leaves")
+class LeafCounter:
+    """Call it after each split. It reports the growing tree's leaves as progress."""
+
+    def __init__(self, progress: Progress, most: int | None) -> None:
+        self.leaves, self._progress, self._most = 1, progress, most
+
+    def __call__(self) -> None:
+        self.leaves += 1
+        self._progress(self.leaves, self._most, "leaves")
 
 
-def summarised(tree: Tree, examples: int, fit: Score, warning: str | None) -> Induced:
-    summary = {"examples": examples, "leaves": tree.leaves, "depth": tree.depth, fit.measure: fit.figure}
-    return Induced(tree, summary | ({"warning": warning} if warning else {}))
+class Fit(ABC):
+    """A tree that was grown from some examples, with the means to judge it."""
+
+    tree: Tree
+    size: int  # how many examples
+
+    @abstractmethod
+    def training(self) -> Score:
+        """How well it fits those examples."""
+
+    @abstractmethod
+    def held_out(self, seen: list[int], unseen: list[int]) -> Score:
+        """How well a tree that is grown in the same way from the `seen` ones fits the `unseen`."""
+
+    def assessed(
+        self, warning: str | None, test: tuple[Score, int] | None, dealt: Sequence[int], progress: Progress, **more: Any
+    ) -> Induced:
+        """The tree with its figures.
+
+        `test` is its score on other examples, with their number. If `dealt` gives each example a fold, it is also
+        cross-validated.
+        """
+        tree, training = self.tree, self.training()
+        summary: dict[str, Any] = {
+            "examples": self.size,
+            "leaves": tree.leaves,
+            "depth": tree.depth,
+            training.measure: training.figure,
+        }
+        summary |= ({"warning": warning} if warning else {}) | more
+        if test:
+            summary |= {"test_examples": test[1], f"test_{test[0].measure}": test[0].figure}
+        if dealt:
+            summary |= cross_validate(dealt, self.held_out, progress)
+        return Induced(tree, summary)
 
 
 def why_poor(tree_learner: TreeLearner, examples: Examples, rows: Rows, targets: Column, tree: Tree) -> str | None:

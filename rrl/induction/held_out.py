@@ -8,6 +8,7 @@ from rrl.errors import InputError
 from rrl.experience.estimates import standard_error
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
+from rrl.progress import Progress
 from rrl.trees.predictor import Predictor
 from rrl.trees.rows import Column, Rows
 
@@ -22,9 +23,6 @@ class Score(NamedTuple):
         if not self.weight:
             return 0.0
         return self.total / (math.sqrt(self.weight) if self.measure == "rmse" else self.weight)
-
-    def as_test(self, examples: int) -> dict[str, Any]:
-        return {"test_examples": examples, f"test_{self.measure}": self.figure}
 
 
 def score(predictor: Predictor, tree: Tree, examples: Examples, rows: Rows, targets: Column) -> Score:
@@ -53,12 +51,15 @@ def deal(groups: Sequence[Hashable], folds: int, seed: int, strata: Sequence[int
     return [fold_of[group] for group in groups]
 
 
-def cross_validate(dealt: Sequence[int], trial: Callable[[list[int], list[int]], Score]) -> dict[str, Any]:
+def cross_validate(
+    dealt: Sequence[int], trial: Callable[[list[int], list[int]], Score], progress: Progress
+) -> dict[str, Any]:
     """`trial` learns from the first examples and scores the second. The figure pools all the held-out examples."""
-    scores = [
-        trial([at for at, own in enumerate(dealt) if own != fold], [at for at, own in enumerate(dealt) if own == fold])
-        for fold in range(max(dealt) + 1)
-    ]
+    scores, folds = [], max(dealt) + 1
+    for fold in range(folds):
+        progress(fold, folds, "folds")
+        seen, unseen = ([at for at, own in enumerate(dealt) if (own == fold) == held] for held in (False, True))
+        scores.append(trial(seen, unseen))
     measure, totals = scores[0].measure, [one.total for one in scores]
     pooled = Score(
         measure, math.hypot(*totals) if measure == "rmse" else sum(totals), sum(one.weight for one in scores)

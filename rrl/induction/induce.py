@@ -7,9 +7,9 @@ from typing import Any
 
 from rrl.config.origin import read_origin
 from rrl.errors import InputError
-from rrl.experience.diagnosis import FITS_POORLY
-from rrl.induction.fitting import Induced, leaf_counter, summarised
-from rrl.induction.held_out import Score, cross_validate, deal
+from rrl.induction.diagnosis import FITS_POORLY
+from rrl.induction.fitting import Induced, LeafCounter
+from rrl.induction.held_out import deal
 from rrl.induction.settings_read import refuse_for_induce
 from rrl.induction.target_choice import NEEDS, allowed_by, targets_asked, worth_trying
 from rrl.induction.target_fits import FITS, QFit
@@ -19,6 +19,8 @@ from rrl.problem.missing_tests import refuse_missing_tests
 from rrl.problem.problem import Problem
 from rrl.progress import Progress, silent
 from rrl.trees.learner import TreeLearner
+
+_SMALL_SIZES = (32, 8)  # leaves
 
 
 def load_examples(
@@ -71,35 +73,25 @@ def induce(
     if not named:
         targets = worth_trying(problem, algorithm, targets, examples, test)
     refuse_for_induce(problem, insisted, algorithm, targets)
-    dealt = deal(_groups(examples, folds), folds, seed) if folds else None
+    dealt = deal(_groups(examples, folds), folds, seed) if folds else []
     tree_learner = TreeLearner(problem.language, settings, jobs, seed=seed)
-    fits: dict[str, QFit] = {}
+    fits: dict[tuple[str, int | None], QFit] = {}
 
-    def fitted(target: str) -> QFit:
-        if target not in fits:
-            counting = replace(tree_learner, on_split=leaf_counter(progress, settings.max_leaves))
-            fits[target] = FITS[target](problem, counting, algorithm, examples, fits.get("q"))
-        return fits[target]
+    def fitted(target: str, leaves: int | None = None) -> QFit:
+        if (target, leaves) not in fits:
+            own = replace(settings, max_leaves=leaves or settings.max_leaves)
+            counting = replace(tree_learner, settings=own, on_split=LeafCounter(progress, own.max_leaves))
+            fits[target, leaves] = FITS[target](problem, counting, algorithm, examples, fits.get(("q", None)))
+        return fits[target, leaves]
 
     choice = _choose(problem, targets, fitted, seed, progress)
-    fit = fitted(choice["target"])
-    warning = _warning(fit, choice)
-    induced = summarised(fit.tree, len(examples) - examples.observations, fit.training(), warning)
-    induced.summary.update(choice, algorithm=algorithm)
-    if test is not None:
-        induced.summary.update(fit.on(test).as_test(len(test)))
-    if dealt:
-
-        def trial(seen: list[int], unseen: list[int]) -> Score:
-            progress(dealt[unseen[0]], folds, "folds")
-            return type(fit)(problem, tree_learner, algorithm, examples.take(seen)).on(examples.take(unseen))
-
-        induced.summary.update(cross_validate(dealt, trial))
-    return induced
+    fit = fitted(choice["target"], choice.get("max_leaves"))
+    tested = None if test is None else (fit.on(test), len(test))
+    return fit.assessed(_warning(fit, choice), tested, dealt, progress, **choice, algorithm=algorithm)
 
 
 def _choose(
-    problem: Problem, targets: Sequence[str], fitted: Callable[[str], QFit], seed: int, progress: Progress
+    problem: Problem, targets: Sequence[str], fitted: Callable[[str, int | None], QFit], seed: int, progress: Progress
 ) -> dict[str, Any]:
     """The `target` to keep. If there was a choice, also the figures of the `race`, or why there was `no_race`."""
     if len(targets) == 1:
@@ -115,9 +107,18 @@ def _choose(
         race = Race(problem, seed, progress)
     except InputError as error:
         return unraced(error)
-    trees = {target: fitted(target).tree for target in targets}
+    trees = {target: fitted(target, None).tree for target in targets}
     try:
-        return race.run(trees)
+        whole = race.run(trees)
+        if whole["beats_random"]:
+            return whole
+        # A large tree can fit noise, and so loop for ever where a small one would leave the choice to chance.
+        smaller = {f"{one}/{size}": (one, size) for size in _SMALL_SIZES for one in targets if trees[one].leaves > size}
+        again = race.run({name: fitted(*kind).tree for name, kind in smaller.items()}) if smaller else whole
+        if not again["beats_random"]:
+            return whole
+        target, size = smaller[again["target"]]
+        return {**again, "target": target, "max_leaves": size}
     except InputError as error:
         problem.warn(f"the race of targets was given up, because the problem failed in play: {error}")
         return unraced(error)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from rrl.errors import InputError
-from rrl.experience.diagnosis import all_equal
-from rrl.induction.fitting import why_poor
+from rrl.induction.diagnosis import all_equal
+from rrl.induction.fitting import Fit, why_poor
 from rrl.induction.held_out import Score, score, training_score
 from rrl.logic.leaves import P_LABELS
 from rrl.logic.terms import Term
@@ -18,7 +18,7 @@ from rrl.trees.rows import Column, Rows, all_rows, chosen_rows
 POLICY_LEAVES, POLICY_STEP = 32, 2.0
 
 
-class QFit:
+class QFit(Fit):
     """A regression tree on the Q values of the actions that were taken."""
 
     labels: tuple[Term, ...] = ()
@@ -28,7 +28,7 @@ class QFit:
     ) -> None:
         """`q_fit` is a fit of the same examples' Q values, if there is one already."""
         self.problem, self.tree_learner, self.algorithm, self.examples = problem, tree_learner, algorithm, examples
-        self._q_fit = q_fit
+        self._q_fit, self.size = q_fit, len(examples) - examples.observations
         self.tree = self._grow()
 
     def _targets(self, examples: Examples) -> tuple[Rows, Column]:
@@ -59,6 +59,10 @@ class QFit:
 
     def on(self, examples: Examples) -> Score:
         return score(self.problem.predictor, self.tree, examples, *self._targets(examples))
+
+    def held_out(self, seen: list[int], unseen: list[int]) -> Score:
+        quiet = replace(self.tree_learner, on_split=lambda: None)
+        return type(self)(self.problem, quiet, self.algorithm, self.examples.take(seen)).on(self.examples.take(unseen))
 
     def training(self) -> Score:
         # A stream's sums are of its recent examples only.

@@ -1,6 +1,5 @@
 """Plays batches in this process and in others. The results are the same, and in the same order."""
 
-import os
 import pickle
 import threading
 from collections import deque
@@ -14,10 +13,6 @@ from rrl.problem.problem import Problem
 from rrl.worlds.world import Batch, Played
 
 _LIVES = 3  # deaths in a row, after which a worker is not replaced
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def ignore(warning: str) -> None:
@@ -144,15 +139,3 @@ class Workers:
                     self._waiting.appendleft(job)
                 self._changed.notify_all()
         return True
-
-
-def open_workers(
-    problem: Problem, jobs: int | None = None, cluster: str | None = None, warn: Callable[[str], None] = ignore
-) -> Workers:
-    """On all cores unless told otherwise, or on the Dask scheduler at the address `cluster`."""
-    jobs = jobs or available_cores()
-    if cluster is None:
-        return Workers(problem, jobs, warn)
-    from rrl.parallel.cluster import ClusterWorkers
-
-    return ClusterWorkers(problem, cluster, jobs, warn)

@@ -27,7 +27,8 @@ def race_lines(race: Mapping[str, Mapping[str, float]]) -> list[str]:
         names = [name for name in names if name != "success_rate"]
     rows = {"race": [name.replace("_", " ") for name in names]}
     rows |= {player: [_figure(name, figures[name]) for name in names] for player, figures in race.items()}
-    return [f"{label:<6}" + "".join(f" {cell:>13}" for cell in cells) for label, cells in rows.items()]
+    width = max(map(len, rows))
+    return [f"{label:<{width}}" + "".join(f" {cell:>13}" for cell in cells) for label, cells in rows.items()]
 
 
 def _figure(name: str, value: float) -> str:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from rrl.config.resolved import resolved_text
 from rrl.errors import InputError
+from rrl.experience.exploration_keys import refuse_idle_exploration
 from rrl.files import write_whole
-from rrl.induction.settings_read import refuse_idle_exploration
 from rrl.learners.learner import Learner, learner_class
 from rrl.logic.tree import Tree
 from rrl.outputs import with_checksum

@@ -17,7 +17,7 @@ import click
 from rrl.config.config import bundled_configs
 
 Summary = dict[str, Any]
-MEASURES = {"success_rate": 1, "mean_return": 1, "mean_steps": -1}  # with the sign of an improvement
+MEASURES = {"success_rate": 1, "mean_score": 1, "mean_return": 1, "mean_steps": -1}  # with the sign of an improvement
 
 
 class Run(NamedTuple):
@@ -50,11 +50,16 @@ def one_pass(folder: str, config: str, seed: int, options: list[str]) -> Run:
 
 
 def measure_for(random: Summary, runs: list[Run]) -> str:
-    """Success, unless random play always has it or nobody ever has; then the return, or if that is fixed the steps."""
+    """Success, unless random play always has it or a run never has; then the score, the return or the steps.
+
+    Of those three, it is the first in which the players differ at all.
+    """
     if random.get("success_rate", 1) < 1 and all(run.played["success_rate"] for run in runs):
         return "success_rate"
-    low, high = random["mean_return_ci"]
-    return "mean_return" if low < high else "mean_steps"
+    differing = (
+        name for name in ("mean_score", "mean_return") if any(run.played.get(name) != random.get(name) for run in runs)
+    )
+    return next(differing, "mean_steps")
 
 
 def beats(played: Summary, random: Summary, measure: str) -> bool:

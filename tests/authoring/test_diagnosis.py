@@ -3,7 +3,8 @@ from array import array
 import pytest
 from harness import CONFIG, write_files
 
-from rrl.experience.diagnosis import explain_fit, explain_training
+from rrl.experience.diagnosis import explain_training
+from rrl.induction.diagnosis import explain_fit
 from rrl.logic.tree import Node, Tree
 from rrl.native.examples import Examples
 from rrl.problem.problem import Problem

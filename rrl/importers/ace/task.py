@@ -15,8 +15,8 @@ from rrl.importers.ace.database import Database
 from rrl.importers.ace.predicates import as_written, in_users_words
 from rrl.importers.ace.program import program_text
 from rrl.importers.ace.settings import MOST_LEAVES, Settings
-from rrl.induction.fitting import Induced, keys_read, summarised, why_poor
-from rrl.induction.held_out import Score, cross_validate, deal, score, training_score
+from rrl.induction.fitting import Fit, Induced, LeafCounter, keys_read, why_poor
+from rrl.induction.held_out import Score, deal, score, training_score
 from rrl.logic.terms import Term, spell
 from rrl.logic.tree import Tree
 from rrl.outputs import refuse_replacing, write_output
@@ -27,7 +27,7 @@ from rrl.trees.predictor import Predictor
 from rrl.trees.rows import Column
 
 
-class Task:
+class Task(Fit):
     """A .kb file with its settings and background knowledge."""
 
     def __init__(
@@ -75,56 +75,51 @@ class Task:
         self._constants.train_on(rows, tallied(self._part(rows)[1], self._classes))
         return BiasReader(self._settings, self._constants, self._warn).bias()
 
-    def _tree_learner(
-        self, bias: Bias, jobs: int, seed: int, on_split: Callable[[], object] = lambda: None
-    ) -> TreeLearner:
+    def _tree_learner(self, bias: Bias, on_split: Callable[[], object] = lambda: None) -> TreeLearner:
         tested = with_tests(bias, bool(self._settings.target.keys), self._data.predicates.literal)
-        return TreeLearner(self._data.language(tested), self._config.induction, jobs, on_split, seed)
+        return TreeLearner(self._data.language(tested), self._config.induction, self._jobs, on_split, self._seed)
 
     def induce(
         self, output: Path | None, test: Path | None, folds: int | None, seed: int, jobs: int, progress: Progress
     ) -> Induced:
         """The tree has the user's goals as its tests."""
-        data, leaves = self._data, 1
+        data, self._jobs, self._seed, self.size = self._data, jobs, seed, len(self._data.rows)
         if output:
             refuse_replacing(output, [data.path, test], "these examples")
             refuse_replacing(output, [self._settings.path, *data.knowledge.files()], "this file of the problem")
 
-        def on_split() -> None:
-            nonlocal leaves
-            leaves += 1
-            progress(leaves, None, "leaves")
-
-        def trial(seen: list[int], unseen: list[int]) -> Score:
-            progress(dealt[unseen[0]], folds, "folds")
-            own = self._tree_learner(self._read_bias(seen), jobs, seed)
-            grown = own.fit(data.examples, *self._part(seen), self._classes)
-            return score(Predictor(own.language), grown, data.examples, *self._part(unseen))
-
         with data.blame():
             dealt = deal(data.rows, folds, seed, self._targets if self._classes else None) if folds else []
             tested = self._load(test, data) if test else None
-            tree_learner = self._tree_learner(self._bias, jobs, seed, on_split)
+            count_leaf = LeafCounter(progress, None)
+            learner = self._tree_learner(self._bias, count_leaf)
             data.warn_of_unknown()
             for unusable in data.language(self._bias).warnings():
                 self._warn(unusable)
-            tree = tree_learner.fit(data.examples, data.rows, self._targets, self._classes)
-            if leaves == self._config.induction.max_leaves == MOST_LEAVES:
-                self._warn(f"growth stopped at {leaves:,} leaves; --set induction.max_leaves=N allows more")
-            warning = why_poor(tree_learner, data.examples, data.rows, self._targets, tree)
-            _, summary = summarised(tree, len(data.rows), training_score(tree), warning and in_users_words(warning))
-            summary.update(target="class" if self._classes else "number", algorithm="batch")
-            if tested:
-                with_tests(self._bias, bool(self._settings.target.keys), tested.predicates.literal)
-                labels = self._numbered(tested.labels)
-                unseen = score(Predictor(tested.language()), tree, tested.examples, tested.rows, labels)
-                summary.update(unseen.as_test(len(labels)))
-            if dealt:
-                summary.update(cross_validate(dealt, trial))
-        tree = _as_written(tree)
+            self.tree = learner.fit(data.examples, data.rows, self._targets, self._classes)
+            if count_leaf.leaves == self._config.induction.max_leaves == MOST_LEAVES:
+                self._warn(f"growth stopped at {MOST_LEAVES:,} leaves; --set induction.max_leaves=N allows more")
+            warning = why_poor(learner, data.examples, data.rows, self._targets, self.tree)
+            warning, target = warning and in_users_words(warning), "class" if self._classes else "number"
+            unseen = self._on(tested) if tested else None
+            _, summary = self.assessed(warning, unseen, dealt, progress, target=target, algorithm="batch")
+        tree = _as_written(self.tree)
         if output:
             write_output(output, program_text(tree, self._settings.target, self.namer))
         return Induced(tree, summary)
+
+    def training(self) -> Score:
+        return training_score(self.tree)
+
+    def held_out(self, seen: list[int], unseen: list[int]) -> Score:
+        learner, examples = self._tree_learner(self._read_bias(seen)), self._data.examples
+        grown = learner.fit(examples, *self._part(seen), self._classes)
+        return score(Predictor(learner.language), grown, examples, *self._part(unseen))
+
+    def _on(self, other: Database) -> tuple[Score, int]:
+        with_tests(self._bias, bool(self._settings.target.keys), other.predicates.literal)
+        labels = self._numbered(other.labels)
+        return score(Predictor(other.language()), self.tree, other.examples, other.rows, labels), len(labels)
 
 
 def _as_written(tree: Tree) -> Tree:
