@@ -217,7 +217,7 @@ def test_a_batch_that_kills_wherever_it_is_played_is_an_error(tmp_path):
 
 
 def test_a_worker_with_other_random_numbers_is_refused(tmp_path, address):
-    write_files(tmp_path, {"odd/sitecustomize.py": "from rrl.learning import cluster_draws\ncluster_draws._SEED += 1"})
+    write_files(tmp_path, {"odd/sitecustomize.py": "from rrl.parallel import cluster_draws\ncluster_draws._SEED += 1"})
     arguments = (*GENERATE, "--config", "blocks.cfg")
     rrl(*arguments, "--jobs", 1, "-o", "expected.txt")
     with dask(tmp_path, address, {"PYTHONPATH": str(tmp_path / "odd")}) as odd:
