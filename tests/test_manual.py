@@ -5,20 +5,24 @@ import json
 import re
 import shlex
 import sysconfig
+import tomllib
 from dataclasses import fields
 from pathlib import Path
 
 import click
 import pytest
-from harness import rrl, run
+from harness import rrl, run, write_files
 
 import rrl as package
 from rrl.cli import main
 from rrl.config.config import SECTIONS
 from rrl.config.exploration import SeatSettings
+from rrl.learners.learner import learner_class
+from rrl.learners.registry import ALGORITHMS
 
 ROOT = Path(__file__).parent.parent
 PAGES = ["README.md", *(f"docs/{name}.md" for name in ("tutorial", "commands", "config", "api"))]
+ALL_PAGES = sorted(str(page.relative_to(ROOT)) for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 BLOCK = re.compile(r"(?:^`([\w.]+)`:\n\n)?^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMANDS = {name: main.get_command(click.Context(main), name) for name in main.list_commands(click.Context(main))}
 
@@ -101,7 +105,48 @@ def test_every_key_is_documented_with_its_default(name):
         assert keys[key].metadata["parse"](text) == expected if text else default in (None, ()), key
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", ALL_PAGES)
+def test_no_other_page_has_a_table_of_keys_and_defaults(page):
+    assert page == "docs/config.md" or not re.search(r"^\| Key( of .*?)? \| Default", text_of(page), re.MULTILINE)
+
+
+def test_the_default_budgets_of_the_q_learners_are_documented():
+    budgets = dict(
+        re.findall(r"^\| `([\w-]+)` \|.*\| ([\d,]+) \([\d,]+\) \|", text_of("docs/algorithms.md"), re.MULTILINE)
+    )
+    assert budgets.keys() == {"q-rrl", "p-rrl", "tg", "p-tg", "tabular"} <= ALGORITHMS.keys()
+    assert budgets == {name: f"{learner_class(name).STEPS:,}" for name in budgets}
+
+
+def test_the_architecture_page_lists_the_folders_in_the_order_that_is_enforced():
+    contract = tomllib.loads(text_of("pyproject.toml"))["tool"]["importlinter"]["contracts"][0]
+    names = [name for layer in reversed(contract["layers"]) for name in layer.split(" | ")]
+    table = text_of("docs/architecture.md").partition("## ")[0]
+    assert re.findall(r"`rrl/(\w+)/`", table) == [
+        name for name in names if (ROOT / "rrl" / name / "__init__.py").exists()
+    ]
+
+
+@pytest.mark.parametrize("page", ALL_PAGES)
+def test_the_files_that_a_page_names_exist(page):
+    named = re.findall(r"`((?:rrl|cext|tests|scripts)/[\w./-]+)`(?!:\n\n```)", text_of(page))
+    assert {name for name in named if not (ROOT / name).exists()} <= {"tests/contract/lamp.cfg"}
+
+
+def test_the_examples_of_a_learner_and_a_world_work(monkeypatch, tmp_path):
+    for _, language, body in BLOCK.findall(text_of("CONTRIBUTING.md")):
+        if language == "python":
+            write_files(tmp_path, {"lamp.py" if "Lamp" in body else "monte_carlo.py": body})
+    write_files(tmp_path, {"lamp.cfg": "[problem]\nenvironment = lamp\n"})
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(ALGORITHMS, "monte-carlo", "monte_carlo:MonteCarlo")
+    monkeypatch.setattr("rrl.worlds.registry.ENVIRONMENTS", [("lamp", "lamp:Lamp", None)])
+    problem = package.load(tmp_path / "lamp.cfg")
+    policy = package.train(problem, tmp_path / "run", algorithm="monte-carlo", steps=300)
+    assert package.evaluate(problem, policy, episodes=50)["mean_return"] == 1
+
+
+@pytest.mark.parametrize("page", ALL_PAGES)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", text_of(page))
     assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []

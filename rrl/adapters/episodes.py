@@ -17,6 +17,8 @@ _MOST_DRAWS = 1000
 
 
 class EpisodeSeries:
+    """Plays a problem's episodes one after another, for a caller who names actions by their index in an `Encoding`."""
+
     def __init__(self, problem: Problem, encoding: Encoding, batch: Batch, render_mode: str | None) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise InputError(f"unknown render_mode {render_mode}{suggestion(str(render_mode), RENDER_MODES)}")

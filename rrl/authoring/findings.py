@@ -11,6 +11,8 @@ from rrl.errors import InputError, place
 
 @dataclass(frozen=True)
 class Finding:
+    """One thing that `rrl check` found, with its file and line where those are known."""
+
     message: str
     file: str | None = None
     line: int | None = None
@@ -36,6 +38,8 @@ class Finding:
 
 @dataclass
 class Findings:
+    """All that `rrl check` found, and what it played to find it. It prints as the command does."""
+
     errors: list[Finding] = field(default_factory=list)  # the problem is wrong
     warnings: list[Finding] = field(default_factory=list)  # it may be, or the episodes were too few to tell
     in_prolog: list[Finding] = field(default_factory=list)  # predicates that the native engine leaves to Prolog

@@ -16,6 +16,8 @@ Signature = tuple[str | None, int]
 
 
 class Sources:
+    """Finds the file and line at which a problem defines a predicate, so that a finding can point there."""
+
     def __init__(self, problem: Problem) -> None:
         self._language = language = problem.language
         self._settings = problem.config.problem

@@ -52,12 +52,20 @@ class Lookahead(NamedTuple):
 
 
 class Type(NamedTuple):
+    """A type of the bias: its supertype, whether it holds numbers, and any thresholds that are fixed for those."""
+
     parent: str | None = None
     numeric: bool = False
     thresholds: tuple[float, ...] | None = None
 
 
 class Bias(NamedTuple):
+    """A language bias, as in TILDE: the types, the tests that a node may use, and the root tests that hold of every
+    example.
+
+    It is plain data. `Refinements` turns it into the candidate tests of a node.
+    """
+
     types: Mapping[str, Type]
     modes: tuple[Mode, ...]
     root: Conjunction = ()  # its variables are numbered from 0

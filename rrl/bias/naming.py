@@ -19,6 +19,8 @@ from rrl.logic.terms import (
 
 
 class Namer:
+    """Gives a tree's numbered variables names such as `Block` and `Block2`, from the types and labels in the bias."""
+
     def __init__(self, bias: Bias | None) -> None:
         self._types: dict[tuple[str | None, int, int], str] = {}
         self._given: dict[tuple[str | None, int, int], str] = {}

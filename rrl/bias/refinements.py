@@ -34,6 +34,8 @@ Types = tuple[str | None, ...]
 
 
 class Candidate(NamedTuple):
+    """A test that a node could use: one literal, or two by lookahead. Its gain is multiplied by `weight`."""
+
     literals: Conjunction  # variables are numbered: those given, then its own
     types: Types  # of all those
     modes: tuple[int, ...] = ()  # the entries of the bias that it uses
@@ -57,6 +59,12 @@ def site(mode: Mode, placeholder: Var) -> Hashable:
 
 
 class Refinements:
+    """The refinement operator: lists the candidate tests that the bias allows on a node's variables.
+
+    Candidates come in families. A family holds all those that use exactly some given variables, so it depends only on
+    their types and can be compiled once.
+    """
+
     def __init__(self, bias: Bias, lookahead: str, values: Mapping[Hashable, tuple[Term, ...]]) -> None:
         """`values` has the constants for each site, and may fix the thresholds of a site or a numeric type."""
         self.bias, self.lookahead, self.values = bias, lookahead, values

@@ -73,8 +73,10 @@ class Steering:
 
 
 class Menu:
+    """The legal actions as a list that a person narrows by typing, moves through by keys, and chooses from."""
+
     def __init__(self, actions: Sequence[Term], choice: Choice, shortcuts: dict[str, int]) -> None:
-        self._actions, self._opinion, self._shortcuts = actions, choice, shortcuts
+        self._actions, self._choice, self._shortcuts = actions, choice, shortcuts
         self._typed, self._listed = "", list(range(len(actions)))
         self._position = choice.action if choice.advised else 0
         self.chosen: int | None = None
@@ -99,7 +101,7 @@ class Menu:
         first = max(min(self._position - room // 2, len(self._listed) - room), 0)
         place = f"{self._position + 1} of {len(self._listed)}" if self._listed else "no such action"
         lines = [Text.assemble(f"your action: {self._typed}_  ", (place, "dim"))]
-        visible = action_lines(self._actions, self._opinion, self._listed[first : first + room])
+        visible = action_lines(self._actions, self._choice, self._listed[first : first + room])
         for position, line in enumerate(visible, first):
             lines.append(Text(f"> {line} ", "reverse") if position == self._position else Text(f"  {line}"))
         return lines

@@ -39,6 +39,8 @@ def open_screen(problem: Problem, speed: float | None, human: bool) -> Screen:
 
 
 class Screen(ABC):
+    """Shows an episode decision by decision, and asks for a person's actions. Subclasses serve a pipe or a terminal."""
+
     def __init__(self, problem: Problem, speed: float | None, human: bool) -> None:
         self.teams, self.speed, self.human = problem.world.has_teams, speed, human
         self._namer = Namer(problem.language.bias)

@@ -30,6 +30,8 @@ _KEY_NAMES = {
 
 
 class Terminal:
+    """A full-screen terminal that reads single keys. It is always put back as it was, even after an interrupt."""
+
     def __init__(self) -> None:
         self.console, self.has_keys = Console(), sys.stdin.isatty()
         self._keys: deque[str] = deque()

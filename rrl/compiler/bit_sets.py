@@ -34,11 +34,15 @@ _ITSELF = 0  # the view in which each object's set is that object
 
 
 class ObjectSet(NamedTuple):
+    """The objects that one relation links to a given variable. `view` names the relation and its direction."""
+
     view: int
     given: int
 
 
 class Intersection(NamedTuple):
+    """A candidate test, put as the question whether two sets of objects share one."""
+
     first: ObjectSet
     second: ObjectSet
     outside: bool  # it is the second set's complement that must be met
@@ -51,6 +55,10 @@ class Intersection(NamedTuple):
 
 
 class BitSetCompiler:
+    """Compiles candidate tests to intersections of bit sets where it can, and the listing of the relations that they
+    need.
+    """
+
     def __init__(self, compiler: Compiler) -> None:
         self._compiler, self._rules = compiler, compiler.rules
         self._listings: list[tuple[bool, int]] = []  # whether it is derived, and its program

@@ -52,6 +52,11 @@ class Procedures(Protocol):
 
 
 class Body(Frame):
+    """Compiles the goals of one clause or query, left to right, knowing which variables are bound at each.
+
+    A goal that it is not sure of raises NotNative, and the whole predicate then stays in Prolog.
+    """
+
     def __init__(self, compiler: Procedures, slots: dict[Var, int], example: Var | None, size: int = 0) -> None:
         super().__init__(compiler.program, compiler.operators, slots, example, size)
         self.compiler, self.rules = compiler, compiler.rules

@@ -37,7 +37,11 @@ MOST_CALLERS = 100  # predicates being compiled at once; one further down stays 
 
 
 class Compiler:
-    """Takes a test only if it is steady: then so is all that it calls, and answers can be remembered and reordered."""
+    """Compiles a problem's tests, on demand, to programs for the join machine. Their answers are always Prolog's.
+
+    It takes a test only if it is steady, which means that its answers depend on nothing but its arguments. Then so is
+    all that it calls, and answers can be remembered and reordered. Any other predicate becomes a call of Prolog.
+    """
 
     def __init__(self, vocabulary: Vocabulary, bias_path: Path | None, native: bool) -> None:
         """The vocabulary must already have the bias's tests."""

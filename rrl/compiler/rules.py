@@ -29,17 +29,23 @@ _FILTERS = {("\\=", 2), ("==", 2), ("\\==", 2)}
 
 
 class Clause(NamedTuple):
+    """One clause of a predicate."""
+
     head: tuple[Term, ...]  # its arguments
     body: Term
 
 
 class Predicate(NamedTuple):
+    """A predicate as the compiler sees it: rules, a table of ground facts, or neither if only Prolog can run it."""
+
     clauses: tuple[Clause, ...] | None = None  # neither these nor rows: only Prolog can run it
     rows: list[list[Term]] | None = None
     tabled: bool = False
 
 
 class Closure(NamedTuple):
+    """A predicate that is the transitive closure of the goal `edge`, from `source` to `target`."""
+
     source: Var
     target: Var
     example: Var | None
@@ -47,7 +53,7 @@ class Closure(NamedTuple):
 
 
 def call_of(goal: Term) -> Term:
-    """The report's `action(move(X,Y,E))` as a call of one predicate, `action(move)`, on X, Y and E."""
+    """The spelling `action(move(X,Y,E))` as a call of one predicate, `action(move)`, on X, Y and E."""
     if signature(goal) in (("action", 1), ("goal", 1)) and isinstance(goal[1], tuple):
         return (f"{goal[0]}({goal[1][0]})", *goal[1][1:])
     return goal

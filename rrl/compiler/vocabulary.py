@@ -94,7 +94,7 @@ class Vocabulary:
             self._supply((name, *arguments, EXAMPLE), self._default_body(name, arguments))
 
     def supply_wrappers(self) -> None:
-        """The report's rules call `action(A,E)` and `goal(G,E)` without defining them."""
+        """Reward rules in the form `r/2` may call `action(A,E)` and `goal(G,E)` without defining them."""
         for name in ("action", "goal"):
             if not self.knowledge.defines(name, 2):
                 self._supply((name, Var("X"), EXAMPLE), (self._member, (name, Var("X")), EXAMPLE))

@@ -10,6 +10,8 @@ AMOUNTS = {"epsilon": "epsilon", "boltzmann": "temperature", "k": "k"}  # the ke
 
 @dataclass(frozen=True)
 class ExplorationSettings:
+    """The section [exploration]: how a player departs from its best action."""
+
     strategy: str | None = setting(None, choice("random", "greedy", "epsilon", "boltzmann", "k"))
     epsilon: float = setting(0.1, number(0, 1))
     temperature: float = setting(0.1, number(0, above=True))

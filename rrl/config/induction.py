@@ -7,6 +7,8 @@ from rrl.config.values import choice, number, setting, truth, whole
 
 @dataclass(frozen=True)
 class InductionSettings:
+    """The section [induction]: how trees are grown, stopped and pruned."""
+
     algorithm: str = setting("batch", choice("batch", "tg"))  # of rrl induce
     target: str | None = setting(None, choice("q", "p", "policy"))  # of rrl induce: whichever plays best
     max_depth: int | None = setting(None, whole(0))  # tests on a path

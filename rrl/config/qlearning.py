@@ -8,6 +8,8 @@ from rrl.config.values import choice, name, number, path, setting, several, trut
 
 @dataclass(frozen=True)
 class QLearningSettings:
+    """The section [qlearning]: the budget and the variations of the five Q-learners."""
+
     steps: int | None = setting(None, whole())  # decisions, unless --steps is given
     episodes: int | None = setting(None, whole())  # also stop after so many
     rounds: int | None = setting(None, whole())  # updates of the Q function
@@ -24,6 +26,8 @@ class QLearningSettings:
 
 @dataclass(frozen=True)
 class TgSettings:
+    """The section [tg]: when a tree that grows from a stream splits, and what it forgets."""
+
     min_sample: int = setting(100, whole(3))  # examples before the root may split
     sample_decay: float = setting(0.8, number(0, 1, above=True))  # its factor for each level
     significance: float = setting(0.0001, number(0, 1, above=True))  # the F-test's level for a split
@@ -34,6 +38,8 @@ class TgSettings:
 
 @dataclass(frozen=True)
 class GuidanceSettings:
+    """The section [guidance]: a guide or an earlier tree that helps a Q-learner to find rewards."""
+
     policy: str | None = setting(None, name)  # the guide: a file or a named policy
     mode: str = setting("start", choice("start", "interleaved", "ask"))  # when the guide plays
     share: float | None = setting(None, number(0, 1, above=True))  # of the run that has help: 0.2, or 0.5 for ask

@@ -12,6 +12,8 @@ from rrl.config.values import choice, name, number, path, setting, several, trut
 
 @dataclass(frozen=True)
 class ProblemSettings:
+    """The section [problem]: its files, its goal and its limits."""
+
     knowledge: Path | None = setting(None, path)
     bias: Path | None = setting(None, path)
     initial_states: Path | None = setting(None, path)
@@ -26,6 +28,8 @@ class ProblemSettings:
 
 @dataclass(frozen=True)
 class TeamSettings:
+    """The section [teams]: the order of play, who learns, and against whom."""
+
     agent_fact: str = setting("a", name)
     team_fact: str = setting("t", name)
     modes: tuple[str, ...] = setting(("main",), several(name))
@@ -40,6 +44,8 @@ class TeamSettings:
 
 @dataclass(frozen=True)
 class LearningSettings:
+    """The section [learning]: how rewards become Q values and credit."""
+
     discount: float = setting(0.9, number(0, 1))
     credit_decay: float = setting(0.97, number(0, 1))
     next_state: str = setting("decision", choice("decision", "action"))
@@ -48,17 +54,23 @@ class LearningSettings:
 
 @dataclass(frozen=True)
 class GenerateSettings:
+    """The section [generate]: how much `rrl generate` plays."""
+
     episodes: int | None = setting(None, whole())
     decisions: int = setting(100_000, whole())
 
 
 @dataclass(frozen=True)
 class EvaluationSettings:
+    """The section [evaluation]: how much `rrl evaluate` plays."""
+
     episodes: int | None = setting(None, whole())
 
 
 @dataclass(frozen=True)
 class GradientSettings:
+    """The section [gradient]: the budget and the phases of the default learner."""
+
     steps: int | None = setting(None, whole())
     rounds: int = setting(60, whole())
     tree_leaves: int = setting(20, whole(2))
@@ -72,6 +84,8 @@ class GradientSettings:
 
 @dataclass(frozen=True)
 class Settings:
+    """All the fixed sections, each with its defaults. docs/config.md explains every key."""
+
     problem: ProblemSettings = field(default_factory=ProblemSettings)
     teams: TeamSettings = field(default_factory=TeamSettings)
     learning: LearningSettings = field(default_factory=LearningSettings)

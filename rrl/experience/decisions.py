@@ -1,4 +1,4 @@
-"""What a tree is fitted to, for the targets that compare the legal actions of a decision."""
+"""What follows from comparing the legal actions of each decision: which are optimal, and the policy gradient."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ _TIE = 1e-11  # the share of a value that writing it in a tree may change
 
 
 class Decisions:
-    """The rows of some examples, grouped by decision."""
+    """The rows of some examples, grouped by decision, for sums and maxima over the legal actions of each."""
 
     def __init__(self, examples: Examples) -> None:
         self.owner: Ints = np.asarray(examples.column("owner"))
@@ -46,6 +46,8 @@ class Decisions:
 
 
 class GradientRows(NamedTuple):
+    """The rows that a gradient tree is grown on, each with its policy gradient and the curvature that damps it."""
+
     rows: Ints
     gradients: Floats
     curvatures: Floats

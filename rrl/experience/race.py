@@ -1,4 +1,4 @@
-"""Picks the best of several trees by successive halving, on the same starts."""
+"""Picks the best of several trees: all play the same starts, and each heat drops the worse half."""
 
 import math
 from collections.abc import Sequence
@@ -16,6 +16,8 @@ _SIZES = (64, 48, 32, 24, 16, 20, 12, 8, 6, 10, 4, 14, 3, 5, 7, 9, 2, 11)  # in 
 
 
 class Entrant(NamedTuple):
+    """A tree in a race, with its results so far."""
+
     tree: Tree
     episodes: int = 0
     fitness: float = 0.0  # summed, as are the steps

@@ -1,4 +1,4 @@
-"""One episode taken a decision at a time, with what the policy thinks at each."""
+"""One episode taken a decision at a time, with the policy's choice and its reason at each."""
 
 from array import array
 from collections.abc import Sequence

@@ -14,7 +14,12 @@ STANDARD_ERRORS = 3  # by which chance may part two actions that are equally goo
 
 
 class Transitions:
-    """What some examples show of the world. A pair is a distinct state with one of its actions."""
+    """The model of the world that some examples give: what each pair of a state and an action was seen to lead to.
+
+    It solves the Q-learning equation of Watkins and Dayan (1992) on that model:
+
+        Q(s, a) = mean of r + γ max Q(s', a') over the transitions (s, a, r, s'), with the max over a'
+    """
 
     def __init__(self, examples: Examples) -> None:
         self.decisions = decisions = Decisions(examples)

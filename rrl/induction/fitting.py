@@ -19,6 +19,8 @@ _PRUNING = {"none": (), "reduced-error": ("validation_share",), "error-based": (
 
 
 class Induced(NamedTuple):
+    """A tree, and the figures that `rrl induce --json` prints."""
+
     tree: Tree
     summary: dict[str, Any]  # with "warning" if the tree found nothing or does not fit
 

@@ -14,6 +14,8 @@ from rrl.trees.rows import Column, Rows
 
 
 class Score(NamedTuple):
+    """A tree's accuracy or error on some rows, in a form that can be pooled over folds."""
+
     measure: str  # accuracy or rmse
     total: float  # right answers, or the root of the summed squared errors, which cannot overflow as the sum can
     weight: float

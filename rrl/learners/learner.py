@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any, ClassVar
 
 from rrl.experience.cut_episodes import whole_episode_means
@@ -29,6 +29,13 @@ class State:
 
 
 class Learner[S: State](ABC):
+    """A training algorithm, as a series of rounds. The loop in runs/train.py saves its state between them.
+
+    A subclass sets `READS` and has the four abstract methods. It must never make more than `steps` decisions, and must
+    pass every outcome to `account`. If a round depends only on the seed, the config and the state, then a run repeats
+    for any number of workers, and resumes to the same end.
+    """
+
     READS: ClassVar[frozenset[str]]  # the sections and keys of the config that apply to it
     state: S
 
@@ -39,10 +46,12 @@ class Learner[S: State](ABC):
         self.state = self.first_state()
 
     @abstractmethod
-    def default_steps(self) -> int: ...
+    def default_steps(self) -> int:
+        """The budget in decisions, if the user gives none."""
 
     @abstractmethod
-    def first_state(self) -> S: ...
+    def first_state(self) -> S:
+        """The state before the first round."""
 
     @abstractmethod
     def advance(self) -> Metrics:
@@ -53,6 +62,7 @@ class Learner[S: State](ABC):
         """The result, once the state says that it is finished."""
 
     def seed_for(self, *purpose: object) -> int:
+        """A seed that differs by run, by round and by purpose."""
         return derive_seed(self.seed, "train", self.state.round, *purpose)
 
     def opponents(self) -> dict[str, Player | None]:
@@ -76,6 +86,5 @@ class Learner[S: State](ABC):
 
 
 def learner_class(algorithm: str) -> type[Learner[Any]]:
-    module, _, name = ALGORITHMS[algorithm].partition(":")
-    found: type[Learner[Any]] = getattr(import_module(module), name)
+    found: type[Learner[Any]] = resolve_name(ALGORITHMS[algorithm])
     return found

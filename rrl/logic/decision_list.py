@@ -7,6 +7,8 @@ from rrl.logic.tree import Node, Tree
 
 
 class Rule(NamedTuple):
+    """One rule of a policy file: if its body holds and no earlier one does, it gives the value."""
+
     value: Term
     examples: int
     body: Conjunction

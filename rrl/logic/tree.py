@@ -8,6 +8,8 @@ from rrl.logic.terms import Conjunction, Term
 
 
 class Node(NamedTuple):
+    """One node of a tree. An inner node has a value too, which it would predict if it were a leaf."""
+
     value: float  # in a classification tree, the number of its label
     examples: int = 0
     test: Conjunction = ()  # none at a leaf; variables are numbered along the path of yes-branches
@@ -17,6 +19,12 @@ class Node(NamedTuple):
 
 
 class Tree(NamedTuple):
+    """A first-order logical decision tree (Blockeel and De Raedt, 1998).
+
+    A node's test holds if it has a solution together with the root and all the tests that held on the way to it. So a
+    variable that a test introduces can be used in its yes-branch, and not in its no-branch. `nodes[0]` is the top.
+    """
+
     root: Conjunction
     nodes: tuple[Node, ...]
     labels: tuple[Term, ...] = ()  # none in a regression tree

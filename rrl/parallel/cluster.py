@@ -31,10 +31,11 @@ class _Task:
 
 
 class ClusterWorkers(Workers):
-    """Here `jobs` counts only the threads that grow trees.
+    """Plays batches on a Dask cluster, with the same results as locally. `jobs` counts only the threads that grow
+    trees.
 
-    Dask cannot tell a batch that kills workers from one that was unlucky in them. So a batch whose workers are all
-    lost is played on this machine, by a process that stands in for a worker, and only its death is an error.
+    Dask cannot tell a batch that kills workers from one that was unlucky in them. So a batch whose workers are all lost
+    is played on this machine, by a process that stands in for a worker, and only its death is an error.
     """
 
     def __init__(self, problem: Problem, address: str, jobs: int = 1, warn: Callable[[str], None] = ignore) -> None:

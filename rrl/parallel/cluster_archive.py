@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 
 
 class ProblemArchive(NamedTuple):
-    """Policy files are not in it, because their trees travel in the batches."""
+    """A problem with the content of all its files.
+
+    Policy files are not in it, because their trees travel in the batches.
+    """
 
     spec: ProblemSpec
     files: dict[Path, bytes]  # by absolute path

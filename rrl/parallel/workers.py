@@ -26,7 +26,11 @@ class _Job:
 
 
 class Workers:
-    """This process is one of the `jobs`: it plays whenever the next result is not in, so it never waits for a start."""
+    """Plays batches on `jobs` cores, and gives the results in order. They are the same for any number of jobs.
+
+    This process is one of the jobs: it plays whenever the next result is not in, so it never waits for a worker to
+    start. A worker that dies is replaced, and its batch is played again.
+    """
 
     def __init__(self, problem: Problem, jobs: int = 1, warn: Callable[[str], None] = ignore) -> None:
         self.problem, self.jobs, self.warn = problem, jobs, warn

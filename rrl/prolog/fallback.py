@@ -12,6 +12,8 @@ from rrl.prolog.knowledge import Knowledge
 
 
 class PrologFallback(PrologCaller):
+    """Answers in Prolog the goals that the compiler has not taken, or that the machine turns out to be unsure of."""
+
     def __init__(self, knowledge: Knowledge, bias_path: Path | None) -> None:
         engine.use_module(Path(__file__).with_name("tests.pl"))
         super().__init__(knowledge.module, engine.complain)

@@ -18,6 +18,8 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Box(NamedTuple):
+    """One node of a drawing: its lines of text and its colour."""
+
     lines: list[str]
     fill: str
     is_leaf: bool = False

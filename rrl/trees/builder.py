@@ -14,6 +14,8 @@ from rrl.trees.split_search import Criterion, NodeRows, Split, SplitSearch
 
 
 class Limits(NamedTuple):
+    """When growth stops: at a depth or a size, at a node that is pure enough, or at a split that is too weak."""
+
     max_depth: float = float("inf")
     max_leaves: float = float("inf")
     may_split: Callable[[NodeRows], bool] = lambda rows: True
@@ -22,6 +24,8 @@ class Limits(NamedTuple):
 
 @dataclass
 class GrowingNode:
+    """A node of a tree that is still growing, with its rows and the sums of their statistics."""
+
     rows: NodeRows
     depth: int
     sums: list[float]
@@ -31,6 +35,8 @@ class GrowingNode:
 
 
 class TreeBuilder:
+    """Grows one tree best first: each step makes, among all the leaves, the split that gains most."""
+
     def __init__(self, search: SplitSearch, criterion: Criterion, limits: Limits) -> None:
         self.search, self.criterion, self.limits = search, criterion, limits
         root = search.root()

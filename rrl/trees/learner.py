@@ -1,4 +1,4 @@
-"""Regression, classification and gradient trees, each grown from all its rows at once."""
+"""Grows a tree from all its rows at once, for any objective, and prunes it."""
 
 import math
 from array import array
@@ -25,6 +25,12 @@ DEFAULT_LEAVES = 256  # when neither the depth nor the leaves are limited
 
 @dataclass(frozen=True)
 class TreeLearner:
+    """Top-down induction of first-order trees, as in TILDE (Blockeel and De Raedt, 1998).
+
+    Each node takes the refinement of its query that the objective ranks best. The tree depends on the settings and the
+    seed, and not on the number of threads.
+    """
+
     language: Language
     settings: InductionSettings
     jobs: int = 1

@@ -34,6 +34,8 @@ class _Site(NamedTuple):
 
 
 class Predictor:
+    """Gives rows the values of trees. It compiles each tree for the native forest once, and keeps it."""
+
     def __init__(self, language: Language) -> None:
         self._compiler = language.compiler
         self._programs: dict[object, int] = {}

@@ -28,6 +28,8 @@ def validation_split(examples: Examples, rows: Rows, share: float, seed: int) ->
 
 
 class Pruner:
+    """Quinlan's reduced-error pruning (1987) and error-based pruning (1993), on the rows that a tree was grown from."""
+
     def __init__(self, language: Language, examples: Examples, rows: Rows, targets: Targets) -> None:
         self._predictor, self._examples, self._rows, self._targets = Predictor(language), examples, rows, targets
 

@@ -30,6 +30,8 @@ Answers = tuple[Sequence[int], list[Term]]  # values, each with the index of its
 
 
 class QueryRunner:
+    """Solves any conjunction of tests on some rows, and collects what its variables are bound to."""
+
     def __init__(self, language: Language, examples: Examples, rows: Rows) -> None:
         self.language, self.examples, self.rows = language, examples, rows
         self._compiler, self.splitter = language.compiler, Splitter(examples, rows)

@@ -15,6 +15,8 @@ from rrl.native.program import Code
 
 
 class Family(NamedTuple):
+    """All the candidate tests that use exactly some variables of given types, compiled as one program."""
+
     entry: int
     flags: Sequence[Candidate]  # the yes-or-no candidates
     numbers: Sequence[Candidate]  # those that need a threshold
@@ -22,7 +24,7 @@ class Family(NamedTuple):
 
 
 class Instance(NamedTuple):
-    """A family on some variables of a node."""
+    """A family of candidate tests, applied to particular variables of a node."""
 
     given: tuple[int, ...]
     types: Types
@@ -31,6 +33,11 @@ class Instance(NamedTuple):
 
 
 class QueryPack:
+    """Candidate tests that run as one program and share their common beginnings (Blockeel and others, 2002).
+
+    A candidate is known by its place among the pack's yes-or-no tests, its flags, or among those with a number.
+    """
+
     def __init__(self, entry: int, instances: Sequence[Instance], families: Sequence[Family]) -> None:
         self.entry, self.instances, self.families = entry, instances, families
         self.starts: tuple[list[int], list[int]] = ([0], [0])  # of each family's flags and numbers
@@ -61,6 +68,8 @@ class QueryPack:
 
 
 class PackCompiler:
+    """Compiles query packs, and keeps them and their families for later nodes and trees."""
+
     def __init__(self, language: Language, refinements: Refinements) -> None:
         self._compiler, self._bit_sets, self.refinements = language.compiler, language.bit_sets, refinements
         self._family = cache(self._compile_family)

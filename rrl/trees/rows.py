@@ -14,9 +14,9 @@ def all_rows(examples: Examples) -> array[int]:
     return array("i", range(examples.column("row_start")[-1]))
 
 
-def chosen_rows(examples: Examples) -> tuple[array[int], array[float]]:
-    """The rows of the actions that were taken, and their Q values."""
-    rows, values = examples.column("chosen"), examples.column("qvalue")
+def chosen_rows(examples: Examples, column: str = "qvalue") -> tuple[array[int], array[float]]:
+    """The rows of the actions that were taken, and their Q values or another column."""
+    rows, values = examples.column("chosen"), examples.column(column)
     if not examples.observations:
         return rows, values
     made = [row >= 0 for row in rows]

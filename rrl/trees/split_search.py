@@ -28,6 +28,8 @@ _TESTS_A_PIECE = 20_000  # less work than this is not worth a thread
 
 
 class Criterion(NamedTuple):
+    """How a split is scored from sums of statistics. cext/criterion.pxd explains the fields."""
+
     measure: int
     width: int = 2
     damping: float = 0.0
@@ -35,7 +37,11 @@ class Criterion(NamedTuple):
 
 
 class Scope(NamedTuple):
-    """What a path has bound."""
+    """The variables that the tests above a node have bound.
+
+    A variable is fixed if it has one value in every row, which is then stored. Otherwise it is loose, and the literals
+    that bind it are solved again with each test that uses it.
+    """
 
     types: Types = ()
     fixed: tuple[int, ...] = ()
@@ -54,7 +60,10 @@ class Scope(NamedTuple):
 
 @dataclass
 class PackResults:
-    """The results of one pack, which a node has made or inherited."""
+    """For each row at a node, which candidate tests of one query pack it passes.
+
+    Children reuse it for the tests whose variables are unchanged.
+    """
 
     pack: QueryPack
     block: TestResults
@@ -64,6 +73,8 @@ class PackResults:
 
 @dataclass
 class NodeRows:
+    """The rows at one node, as a range of the splitter's order, with the results of the node's candidate tests."""
+
     start: int
     stop: int
     scope: Scope
@@ -76,6 +87,8 @@ class NodeRows:
 
 
 class Split(NamedTuple):
+    """A candidate test that a node is to take, with its gain."""
+
     candidate: Candidate
     rank: float = 0.0  # the gain, weighted
     gain: float = 0.0
@@ -84,6 +97,11 @@ class Split(NamedTuple):
 
 
 class SplitSearch(QueryRunner):
+    """Finds the best test for a node's rows, and divides them by it.
+
+    Its results do not depend on the number of threads.
+    """
+
     def __init__(self, language: Language, examples: Examples, rows: Rows, jobs: int = 1) -> None:
         super().__init__(language, examples, rows)
         self._threads = threads_for(language.compiler, jobs)

@@ -13,6 +13,8 @@ def added(first: Tally, second: Tally, factor: float = 1) -> Tally:
 
 
 class Targets(Protocol):
+    """The targets of some examples, classes or numbers, with what pruning and discretisation ask of any subset."""
+
     def tally(self, indices: Iterable[int], weights: Sequence[float] | None = None) -> Tally:
         """The sums of these examples. There is a weight for every example, given or not."""
 

@@ -119,7 +119,15 @@ class _Visit(NamedTuple):
 
 
 class Tg:
-    """Grows the tree of a stream."""
+    """TG (Driessens, Ramon and Blockeel, 2001): grows a tree from a stream of examples.
+
+    For each candidate test, a leaf keeps the count and the sum of the targets that pass it, beside those of all its
+    targets and their squares. Once it has a minimal sample, it takes the test that lowers the variance most, if
+
+        (n_yes σ²_yes + n_no σ²_no) / n
+
+    is significantly below its own σ² by an F-test.
+    """
 
     def __init__(self, tree_learner: TreeLearner, settings: TgSettings, stream: Stream) -> None:
         self.tree_learner, self.settings, self.stream = tree_learner, settings, stream

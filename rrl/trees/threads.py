@@ -11,6 +11,11 @@ _PIECES_A_THREAD = 4
 
 
 class RowThreads:
+    """Runs a pass over a range of rows in several threads, each with a machine of its own.
+
+    Only the calling thread can ask Prolog. So once a pass needs Prolog, it and all later ones run there alone.
+    """
+
     def __init__(self, compiler: Compiler, jobs: int) -> None:
         self._own, self._jobs = compiler.machine, jobs
         self._needs_prolog = False

@@ -17,6 +17,8 @@ SOLO = "agent"  # the name of a lone agent, and of its team
 
 
 class Exploration(NamedTuple):
+    """How a player departs from its best action: a `Strategy`, and its epsilon, temperature or k."""
+
     strategy: int = Strategy.EPSILON
     amount: float = 0.0
 
@@ -85,6 +87,8 @@ class Outcome(NamedTuple):
 
 
 class Played(NamedTuple):
+    """The result of a batch: an outcome for each episode, and the decisions that were recorded."""
+
     outcomes: list[Outcome]
     examples: Examples
 

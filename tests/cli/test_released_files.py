@@ -11,7 +11,6 @@ import pytest
 from harness import FORMAT_1, rrl
 
 from rrl.config.places import bundled_configs, shipped_hashes
-from rrl.learners.registry import ALGORITHMS
 from rrl.problem import problem_hash
 from rrl.problem.problem import Problem
 
@@ -44,7 +43,7 @@ def test_the_hash_of_each_bundled_problem_is_listed(name):
     assert shipped_hashes(name)[-1:] == [digest], f"append {digest} to {name} in configs/hashes.json"
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", sorted(run.name for run in (FORMAT_1 / "bundled/runs").iterdir()))
 def test_an_unfinished_run_resumes(algorithm, edited_bundle):
     shutil.copytree(FORMAT_1 / "bundled/runs" / algorithm, "run")
     before = Path("run/metrics.csv").read_text().splitlines()

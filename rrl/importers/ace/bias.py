@@ -28,6 +28,8 @@ _MOST_LOOKAHEADS = 20_000
 
 
 class BiasReader:
+    """Turns the `rmode`, `warmode`, `lookahead` and `root` lines of a .s file into a `Bias`."""
+
     def __init__(self, settings: Settings, constants: Constants, warn: Callable[[str], None]) -> None:
         self._settings, self._constants, self._warn = settings, constants, warn
         self._types = Types(settings)

@@ -16,6 +16,8 @@ from rrl.trees.tallies import Targets
 
 
 class Constants:
+    """Lists the constants or thresholds that each `#` of a mode stands for, from the training examples alone."""
+
     def __init__(self, database: Database, settings: Settings, induction: InductionSettings) -> None:
         self._database, self._settings, self._induction = database, settings, induction
         self._answers = cache(self._answers_of)

@@ -28,6 +28,8 @@ _MODELS_AT_ONCE = 512
 
 
 class Database:
+    """A .kb file with its background knowledge, in the models format or the key format, as labelled examples."""
+
     def __init__(
         self,
         path: Path,

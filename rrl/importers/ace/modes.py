@@ -37,6 +37,8 @@ _MARKS = {"+": (True, False), "-": (False, True), "+-": (True, True), "-+": (Tru
 
 
 class Types:
+    """The types that a .s file declares for each predicate's arguments."""
+
     def __init__(self, settings: Settings) -> None:
         declared = [pattern for _, (pattern,) in settings.all("type") if settings.is_typed]
         names = {spell(kind): None for pattern in declared for kind in arguments_of(pattern) if is_ground(kind)}
@@ -71,6 +73,8 @@ def _typed(typing: Typing, goal: Term, kinds: Sequence[str | None]) -> Typing | 
 
 
 class ModeReader:
+    """Turns one of ACE's mode declarations into rrl's modes."""
+
     def __init__(
         self, types: Types, constants: Constants, line: int, after: Sequence[Term] = (), names_types: bool = False
     ) -> None:

@@ -70,6 +70,8 @@ def located(error: InputError, knowledge: Knowledge) -> InputError:
 
 
 class Predicates:
+    """Rewrites ACE's predicates, which read the current model from the database, as tests on an example."""
+
     def __init__(self, knowledge: Knowledge, in_models: Collection[Signature]) -> None:
         """`in_models` are the predicates whose facts differ between examples."""
         self._knowledge = knowledge

@@ -73,6 +73,8 @@ _OTHER_SYSTEMS = ("warmr_", "icl_", "regrules_")
 
 
 class Declaration(NamedTuple):
+    """One fact of a .s file."""
+
     line: int
     arguments: tuple[Term, ...]
 

@@ -11,6 +11,8 @@ Row = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Evidence:
+    """Properties that hold in all training tasks, such as that a predicate is a function. None is a proof."""
+
     domain: Domain
     tasks: Sequence[Task]
 

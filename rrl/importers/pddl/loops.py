@@ -17,6 +17,8 @@ from rrl.worlds.world import SOLO, Outcome, State
 
 
 class Move(NamedTuple):
+    """An edge of the policy graph."""
+
     target: Node
     reward: float
 

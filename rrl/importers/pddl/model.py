@@ -11,11 +11,15 @@ TOTAL_COST = "total-cost"
 
 
 class Atom(NamedTuple):
+    """A predicate or a function with its arguments, which are objects or variables."""
+
     name: str
     arguments: tuple[str, ...]
 
 
 class Literal(NamedTuple):
+    """An atom or its negation."""
+
     atom: Atom
     positive: bool
 
@@ -26,6 +30,8 @@ def is_variable(term: str) -> bool:
 
 @dataclass(frozen=True)
 class Action:
+    """An action schema in STRIPS form, with its cost."""
+
     name: str
     parameters: dict[str, str]  # variable: type
     precondition: tuple[Literal, ...]
@@ -37,6 +43,8 @@ class Action:
 
 @dataclass(frozen=True)
 class Domain:
+    """A PDDL domain that has been checked: every name in it is declared."""
+
     name: str
     parents: dict[str, str]  # type: supertype, for every type but `object`
     constants: dict[str, str]  # name: type
@@ -65,6 +73,8 @@ class Domain:
 
 @dataclass(frozen=True)
 class Task:
+    """A PDDL problem that has been checked against its domain."""
+
     objects: dict[str, str]  # name: type, the domain's constants included
     facts: tuple[Atom, ...]
     values: dict[Atom, Decimal]

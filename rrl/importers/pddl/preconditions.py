@@ -26,6 +26,8 @@ class Source(Enum):
 
 @dataclass(frozen=True)
 class Condition:
+    """One literal of a precondition, with where its facts are looked up."""
+
     source: Source
     atom: Atom
     positive: bool = True

@@ -26,6 +26,8 @@ REFUSED = {
 
 @dataclass
 class Reader:
+    """Reads typed lists, atoms and conditions, and refuses at its line any name that is not declared."""
+
     path: Path
     predicates: dict[str, tuple[str, ...]] = field(default_factory=dict)
     functions: dict[str, tuple[str, ...]] = field(default_factory=dict)

@@ -27,6 +27,8 @@ _REASONS = {
 
 
 class Attempt(NamedTuple):
+    """How a policy did on one task. It has a plan only if it reached the goal."""
+
     task: Path
     outcome: Outcome
     plan: Plan | None

@@ -22,12 +22,16 @@ GroundAction = str | tuple[str, ...]
 
 @dataclass(frozen=True)
 class Plan:
+    """A sequence of the domain's own actions, with its cost."""
+
     text: str  # in the format of the International Planning Competition
     cost: int | float
 
 
 @dataclass(frozen=True)
 class TranslatedTask:
+    """A further task in the Prolog of an imported problem. It can turn an episode back into a plan."""
+
     id: str
     clauses: str  # ground facts, one a line, to load or assert beside the knowledge base
     start: str  # a Prolog list, without a full stop

@@ -15,6 +15,13 @@ TRACE, RIDGE, MEMORY = 0.9, 1e-3, 0.7
 
 
 class Critic:
+    """A linear estimate V(s) of the return, from the numbers that the bias lists in its critic section.
+
+    With it, a decision's credit is the generalised advantage estimate of Schulman and others (2016):
+
+        A(t) = δ(t) + γλ A(t+1), where δ(t) = r(t) + γ V(s(t+1)) - V(s(t))
+    """
+
     def __init__(self, language: Language, examples: Examples, discount: float) -> None:
         rows = np.asarray(examples.column("row_start"))[:-1]
         runner = QueryRunner(language, examples, rows)

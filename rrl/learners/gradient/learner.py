@@ -31,6 +31,8 @@ SAMPLING = Exploration(Strategy.BOLTZMANN, 1.0)
 
 @dataclass
 class GradientState(State):
+    """The sum of trees so far, the pool of decisions to distil from, the students, and the race."""
+
     trees: list[Tree] = field(default_factory=list)
     boosted: int = 0  # rounds
     sizes: list[int] = field(default_factory=list)  # of the starts, if there is a curriculum
@@ -44,6 +46,17 @@ class GradientState(State):
 
 
 class Gradient(Learner[GradientState]):
+    """Boosted policy gradient, after Kersting and Driessens's non-parametric policy gradients (2008), then
+    distillation.
+
+    The policy is π(a|s) ∝ exp Ψ(s, a), where Ψ is a sum of trees. Each round plays by π, and adds a tree that is fitted
+    to the gradient of the return with respect to Ψ:
+
+        Ψ ← Ψ + η Δ, where Δ(s, b) ≈ A(s, a) (1[b = a] - π(b|s)) for the action a that was taken, with credit A
+
+    Single trees, the students, are then grown to imitate Ψ, and the one that plays best in a race is the result.
+    """
+
     READS = frozenset({"problem", "parameters", "teams", "gradient", "learning.credit_decay"}) | {
         f"induction.{key}" for key in ("max_depth", "max_leaves", "min_leaf", "min_split", "lookahead", "max_constants")
     }

@@ -1,7 +1,7 @@
 """Removes the tests that make no difference to play.
 
-Among equally good actions a teacher has whims, which its student copies. They cost nothing on small starts, so no race
-can see them, but they may be wrong on large ones.
+Among equally good actions, the sum of trees has arbitrary preferences, which a distilled tree copies. They cost nothing
+on small starts, so no race can see them, but they may be wrong on large ones.
 """
 
 from collections.abc import Callable, Sequence

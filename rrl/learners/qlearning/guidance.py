@@ -18,6 +18,8 @@ from rrl.worlds.world import CALLER, Batch, Exploration, Played, Player
 
 
 class Guidance:
+    """A guide that plays or advises for part of a run, after Driessens and Džeroski (2004), or a tree to start from."""
+
     def __init__(self, problem: Problem) -> None:
         self._problem, config = problem, problem.config
         self.settings = settings = config.guidance

@@ -36,10 +36,17 @@ TREE_READS = keys("induction", "max_depth", "max_leaves", "min_leaf", "min_varia
 
 @dataclass
 class QState(State):
+    """The Q function so far, as a tree."""
+
     tree: Tree = Tree((), (Node(0.0),), estimates_q=True)  # noqa: RUF009  (it is immutable)
 
 
 class QLearner[Q: QState](Learner[Q]):
+    """Q-learning in rounds (Watkins and Dayan, 1992): play by the Q function, with exploration, and then improve it.
+
+    Subclasses differ in `learn`: in what they keep of the transitions, and how they generalise from them.
+    """
+
     READS = (
         frozenset({"problem", "parameters", "teams", "exploration", "guidance"})
         | keys("learning", "discount", "next_state", "goal_examples")

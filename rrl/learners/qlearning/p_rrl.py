@@ -8,6 +8,13 @@ from rrl.logic.tree import Tree
 
 
 class PRrl(QRrl):
+    """P-RRL (Džeroski, De Raedt and Driessens, 2001): Q-RRL, and then a classification tree for
+
+        P(s, a) = 1 if a ∈ argmax Q(s, a'), and 0 otherwise
+
+    Unlike Q, P does not depend on the distance to the goal, so it carries over to larger worlds.
+    """
+
     READS = QRrl.READS | keys("qlearning", "p_tolerance") | keys("induction", "heuristic", "purity")
 
     def policy(self) -> Tree:

@@ -11,6 +11,10 @@ from rrl.trees.tg import Tg
 
 
 class PTg(QTg):
+    """P-learning with TG (Driessens, 2001): beside the Q tree, a second stream learns P(s, a) = 1 if a ∈ argmax Q(s,
+    a').
+    """
+
     READS = QTg.READS | keys("qlearning", "p_start", "p_tolerance")
 
     def learn(self, examples: Examples) -> Metrics:

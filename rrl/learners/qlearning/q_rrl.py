@@ -12,10 +12,20 @@ from rrl.trees.thorough import ThoroughTreeLearner
 
 @dataclass
 class QRrlState(QState):
+    """Every decision so far."""
+
     examples: Examples = field(default_factory=Examples)
 
 
 class QRrl(QLearner[QRrlState]):
+    """Q-RRL (Džeroski, De Raedt and Blockeel, 1998). Each round, every pair that was ever tried gets the target
+
+        q = r + γ max Q(s', a')
+
+    and a regression tree is grown afresh from all the examples (s, a, q). Unlike the paper's one backward pass over an
+    episode, the equation is solved over all the stored transitions.
+    """
+
     READS = (
         QLearner.READS
         | TREE_READS

@@ -23,7 +23,10 @@ class TgState(QState):
 
 
 class QTg(QLearner[TgState]):
-    """Q-learning with a tree that grows from a stream."""
+    """RRL-TG (Driessens, Ramon and Blockeel, 2001): Q-learning whose examples (s, a, r + γ max Q(s', a')) are not kept.
+
+    They go to a tree that grows from a stream, so memory does not grow with the run.
+    """
 
     READS = QLearner.READS | TREE_READS | action_scaling.READS | {"tg"}
     STEPS, ROUNDS = 100_000, 50

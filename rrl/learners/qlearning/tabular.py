@@ -29,7 +29,12 @@ class _Step(NamedTuple):
 
 
 class Tabular(QLearner[TabularState]):
-    """Keeps a Q value for each state and action that it has tried."""
+    """Q-learning with a table (Watkins and Dayan, 1992):
+
+        Q(s, a) ← (1 - α) Q(s, a) + α (r + γ max Q(s', a')), with α = 1 or 1 / (1 + visits(s, a))
+
+    By default it counts each pair's outcomes instead, and solves for the values at which that rule would settle.
+    """
 
     READS = QLearner.READS | keys("qlearning", "step_size")
     STEPS, ROUNDS = 20_000, 20

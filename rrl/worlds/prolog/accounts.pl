@@ -294,7 +294,7 @@ cut_short(End, Game, World, State, Steps, Terminal) :-
         )
     ).
 
-% The report's experiment 4.5 also has an example from the goal state, worth nothing.
+% Andersen and others (2005, section 4.5) also have an example from the goal state, worth nothing.
 goal_example(Game, World, End, State, Steps) :-
     (   World-End = solo(_)-goal,
         get_dict(notes, Game, Notes),

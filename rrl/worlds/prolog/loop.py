@@ -31,6 +31,8 @@ def load_loop() -> None:
 
 
 class EpisodeLoop:
+    """Hands batches to the episode loop in Prolog, with an action selector for each."""
+
     def __init__(
         self, config: Config, knowledge: Knowledge, world: Term, predictor: Predictor, own_rewards: bool
     ) -> None:

@@ -24,6 +24,8 @@ _RESERVED_FACTS = [("/", name, arity) for name, arity in RESERVED if name not in
 
 
 class PrologWorld:
+    """The `World` of a knowledge base, as docs/problem-interface.md describes it. Making one checks its predicates."""
+
     def __init__(self, config: Config, language: Language, predictor: Predictor, has_teams: bool, goal: Term) -> None:
         """`goal` is added to every start, unless it is None."""
         self._config, self._knowledge, self.has_teams = config, language.knowledge, has_teams
@@ -113,7 +115,7 @@ class PrologWorld:
 
 
 def _has_end_test(language: Language) -> bool:
-    """Whether goal/1 takes a state. The report's tests, such as `goal(on(X,Y,E))`, have the same name and arity."""
+    """Whether goal/1 takes a state. A test that is written as `goal(on(X,Y,E))` has the same name and arity."""
     goal = language.compiler.rules.predicate("goal", 1)
     if goal is None:
         return False

@@ -1,0 +1,91 @@
+"""What every world must do, and what its simulator must say of it."""
+
+import random
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from rrl.native.packing import pack
+from rrl.problem.problem import Problem
+from rrl.worlds.world import CALLER, SOLO, Batch
+
+# One agent with and without chance, two teams, an imported domain, and an environment.
+CONFIGS = ["blocks", "delivery", "tictactoe", "risk-africa", "garden", "blackjack", "acrobot"]
+CONFIGS += map(str, sorted(Path(__file__).parent.glob("*.cfg")))
+
+
+@pytest.fixture(scope="module", params=CONFIGS)
+def world(request):
+    return Problem.load(request.param, {"problem.max_steps": 12}).world
+
+
+def test_a_seed_repeats_whatever_was_played_in_between(world):
+    batch = Batch(1, episodes=20, record="all", trace=True)
+    first, other, again = (world.play(one) for one in (batch, batch._replace(seed=2), batch))
+    assert first.outcomes == again.outcomes != other.outcomes
+    assert pack(first.examples)[2:4] == pack(again.examples)[2:4]
+
+
+def test_an_outcome_accounts_for_its_episode(world):
+    outcomes, examples = world.play(Batch(0, episodes=6, record="all", trace=True))
+    assert len(outcomes) == examples.episodes == 6
+    assert all(outcome.steps == len(outcome.trace) <= 12 for outcome in outcomes)
+    assert all(outcome.steps == 12 for outcome in outcomes if outcome.end == "limit")
+    if not world.has_teams:
+        assert len(examples) - examples.observations == sum(outcome.steps for outcome in outcomes)
+        assert sum(examples.column("reward")) == pytest.approx(sum(outcome.total_reward for outcome in outcomes))
+
+
+@pytest.mark.parametrize("most", [1, 7, 30])
+def test_a_budget_is_never_passed_and_only_the_last_episode_is_cut_by_it(world, most):
+    outcomes = world.play(Batch(0, most_decisions=most, training=True)).outcomes
+    assert sum(max(outcome.steps, 1) for outcome in outcomes) == most
+    assert "budget" not in [outcome.end for outcome in outcomes[:-1]]
+
+
+def test_an_episode_waits_for_its_caller_while_others_are_played(world):
+    def seen(disturb):
+        chance = random.Random(0)
+        with closing(world.reset(Batch(3, CALLER, CALLER))) as episode:
+            while decision := episode.decision:
+                with pytest.raises(IndexError):
+                    episode.step(len(decision.actions))
+                if disturb:
+                    world.play(Batch(0, episodes=1)), episode.render()
+                yield decision
+                episode.step(chance.randrange(len(decision.actions)))
+            assert episode.paid()[episode.seat] == episode.outcome.total_reward
+            yield episode.outcome
+
+    assert list(seen(False)) == list(seen(True))
+
+
+def test_only_a_lone_agents_prolog_world_has_a_simulator(world):
+    assert (world.simulator is not None) == (world.has_goal and not world.has_teams)
+
+
+@pytest.mark.parametrize("config", ["blocks", "garden", "grid"])
+def test_a_simulator_agrees_with_episodes(config):
+    world, chance = Problem.load(config, {"problem.max_steps": 40}).world, random.Random(0)
+    simulator = world.simulator
+    for seed in range(4):
+        state, total = simulator.start(seed), 0.0
+        with closing(world.reset(Batch(seed, CALLER))) as episode:
+            while decision := episode.decision:
+                assert (state.facts, state.actions, state.ending) == (decision.facts, decision.actions, None)
+                assert simulator.key(simulator.state(state.facts[::-1])) == simulator.key(state)
+                simulator.successor(state, 0)  # asking about another action changes nothing
+                action = chance.randrange(len(state.actions))
+                state, reward = simulator.successor(state, action)
+                total += reward
+                episode.step(action)
+            assert total == pytest.approx(episode.paid()[SOLO])
+            assert (state.ending.end if state.ending else "limit") == episode.outcome.end
+
+
+def test_a_simulators_seed_decides_among_outcomes():
+    simulator = Problem.load("tetris").world.simulator
+    start = simulator.start(0)
+    keys = [simulator.key(simulator.successor(start, 0, seed).state) for seed in [*range(8), 0]]
+    assert len(set(keys)) > 1 and keys[0] == keys[-1]
