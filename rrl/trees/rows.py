@@ -2,7 +2,7 @@
 
 from array import array
 from itertools import compress
-from typing import Any
+from typing import Any, Literal
 
 from rrl.native.examples import Examples
 
@@ -14,7 +14,9 @@ def all_rows(examples: Examples) -> array[int]:
     return array("i", range(examples.column("row_start")[-1]))
 
 
-def chosen_rows(examples: Examples, column: str = "qvalue") -> tuple[array[int], array[float]]:
+def chosen_rows(
+    examples: Examples, column: Literal["qvalue", "credit", "reward"] = "qvalue"
+) -> tuple[array[int], array[float]]:
     """The rows of the actions that were taken, and their Q values or another column."""
     rows, values = examples.column("chosen"), examples.column(column)
     if not examples.observations:
