@@ -19,7 +19,7 @@ cdef struct LastDecision:  # an agent's last recorded decision, which awaits its
 
 cdef struct Recorded:  # a recorded decision
     int account
-    int time  # the choices made before it, by anyone, and it too if it was one
+    int time  # the choices among several actions, by any agent, up to and including this decision
 
 
 cdef class CreditTracker:

@@ -20,7 +20,7 @@ cdef struct DecisionRecord:  # what is known of a decision
     int episode  # numbered from 0
     int step  # the decisions of the episode before it, by any agent
 
-cdef struct ActionRecord:  # what the policy thought of a row
+cdef struct ActionRecord:  # the probability and the score that the policy gave a row
     float probability  # that it was going to be taken
     float score  # the sum of the player's trees
 

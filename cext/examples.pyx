@@ -10,7 +10,7 @@ from rrl.native.terms cimport NOTHING, from_python, to_python
 
 import array as arrays
 
-from rrl.native.terms import Refusal
+from rrl.native.terms import UnsupportedData
 
 ENDED = TERMINAL
 # Each names adjacent fields of a struct, in their order.
@@ -174,7 +174,7 @@ cdef class Examples:
                 reals.push_back((&record.qvalue)[field])
         else:
             known = ", ".join(REAL_COLUMNS + WHOLE_COLUMNS + ACTION_COLUMNS)
-            raise Refusal(f"there is no column {name}; choose from {known}")
+            raise UnsupportedData(f"there is no column {name}; choose from {known}")
         return as_array("d", reals.data(), reals.size())
 
     def set_column(self, str name, const double[::1] values):

@@ -5,7 +5,7 @@ cimport cython
 from rrl.native.keymap cimport KeyMap, Record, intern
 from rrl.native.terms cimport from_python
 
-from rrl.native.terms import Empty, Refusal
+from rrl.native.terms import Empty, UnsupportedData
 
 cdef KeyMap numbers
 
@@ -24,7 +24,9 @@ def relation(name, arity):
 
 
 cdef int too_many_facts() except -1 with gil:
-    raise Refusal(f"a state has more than {<int>MOST_FACTS:,} facts; move those that never change to the knowledge")
+    raise UnsupportedData(
+        f"a state has more than {<int>MOST_FACTS:,} facts; move those that never change to the knowledge"
+    )
 
 
 @cython.final
@@ -60,7 +62,7 @@ cdef class StateBuilder:
             elif isinstance(fact, tuple) and fact and isinstance(fact[0], str):
                 parts = fact
             else:
-                raise Refusal(f"{fact!r} is not a fact: use a string or a tuple (name, arguments...)")
+                raise UnsupportedData(f"{fact!r} is not a fact: use a string or a tuple (name, arguments...)")
             arguments.clear()
             for argument in parts[1:]:
                 arguments.push_back(from_python(argument))

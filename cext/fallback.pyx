@@ -4,7 +4,7 @@ from rrl.native.facts cimport Relation, group_count, group_relation, relations
 from rrl.native.swipl cimport QUIETLY, get_term, must, pl, put_compound, put_list, put_term
 from rrl.native.terms cimport NOTHING, from_python, to_python
 
-from rrl.native.terms import Refusal
+from rrl.native.terms import UnsupportedData
 
 cdef enum:  # the arguments of ask/8
     MODULE
@@ -88,7 +88,7 @@ cdef class PrologCaller(Fallback):
                 while pl.get_list(row, item, row):
                     term = get_term(item, NULL, 0)
                     answers.push_back(term)
-        except Refusal as refusal:  # such as for a dict, which the caller may well be able to use in Prolog
+        except UnsupportedData as refusal:  # such as for a dict, which the caller may well be able to use in Prolog
             if final:
                 self.refuse_answer(procedure, refusal)
             return -2

@@ -15,7 +15,7 @@ from rrl.native.terms cimport Term
 
 import ctypes
 
-from rrl.native.terms import Refusal
+from rrl.native.terms import UnsupportedData
 
 cdef ActionSelector selector = None
 cdef PrologCaller fallback = None
@@ -82,7 +82,7 @@ cdef int interruptible() except -1 with gil:
 
 
 cdef int too_many_actions() except -1 with gil:
-    raise Refusal(f"a state has more than {<int>MOST_ACTIONS:,} legal actions; split the choice into steps")
+    raise UnsupportedData(f"a state has more than {<int>MOST_ACTIONS:,} legal actions; split the choice into steps")
 
 
 cdef int show(Handle facts, Handle actions, bint everything) except -1 nogil:

@@ -16,7 +16,7 @@ cdef enum Status:
     PRUNED  # by a cut
     UNSURE  # only Prolog can say
 
-cdef struct Large:  # a big integer or a rational, which no range can hold exactly
+cdef struct BigNumber:  # a big integer or a rational, which no range can hold exactly
     double* range  # that it belongs to
     Term number
 
@@ -52,13 +52,13 @@ cdef class Machine:
     cdef BitSets bits  # the state's relations as bit sets, if it is small
     cdef vector[uint64_t] sets  # the memory behind `bits`
     cdef Listing listing  # whether `bits` holds the present state
-    cdef size_t related  # pairs put in them
-    cdef size_t setbacks, respite  # states in a row that they could not hold, and states to skip for that
+    cdef size_t related  # how many pairs of objects are in the bit sets
+    cdef size_t setbacks, respite  # consecutive states too large for the bit sets; states to skip for that
     # Where results go.
     cdef uint64_t* flags  # the row's bits, one for each yes-or-no candidate
     cdef int flag_offset  # of the running family's flags among those
     cdef double* ranges  # least and greatest of each number
-    cdef vector[Large] large  # numbers that were found but do not fit `ranges`
+    cdef vector[BigNumber] large  # numbers that were found but do not fit `ranges`
     cdef bint witnessed  # the query has had a solution
     cdef vector[Term] witness  # the first solution's bindings
     cdef vector[char] varies  # by variable: a later solution bound it otherwise

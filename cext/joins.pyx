@@ -264,7 +264,7 @@ cdef class Machine:
             elif term == NOTHING:
                 return UNSURE
             else:
-                self.large.push_back(Large(bounds, term))
+                self.large.push_back(BigNumber(bounds, term))
         elif step.code == Code.ANSWER:
             for i in range(step.operand_count):
                 self.pending.push_back(value(step.operands[i], frame))

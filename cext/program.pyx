@@ -5,7 +5,7 @@ cimport cython
 from rrl.native.keymap cimport allocate, destroy
 from rrl.native.terms cimport NOTHING, from_python
 
-from rrl.native.terms import Refusal, Var
+from rrl.native.terms import UnsupportedData, Var
 
 
 cdef Term operand(object value) except? 0:
@@ -17,7 +17,7 @@ cdef Term operand(object value) except? 0:
 cdef Word slot(object number) except? 0:
     """A policy or a checkpoint decides how many slots its tests take."""
     if not 0 <= number <= MOST_SLOTS:
-        raise Refusal(f"a test has more than {<int>MOST_SLOTS:,} variables and operations; split it up")
+        raise UnsupportedData(f"a test has more than {<int>MOST_SLOTS:,} variables and operations; split it up")
     return number
 
 
@@ -33,7 +33,7 @@ cdef class Program:
 
     def add(self, Code code, int next=0, int other=0, int target=0, operands=(), checks=(), outputs=(), once=False):
         if len(checks) > WIDEST or code in (CALL, FRESH) and len(operands) > WIDEST:
-            raise Refusal(f"a test has more than {<int>WIDEST} arguments; split it up")
+            raise UnsupportedData(f"a test has more than {<int>WIDEST} arguments; split it up")
         cdef Term* terms = allocate(&self.memory.arena, len(operands) + 2 * (len(checks) + len(outputs)))
         cdef Column* columns = <Column*>(terms + len(operands))
         cdef size_t i

@@ -20,7 +20,7 @@ from rrl.native.terms cimport (
     integer_term, is_number, keyed_term, kind_of, length_of, name_of, number_of, text_term, to_python,
 )
 
-from rrl.native.terms import Refusal, spell
+from rrl.native.terms import UnsupportedData, spell
 
 cdef extern from *:
     """
@@ -36,7 +36,7 @@ cdef enum:
     RECENT_BITS = 11
     MOST_FLOAT_DIGITS = 308
 
-cdef struct Recent:  # a short clause, by its text; most facts come up again and again
+cdef struct CachedClause:  # a short clause, by its text; most facts come up again and again
     Word[KEY_WORDS] text
     int relation
     Term[KEPT_ARGUMENTS] arguments
@@ -97,7 +97,7 @@ cdef class Reader:
     It takes plain ground terms only. At any other clause it stops, so that the caller can have Prolog read that one.
     """
 
-    cdef Recent[1 << RECENT_BITS] recent
+    cdef CachedClause[1 << RECENT_BITS] recent
     cdef const unsigned char[::1] text
     cdef const unsigned char* at
     cdef const unsigned char* end
@@ -143,7 +143,7 @@ cdef class Reader:
         elif kind_of(term) == COMPOUND:
             self.take(relation_number(name_of(term), arity_of(term)), arguments_of(term))
         else:
-            raise Refusal(f"{spell(fact)} is not a fact")
+            raise UnsupportedData(f"{spell(fact)} is not a fact")
 
     cdef inline int peek(self, size_t ahead=0) noexcept:
         return self.at[ahead] if self.at + ahead < self.end else -1
@@ -174,7 +174,7 @@ cdef class Reader:
         cdef size_t length = short_text(start, text) if LITTLE_ENDIAN_WORDS and self.end - start > 8 * KEY_WORDS else 0
         cdef Word spread = <Word>0x9E3779B97F4A7C15ULL
         cdef Word mixed = ((text[0] * spread + text[1]) * spread + text[2]) * spread
-        cdef Recent* known = &self.recent[mixed >> 64 - RECENT_BITS]
+        cdef CachedClause* known = &self.recent[mixed >> 64 - RECENT_BITS]
         cdef bint same = known.text[0] == text[0] and known.text[1] == text[1] and known.text[2] == text[2]
         if length and same and ends_clause(start[length]):
             self.at += length
@@ -231,7 +231,7 @@ cdef class Reader:
             if term == LIST_PAIR:
                 return UNREADABLE
         if depth > DEEPEST:
-            raise Refusal(f"a term is nested more than {<int>DEEPEST} deep")
+            raise UnsupportedData(f"a term is nested more than {<int>DEEPEST} deep")
         self.stack.push_back(LIST if first == c"[" else COMPOUND)
         self.stack.push_back(term)
         if first == c"[" and self.peek(1) == c"]":
@@ -313,7 +313,7 @@ cdef class Reader:
         if role == BEGIN:
             return self.begin_model()
         if self.opened < 0:
-            raise Refusal("this stands outside any model; put it between begin(model(N)). and end(model(N)).")
+            raise UnsupportedData("this stands outside any model; put it between begin(model(N)). and end(model(N)).")
         if role == FACT and relations[relation].name in (OPENER, CLOSER, CHOICES, CHANCES):
             values = [to_python(arguments[i]) for i in range(relations[relation].arity)]
             self.builder.add_python([(to_python(relations[relation].name), *values)])
@@ -323,11 +323,11 @@ cdef class Reader:
             self.end_model()
         elif role == ACTION:
             if self.action != NOTHING:
-                raise Refusal("this model has a second action; give each action a model of its own")
+                raise UnsupportedData("this model has a second action; give each action a model of its own")
             self.action = arguments[0]
         elif role == QVALUE:
             if self.record.qvalue == self.record.qvalue:
-                raise Refusal("this model has a second qvalue; keep one")
+                raise UnsupportedData("this model has a second qvalue; keep one")
             self.record.qvalue = self.number(relation, arguments[0])
         elif role == REWARD:
             self.record.reward = self.number(relation, arguments[0])
@@ -337,7 +337,9 @@ cdef class Reader:
             self.record.episode = <int>min(max(self.number(relation, arguments[0]), 0), 2e9)
             self.record.step = <int>min(max(self.number(relation, arguments[1]), 0), 2e9)
         elif kind_of(arguments[0]) != LIST or arity_of(arguments[0]) > MOST_ACTIONS:
-            raise Refusal(f"{to_python(relations[relation].name)} needs a list of at most {<int>MOST_ACTIONS:,} items")
+            raise UnsupportedData(
+                f"{to_python(relations[relation].name)} needs a list of at most {<int>MOST_ACTIONS:,} items"
+            )
         elif role == LEGAL:
             self.legal.assign(arguments_of(arguments[0]), arguments_of(arguments[0]) + arity_of(arguments[0]))
         else:
@@ -349,12 +351,12 @@ cdef class Reader:
         if kind_of(term) == HUGE and length_of(term) < MOST_FLOAT_DIGITS:
             return float(to_python(term))
         if not (is_number(term) and isfinite(number_of(term))):
-            raise Refusal(f"{to_python(relations[relation].name)} needs a number, not {spell(to_python(term))}")
+            raise UnsupportedData(f"{to_python(relations[relation].name)} needs a number, not {spell(to_python(term))}")
         return number_of(term)
 
     cdef int begin_model(self) except -1:
         if self.opened >= 0:
-            raise Refusal("a model begins inside another; close the earlier one with end(model(N)).")
+            raise UnsupportedData("a model begins inside another; close the earlier one with end(model(N)).")
         self.opened, self.action = self.offset, NOTHING
         self.record = DecisionRecord(NAN, 0, 0, NAN, 0, 0, 0, 0)
         self.legal.clear()
@@ -366,13 +368,13 @@ cdef class Reader:
         cdef size_t closing = self.offset
         self.offset = self.opened  # what is wrong from here on is the model's fault
         if self.action == NOTHING:
-            raise Refusal("this model has no action; write it as a fact such as action(move(a,b)).")
+            raise UnsupportedData("this model has no action; write it as a fact such as action(move(a,b)).")
         while chosen < self.legal.size() and self.legal[chosen] != self.action:
             chosen += 1
         if self.legal.size() and chosen == self.legal.size():
-            raise Refusal("this model's action is not in its legal list; add it there")
+            raise UnsupportedData("this model's action is not in its legal list; add it there")
         if self.action_records.size() and self.action_records.size() != self.legal.size():
-            raise Refusal("this model needs as many probabilities as legal actions")
+            raise UnsupportedData("this model needs as many probabilities as legal actions")
         if not self.without_qvalue and self.record.qvalue != self.record.qvalue:
             self.without_qvalue = self.opened + 1
         if not self.without_credit and self.record.credit != self.record.credit:

@@ -11,7 +11,7 @@ from libcpp.vector cimport vector
 from rrl.native.results cimport TestResults, Scale
 from rrl.native.criterion cimport Criterion, gain
 from rrl.native.examples cimport Examples, as_array
-from rrl.native.joins cimport Large, Machine
+from rrl.native.joins cimport BigNumber, Machine
 from rrl.native.terms cimport Term, to_python
 
 cdef extern from *:
@@ -20,7 +20,7 @@ cdef extern from *:
 
 @cython.final
 cdef class Sums:
-    """The summed statistics of the rows with each flag of a block, then of those in each of its bins."""
+    """Sums of the rows' statistics: for each yes-or-no candidate that they pass, then for each bin of each number."""
 
     cdef vector[double] values
 
@@ -54,7 +54,7 @@ cdef class Splitter:
     cdef Examples examples
     cdef const int[::1] rows
     cdef vector[int] order  # indices into `rows`
-    cdef vector[vector[int]] places  # by level and index: where a block keeps that row
+    cdef vector[vector[int]] places  # by level and index: the row's place in that level's TestResults
     cdef vector[vector[Term]] values  # by variable and index, for variables with one binding
     cdef vector[double] statistics  # by index
     cdef size_t width
@@ -121,34 +121,34 @@ cdef class Splitter:
             machine.slots[variable] = self.values[variable][index]
         return index
 
-    def new_block(self, size_t rows, size_t level, flag_count, number_count):
+    def new_results(self, size_t rows, size_t level, flag_count, number_count):
         while self.places.size() <= level:
             self.places.push_back(vector[int](self.order.size()))
         return TestResults(rows, level, flag_count, number_count)
 
-    def fill(self, Machine machine, size_t start, size_t stop, size_t origin, TestResults block, int entry,
+    def fill(self, Machine machine, size_t start, size_t stop, size_t origin, TestResults stored, int entry,
              vector[int] fixed):
-        """Run a block's program on part of the node that starts at `origin`."""
-        cdef vector[double] ranges = vector[double](2 * block.number_count)
+        """Run a query pack on some rows of the node that starts at `origin`, and store the results."""
+        cdef vector[double] ranges = vector[double](2 * stored.number_count)
         cdef size_t at, number
-        cdef Large large
+        cdef BigNumber large
         cdef int loaded = -1, index
         try:
             with nogil:
                 for at in range(start, stop):
                     index = self.visit(machine, at, &loaded, fixed)
-                    self.places[block.level][index] = at - origin
-                    for number in range(block.number_count):
+                    self.places[stored.level][index] = at - origin
+                    for number in range(stored.number_count):
                         ranges[2 * number], ranges[2 * number + 1] = INFINITY, -INFINITY
-                    machine.flags, machine.flag_offset = block.flags.data() + (at - origin) * block.words, 0
+                    machine.flags, machine.flag_offset = stored.flags.data() + (at - origin) * stored.words, 0
                     machine.ranges = ranges.data()
                     machine.solve(entry)
-                    if block.number_count:
-                        block.store_ranges(at - origin, ranges.data())
+                    if stored.number_count:
+                        stored.store_ranges(at - origin, ranges.data())
                     for large in machine.large:
                         with gil:
                             number = (large.range - ranges.data()) // 2
-                            block.large.setdefault(number, []).append((at - origin, to_python(large.number)))
+                            stored.large.setdefault(number, []).append((at - origin, to_python(large.number)))
         finally:
             machine.unload()
 
@@ -194,30 +194,30 @@ cdef class Splitter:
             machine.unload()
         return as_array("i", indices.data(), indices.size()), [to_python(term) for term in machine.bag]
 
-    def sums(self, size_t start, size_t stop, TestResults block not None):
+    def sums(self, size_t start, size_t stop, TestResults stored not None):
         cdef Sums sums = Sums()
-        cdef size_t width = self.width, columns = block.scales.size(), at, word, place, column
-        cdef const int* places = self.places[block.level].data()
+        cdef size_t width = self.width, columns = stored.scales.size(), at, word, place, column
+        cdef const int* places = self.places[stored.level].data()
         cdef const double* statistics
         cdef const uint16_t* bins
         cdef uint64_t flags
-        sums.values.resize((block.flag_count + block.lows.size()) * width)
+        sums.values.resize((stored.flag_count + stored.lows.size()) * width)
         cdef double* flag_sums = sums.values.data()
-        cdef double* bin_sums = flag_sums + block.flag_count * width
+        cdef double* bin_sums = flag_sums + stored.flag_count * width
         with nogil:
             for at in range(start, stop):
                 place, statistics = places[self.order[at]], &self.statistics[self.order[at] * width]
-                for word in range(block.words):
-                    flags = block.flags[place * block.words + word]
+                for word in range(stored.words):
+                    flags = stored.flags[place * stored.words + word]
                     while flags:
                         accumulate(flag_sums + (64 * word + lowest_bit(flags)) * width, statistics, width)
                         flags &= flags - 1
-                bins = block.bins.data() + place * columns
+                bins = stored.bins.data() + place * columns
                 for column in range(columns):
-                    accumulate(bin_sums + (block.scales[column].first + bins[column]) * width, statistics, width)
+                    accumulate(bin_sums + (stored.scales[column].first + bins[column]) * width, statistics, width)
         return sums
 
-    def partition(self, size_t start, size_t stop, TestResults block not None, choice):
+    def partition(self, size_t start, size_t stop, TestResults stored not None, choice):
         """Move the rows that pass to the front, and return where the others start."""
         cdef size_t column, low, high, at, place, kept = start
         cdef vector[int] others
@@ -227,11 +227,11 @@ cdef class Splitter:
         with nogil:
             for at in range(start, stop):
                 index = self.order[at]
-                place = self.places[block.level][index]
+                place = self.places[stored.level][index]
                 if numeric:
-                    passes = low <= block.bins[place * block.scales.size() + column] <= high
+                    passes = low <= stored.bins[place * stored.scales.size() + column] <= high
                 else:
-                    passes = block.flags[place * block.words + column // 64] >> column % 64 & 1
+                    passes = stored.flags[place * stored.words + column // 64] >> column % 64 & 1
                 if passes:
                     self.order[kept] = index
                     kept += 1
@@ -255,7 +255,7 @@ def best_flag(const double[::1] sums, const double[::1] weights, vector[double] 
     return best, plain, chosen
 
 
-def best_threshold(TestResults block, Sums sums, const double[::1] weights, vector[double] total, Criterion criterion):
+def best_threshold(TestResults stored, Sums sums, const double[::1] weights, vector[double] total, Criterion criterion):
     """The same among thresholds: the gains, the candidate, the choice, its direction, and the values beside the cut."""
     cdef vector[double] yes, scratch = total
     cdef const double* bins
@@ -265,9 +265,9 @@ def best_threshold(TestResults block, Sums sums, const double[::1] weights, vect
     cdef bint empty
     cdef Scale scale
     result = None
-    for column in range(block.scales.size()):
-        scale = block.scales[column]
-        bins = sums.values.data() + (block.flag_count + scale.first) * width
+    for column in range(stored.scales.size()):
+        scale = stored.scales[column]
+        bins = sums.values.data() + (stored.flag_count + scale.first) * width
         for upward in (True, False):
             if not weights[scale.number] or not (scale.at_least if upward else scale.at_most):
                 continue
@@ -281,17 +281,17 @@ def best_threshold(TestResults block, Sums sums, const double[::1] weights, vect
                 if empty:
                     continue
                 if leading:
-                    result[6] = block.highs[scale.first + at] if upward else block.lows[scale.first + at]
+                    result[6] = stored.highs[scale.first + at] if upward else stored.lows[scale.first + at]
                     leading = False
                 accumulate(yes.data(), bins + at * width, width)
                 found = gain(&criterion, yes.data(), total.data(), scratch.data())
                 if found * weights[scale.number] > best * (1 + 1e-12):
                     best, leading = found * weights[scale.number], True
-                    inside = block.lows[scale.first + at] if upward else block.highs[scale.first + at]
+                    inside = stored.lows[scale.first + at] if upward else stored.highs[scale.first + at]
                     choice = (column, at, scale.bins) if upward else (column, <size_t>1, at)
                     result = [best, found, scale.number, choice, bool(upward), inside, None]
-    if result and result[2] in block.ranked:  # no float need lie between two of its values
-        result[5:] = block.ranked[result[2]][int(result[5])], None
+    if result and result[2] in stored.ranked:  # no float need lie between two of its values
+        result[5:] = stored.ranked[result[2]][int(result[5])], None
     return result
 
 

@@ -12,7 +12,7 @@ from rrl.native.terms cimport (
 
 import ctypes
 
-from rrl.native.terms import Refusal
+from rrl.native.terms import UnsupportedData
 
 cdef enum:  # from SWI-Prolog.h
     PL_VARIABLE = 1
@@ -85,7 +85,7 @@ cdef void* find_predicate(const char* name, int arity, const char* module) noexc
 
 cdef int refuse(const char* message) except -1 with gil:
     stack.clear()
-    raise Refusal(message.decode())
+    raise UnsupportedData(message.decode())
 
 
 cdef int must(bint succeeded) except -1 nogil:

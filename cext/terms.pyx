@@ -19,7 +19,7 @@ cdef KeyMap store
 cdef vector[Word] padded
 
 
-class Refusal(ValueError):
+class UnsupportedData(ValueError):
     """Data that the engine cannot take. The message is for users."""
 
 
@@ -143,11 +143,13 @@ cdef Term from_python(object value, Arena* scratch=NULL, int depth=0) except 0:
     if isinstance(value, bool):
         return str_term(ATOM, "true" if value else "false")
     if isinstance(value, int):
+        if value.bit_length() > 14_000:  # Python does not write more than 4,300 digits
+            raise UnsupportedData("an integer has more than 4,000 digits")
         return integer_term(value) if value.bit_length() < 64 and fits(value) else str_term(HUGE, str(int(value)))
     if isinstance(value, float):
         return float_term(value)
     if depth > DEEPEST:
-        raise Refusal(f"a term is nested more than {DEEPEST} deep")
+        raise UnsupportedData(f"a term is nested more than {DEEPEST} deep")
     if type(value) is Var:
         value = ("$VAR", value.name)
     if isinstance(value, list):
@@ -161,7 +163,9 @@ cdef Term from_python(object value, Arena* scratch=NULL, int depth=0) except 0:
         key = [COMPOUND, str_term(ATOM, value.name)]
         value = ()
     else:
-        raise Refusal(f"{value!r} is not a term: use a string, a number, a list or a tuple (name, arguments...)")
+        raise UnsupportedData(
+            f"{value!r} is not a term: use a string, a number, a list or a tuple (name, arguments...)"
+        )
     for item in value:
         key.push_back(from_python(item, scratch, depth + 1))
     if key.size() == 4 and key[1] == LIST_PAIR and kind_of(key[3]) == LIST:  # [Head|List] is a list
@@ -184,7 +188,7 @@ cdef object to_python(Term term):
         text = text_of(term)[:length_of(term)].decode("utf-8", "replace")
         if kind == HUGE:
             if len(text) > MOST_DIGITS:
-                raise Refusal(f"a number has more than {MOST_DIGITS:,} digits")
+                raise UnsupportedData(f"a number has more than {MOST_DIGITS:,} digits")
             return Rational(text) if "r" in text else int(text)
         return Text(text) if kind == TEXT else text
     items = [to_python(arguments_of(term)[i]) for i in range(arity_of(term))]

@@ -125,9 +125,10 @@ def check(config: File | None, settings: Settings = None, *, episodes: int | Non
 @as_job
 def load(config: File | None, settings: Settings = None, *, source: File | None = None) -> Problem:
     """The problem of a config file or a bundled config. With none, the one that the file `source` records."""
-    if config is None and isinstance(source, str) and not policy_file(Path(source)).is_file():
+    job = current_job()
+    if job.is_command and config is None and isinstance(source, str) and not policy_file(Path(source)).is_file():
         raise InputError(f"there is no policy file {source}; make one with rrl induce or rrl train, or give --config")
-    problem, job = Problem.load(config, settings, _path(source)), current_job()
+    problem = Problem.load(config, settings, _path(source))
     changes = "".join(f" --set {key}={text}" for key, text in problem.config.overrides.items())
     job.tell(f"problem: {problem.config.name}{changes}")
     job.settings.update(settings or ())

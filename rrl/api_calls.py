@@ -9,7 +9,7 @@ from typing import Any
 
 from rrl.errors import InputError, suggestion
 from rrl.job import Job, current_job, running
-from rrl.native.terms import Refusal
+from rrl.native.terms import UnsupportedData
 from rrl.prolog.engine import in_turn
 
 # The keyword arguments that are whole numbers, each with its least value.
@@ -28,7 +28,7 @@ def as_job[**P, R](function: Callable[P, R]) -> Callable[P, R]:
         try:
             with running(current_job() if current_job().is_command else Job()):
                 return function(*arguments, **options)
-        except Refusal as error:
+        except UnsupportedData as error:
             raise InputError(str(error)) from None
 
     return run

@@ -9,7 +9,7 @@ from random import Random
 
 from rrl.native.examples import Examples
 from rrl.native.reader import Reader
-from rrl.native.terms import Refusal
+from rrl.native.terms import UnsupportedData
 from rrl.native.writer import write_models
 
 SAMPLES = [
@@ -45,7 +45,7 @@ def read(text: bytes) -> Examples:
     try:
         while offset < len(text) and not reader.read(offset, len(text)):
             offset = text.find(b". ", reader.offset) + 1 or len(text)
-    except Refusal, UnicodeDecodeError:
+    except UnsupportedData, UnicodeDecodeError:
         pass
     return reader.examples
 

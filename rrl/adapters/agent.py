@@ -21,6 +21,7 @@ class Agent:
     def __init__(self, problem: Problem, policy: str | Path | Tree, seed: int = 0) -> None:
         self.problem, self._player = problem, problem.player(policy)
         self._seeds = (derive_seed(seed, "agent", call) for call in itertools.count())
+        self._fact_seeds = (derive_seed(seed, "facts", call) for call in itertools.count())
 
     def __call__(self, observation: Any, info: Mapping[str, Any] | None = None) -> Any:
         """The action to give to `step`, in one of rrl's environments or in the one that the config names."""
@@ -29,7 +30,7 @@ class Agent:
             indices = {action: index for index, action in info["legal_actions"]}
             return indices[self.choose(info["facts"], list(indices))]
         if source := getattr(self.problem.environment, "source", None):  # of a Gymnasium environment
-            return source.command(self.choose(*source.perceive(observation, info, next(self._seeds))))
+            return source.command(self.choose(*source.perceive(observation, info, next(self._fact_seeds))))
         raise InputError("the policy reads the facts in the environment's info; call agent(observation, info)")
 
     def choose(self, facts: Sequence[Term], actions: Sequence[Term]) -> Term:

@@ -50,6 +50,12 @@ class _Commands(click.Group):
             _fail(f"rrl: error: {place(error.filename, None)}{error.strerror or error}", 1)
         except RrlError as error:
             _fail(f"rrl: error: {error}", 2 if isinstance(error, InputError) else 1)
+        except ValueError as error:
+            from rrl.native.terms import UnsupportedData
+
+            if not isinstance(error, UnsupportedData):
+                raise
+            _fail(f"rrl: error: {error}", 2)
         except MemoryError:
             _fail("rrl: error: out of memory; use fewer examples or a smaller bias", 1)
         return None

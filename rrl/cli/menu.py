@@ -54,7 +54,7 @@ def ask_by_line(question: str, actions: Sequence[Term], choice: Choice) -> int |
         click.echo(f"type a number from 1 to {len(actions)}, or an action such as {spell(actions[0])}")
 
 
-class Steering:
+class ArrowKeys:
     """Arrow keys for actions that name a direction. One kind of action gets them plain, and another with shift."""
 
     def __init__(self) -> None:

@@ -11,7 +11,7 @@ import click
 from rich.text import Text
 
 from rrl.bias.naming import Namer
-from rrl.cli.menu import Menu, Steering, action_lines, ask_by_line
+from rrl.cli.menu import ArrowKeys, Menu, action_lines, ask_by_line
 from rrl.cli.terminal import Panel, Terminal
 from rrl.experience.stepping import Choice, SteppedEpisode
 from rrl.logic.terms import spell
@@ -137,7 +137,7 @@ class _Transcript(Screen):
 class _Animation(Screen):
     def __init__(self, problem: Problem, speed: float | None, human: bool) -> None:
         super().__init__(problem, speed, human)
-        self._terminal, self._steering = Terminal(), Steering()
+        self._terminal, self._arrows = Terminal(), ArrowKeys()
         self._frame: tuple[Text, Panel] = (Text(), lambda columns, rows: [])
         self._paused = self._has_played = False
         self._reply = ""  # the last move that was shown
@@ -154,11 +154,11 @@ class _Animation(Screen):
             return super().run(stepped)
 
     def ask(self, stepped: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
-        menu, picture = Menu(decision.actions, choice, self._steering.keys(decision.actions)), _picture(stepped)
+        menu, picture = Menu(decision.actions, choice, self._arrows.keys(decision.actions)), _picture(stepped)
         top = self._status(stepped, self.who(decision).rstrip(": "))
         top.append(f"   after {self._reply.partition(': ')[2]}" if self._reply else "", "dim")
         while menu.chosen is None and not menu.quit:
-            self._terminal.draw(picture, lambda _, rows: [top, *menu.lines(rows - 1)], self._steering.hint())
+            self._terminal.draw(picture, lambda _, rows: [top, *menu.lines(rows - 1)], self._arrows.hint())
             menu.press(self._terminal.key(None) or "")
         return menu.chosen
 

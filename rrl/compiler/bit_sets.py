@@ -45,7 +45,7 @@ class Intersection(NamedTuple):
 
     first: ObjectSet
     second: ObjectSet
-    outside: bool  # it is the second set's complement that must be met
+    outside: bool  # intersect the first set with the complement of the second
     negated: bool
 
     def word(self) -> int:

@@ -64,7 +64,7 @@ class Compiler:
         self._steadiness_of_goal = cache(lambda goal: steadiness(vocabulary.knowledge, goal))
 
     def _steadiness(self, literal: Literal) -> Steadiness:
-        """That of its least steady test."""
+        """What a literal's answers depend on: that of the least steady test in it."""
         found = [Steadiness.STEADY]
         for goal in map(self.vocabulary.goal, tests_in(literal)):
             if self.rules.of(goal):
@@ -269,5 +269,5 @@ class Compiler:
 
 
 def _lifetime(parts: Collection[str]) -> Lifetime:
-    """Of a steady goal's answers, if it reads these parts of the example."""
+    """How long a steady goal's answers stay valid, given the parts of the example that it reads."""
     return Lifetime.ROW if "action" in parts else Lifetime.STATE if parts else Lifetime.FOREVER

@@ -33,7 +33,7 @@ class NotNative(Exception):
 
 
 class Need(IntEnum):
-    """How much of Prolog's sequence of solutions the caller can notice."""
+    """What the caller needs of a goal's solutions: just the set, or also their order or their repeats."""
 
     SET = 0
     ORDER = 1

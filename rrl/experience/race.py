@@ -15,7 +15,7 @@ _DIGITS = 14  # means that agree in so many are tied
 _SIZES = (64, 48, 32, 24, 16, 20, 12, 8, 6, 10, 4, 14, 3, 5, 7, 9, 2, 11)  # in the order that they are let in
 
 
-class Entrant(NamedTuple):
+class RacedTree(NamedTuple):
     """A tree in a race, with its results so far."""
 
     tree: Tree
@@ -23,10 +23,10 @@ class Entrant(NamedTuple):
     fitness: float = 0.0  # summed, as are the steps
     steps: float = 0
 
-    def after(self, outcomes: Sequence[Outcome], teams: bool, hurry: bool) -> Entrant:
+    def after(self, outcomes: Sequence[Outcome], teams: bool, hurry: bool) -> RacedTree:
         """With `hurry`, fewer steps count before fewer leaves."""
         weighed = weighed_outcomes(outcomes)
-        return Entrant(
+        return RacedTree(
             self.tree,
             self.episodes + len(outcomes),
             self.fitness + math.fsum(weight * fitness_of(outcome, teams) for outcome, weight in weighed),
@@ -55,27 +55,27 @@ def fitness_of(outcome: Outcome, teams: bool) -> float:
     return outcome.total_reward + (outcome.share or 0)
 
 
-def entrants(students: Sequence[Sequence[Tree]], affordable_episodes: float) -> list[Entrant]:
+def entrants(students: Sequence[Sequence[Tree]], affordable_episodes: float) -> list[RacedTree]:
     """Each student whole, and at as many smaller sizes as the budget can test. Later students come first."""
     room = max(affordable_episodes / EPISODES_AN_ENTRANT, 1)
     wholes = [sizes[-1] for sizes in reversed(students)]
     smaller = [tree for size in _SIZES for sizes in reversed(students) for tree in sizes[:-1] if tree.leaves == size]
     smallest = [sizes[0] for sizes in reversed(students)]
     trees = list(dict.fromkeys([*wholes, *smaller, *smallest]))
-    return [Entrant(tree) for tree in trees[: int(room)]]
+    return [RacedTree(tree) for tree in trees[: int(room)]]
 
 
 def heats_left(count: int) -> int:
     return max(math.ceil(math.log2(count)), 1)
 
 
-def is_dead_heat(field: Sequence[Entrant]) -> bool:
+def is_dead_heat(field: Sequence[RacedTree]) -> bool:
     """Whether the two leaders of a sorted field have done exactly alike, for long enough to tell."""
     return len(field) > 1 and field[0].episodes >= _TELLING_TIE and field[0].rank()[:2] == field[1].rank()[:2]
 
 
-def survivors(field: Sequence[Entrant]) -> list[Entrant]:
-    ranked, places = sorted(field, key=Entrant.rank), math.ceil(len(field) / 2)
+def survivors(field: Sequence[RacedTree]) -> list[RacedTree]:
+    ranked, places = sorted(field, key=RacedTree.rank), math.ceil(len(field) / 2)
     last = ranked[places - 1]
     if last.episodes >= _TELLING_TIE:
         return ranked[:places]

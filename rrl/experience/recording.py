@@ -1,4 +1,4 @@
-"""An example file that grows as matches are played."""
+"""An example file that grows as episodes are played."""
 
 import fcntl
 import os

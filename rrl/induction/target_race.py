@@ -74,7 +74,7 @@ class Race:
         return played[episode]
 
     def _gaps(self, name: str, rival: str, episodes: int) -> list[Sequence[float]]:
-        """In each episode, by how much a player is ahead in worth, success and haste, which count in this order."""
+        """For each episode, a player's lead over a rival in fitness, success and fewer steps, in that priority."""
         pairs = list(zip(self._outcomes[name][:episodes], self._outcomes[rival], strict=False))
         teams = self._problem.world.has_teams
         return [

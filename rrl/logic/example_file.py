@@ -10,7 +10,7 @@ from rrl.logic.prolog_text import show
 from rrl.logic.terms import is_ground
 from rrl.native.examples import Examples
 from rrl.native.reader import Reader
-from rrl.native.terms import Refusal
+from rrl.native.terms import UnsupportedData
 from rrl.native.writer import write_models
 from rrl.outputs import output_stream
 from rrl.prolog.reading import read_clause_at
@@ -57,7 +57,7 @@ def read_examples(
 
     try:
         _read_all(reader, text, path, module)
-    except Refusal as error:
+    except UnsupportedData as error:
         raise error_at(reader.offset, str(error)) from None
     except UnicodeDecodeError:
         raise error_at(reader.offset, "this is not UTF-8 text; save the file as UTF-8") from None
@@ -88,7 +88,9 @@ def _read_all(reader: Reader, text: mmap.mmap, path: Path, module: str) -> None:
             if clause == "end_of_file":
                 return
             if not is_ground(clause) or (isinstance(clause, tuple) and clause[0] in (":-", "?-")):
-                raise Refusal(f"{show(clause)} is not a ground fact; examples hold no variables, rules or directives")
+                raise UnsupportedData(
+                    f"{show(clause)} is not a ground fact; examples hold no variables, rules or directives"
+                )
             reader.accept(clause)
         if offset - released >= _BYTES_AT_ONCE:
             text.madvise(mmap.MADV_DONTNEED)  # or the pages already read would count as memory in use

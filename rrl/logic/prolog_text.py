@@ -1,4 +1,4 @@
-"""The one writer of Prolog text: literals with their operators, and whole clauses.
+"""Prolog text: literals with their operators, and whole clauses.
 
 The native `spell` writes any term without operators, quoted so that Prolog reads it back the same. Everything here is
 built on it.

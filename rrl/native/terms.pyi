@@ -3,7 +3,7 @@ from typing import Any
 
 MOST_DEPTH: int
 
-class Refusal(ValueError): ...
+class UnsupportedData(ValueError): ...
 
 class Var:
     name: Any

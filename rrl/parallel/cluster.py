@@ -116,7 +116,7 @@ class ClusterWorkers(Workers):
             except KilledWorker, WorkerDied:
                 self._submit(itertools.islice(tasks, 1, None))
                 return self._play_here(tasks[0].batch)
-            except cluster_node.Unfit as unfit:
+            except cluster_node.WorkerIncompatible as unfit:
                 worker, reason = unfit.args
                 self._refused.add(worker)
                 if not self._has_played and not self._fit_workers():

@@ -17,16 +17,16 @@ _IDLE_SECONDS = 60  # a client that was killed never says that it is done
 _TRIES = 3
 
 _lock = threading.Lock()
-_players: set[_Player] = set()
+_children: set[_Child] = set()
 _ended: deque[str] = deque(maxlen=1000)  # runs, whose cancelled batches may still arrive
 _unfit: dict[str, str] = {}  # why this machine cannot play a run
 
 
-class Unfit(Exception):
+class WorkerIncompatible(Exception):
     """A worker cannot load the problem, or would get other results. The arguments are its address and the reason."""
 
 
-class _Player:
+class _Child:
     def __init__(self, run: str) -> None:
         self.run, self.process, self.loaded = run, WorkerProcess(), False
         self.folder = Path(tempfile.mkdtemp(prefix="rrl-"))
@@ -57,7 +57,7 @@ def play(run: str, archive: bytes, batch: bytes) -> bytes:
     except WorkerFailed:
         if run not in _unfit:
             raise
-    raise Unfit(get_worker().address, _unfit[run])
+    raise WorkerIncompatible(get_worker().address, _unfit[run])
 
 
 def serve() -> None:
@@ -75,17 +75,17 @@ def serve() -> None:
 
 def _play(run: str, archive: bytes, batch: bytes) -> bytes:
     for _ in range(_TRIES):
-        player = _take(run)
+        child = _take(run)
         try:
-            played = player.play(pickle.loads(archive), batch)
+            played = child.play(pickle.loads(archive), batch)
         except WorkerDied as death:
             cause = death
-            _dismiss(player)
+            _dismiss(child)
         except BaseException:
-            _dismiss(player)
+            _dismiss(child)
             raise
         else:
-            _rest(player)
+            _rest(child)
             return played
     raise cause
 
@@ -94,47 +94,47 @@ def end_run(run: str) -> None:
     with _lock:
         _ended.append(run)
         _unfit.pop(run, None)
-        players = {player for player in _players if player.run == run}
-        _players.difference_update(players)
-    for player in players:
-        if player.idle:
-            player.idle.cancel()
-            player.close()
+        children = {child for child in _children if child.run == run}
+        _children.difference_update(children)
+    for child in children:
+        if child.idle:
+            child.idle.cancel()
+            child.close()
         else:
-            player.process.kill()  # the thread that is waiting for it closes it
+            child.process.kill()  # the thread that is waiting for it closes it
 
 
-def _take(run: str) -> _Player:
+def _take(run: str) -> _Child:
     with _lock:
         if run in _ended:
             raise WorkerFailed("the run has ended")
-        player = next((player for player in _players if player.run == run and player.idle), None) or _Player(run)
-        _players.add(player)
-        if player.idle:
-            player.idle.cancel()
-        player.idle = None
-    return player
+        child = next((child for child in _children if child.run == run and child.idle), None) or _Child(run)
+        _children.add(child)
+        if child.idle:
+            child.idle.cancel()
+        child.idle = None
+    return child
 
 
-def _rest(player: _Player) -> None:
+def _rest(child: _Child) -> None:
     def expire() -> None:
         with _lock:
-            if player.idle is not timer:
+            if child.idle is not timer:
                 return
-            _players.discard(player)
-        player.close()
+            _children.discard(child)
+        child.close()
 
     timer = threading.Timer(_IDLE_SECONDS, expire)
     timer.daemon = True
     with _lock:
-        if player.run not in _ended:
-            player.idle = timer
+        if child.run not in _ended:
+            child.idle = timer
             timer.start()
             return
-    _dismiss(player)
+    _dismiss(child)
 
 
-def _dismiss(player: _Player) -> None:
+def _dismiss(child: _Child) -> None:
     with _lock:
-        _players.discard(player)
-    player.close()
+        _children.discard(child)
+    child.close()

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 from rrl.errors import InputError, RrlError
 from rrl.native import swipl
-from rrl.native.terms import Refusal
+from rrl.native.terms import UnsupportedData
 from rrl.prolog.threads import LOCK
 from rrl.prolog.threads import in_turn as in_turn
 
@@ -83,7 +83,7 @@ def call(module: str, name: str, *arguments: object) -> Any:
     library()
     try:
         reply = swipl.call(b"rrl_engine", b"serve", (":", module, (name, *arguments)))
-    except Refusal as error:
+    except UnsupportedData as error:
         raise InputError(str(error)) from None
     if reply is None:
         return None

@@ -12,7 +12,7 @@ from rrl.native import swipl
 _MOVES_FREELY = 90200  # from version 9.2, an engine measures the C stack of each thread that it moves to
 
 
-class Turns:
+class EngineLock:
     """A re-entrant lock. Prolog's engine goes with it."""
 
     def __init__(self) -> None:
@@ -58,7 +58,7 @@ class Turns:
             resource.setrlimit(resource.RLIMIT_STACK, usual)
 
 
-LOCK = Turns()  # held by whichever thread is using Prolog or the native engine
+LOCK = EngineLock()  # held by whichever thread is using Prolog or the native engine
 
 
 def in_turn[**P, R](function: Callable[P, R]) -> Callable[P, R]:

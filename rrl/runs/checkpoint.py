@@ -23,7 +23,7 @@ _DATA = {
     "rrl.logic.tree": {"Tree", "Node"},
     "rrl.native.terms": {"Var", "Items", "Text", "Rational", "WholeFloat", "Empty"},
     "rrl.native.packing": {"unpack"},
-    "rrl.experience.race": {"Entrant"},
+    "rrl.experience.race": {"RacedTree"},
     "rrl.bias.refinements": {"Candidate"},
     "rrl.trees.tg": {"Stream", "TgNode"},
     "rrl.trees.tg_moments": {"Moments"},
@@ -35,7 +35,7 @@ _DATA = {
 }
 # Where the classes that checkpoints of rrl 0.1.0 name are now.
 _MOVED = {
-    ("rrl.learning.gradient.race", "Entrant"): ("rrl.experience.race", "Entrant"),
+    ("rrl.learning.gradient.race", "Entrant"): ("rrl.experience.race", "RacedTree"),
     ("rrl.logic.refinements", "Candidate"): ("rrl.bias.refinements", "Candidate"),
     ("rrl.trees.tg", "Moments"): ("rrl.trees.tg_moments", "Moments"),
     ("rrl.learning.classic.table", "Table"): ("rrl.learners.qlearning.table", "Table"),
@@ -52,7 +52,7 @@ class _DataOnly(pickle.Unpickler):
         return super().find_class(module, name)
 
 
-class _Rehearsal(_DataOnly):
+class _DryRun(_DataOnly):
     """Goes through a pickle with stand-ins, to check how it uses NumPy: an array of objects is one of raw addresses."""
 
     def find_class(self, module: str, name: str) -> Any:
@@ -99,7 +99,7 @@ def read_checkpoint(path: Path, blank: object, problem: Problem) -> tuple[dict[s
         packed = path.read_bytes()
     try:
         data = zlib.decompress(packed)
-        _Rehearsal(io.BytesIO(data)).load()
+        _DryRun(io.BytesIO(data)).load()
         content = _DataOnly(io.BytesIO(data)).load()
         state, metrics = dict(content["state"]), [dict(row) for row in content["metrics"]]
         _check_fields(state, metrics, blank)

@@ -103,7 +103,7 @@ class TreeBuilder:
         self._unsearched += [node.yes, node.no]
 
     def restate(self, columns: Sequence[Column]) -> None:
-        """Go on with other statistics."""
+        """Replace the rows' statistics with these columns, and keep the tree grown so far."""
         self._unsearched, self._queue = [index for index, node in enumerate(self.nodes) if not node.test], []
         self.search.set_statistics(columns, [self.nodes[index].rows for index in self._unsearched])
         for index in self._unsearched:

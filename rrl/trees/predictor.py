@@ -23,7 +23,7 @@ class _Binding(NamedTuple):
     bits: int  # of the tests that must each have one solution for it to be fixed
 
 
-class _Site(NamedTuple):
+class _NodeTest(NamedTuple):
     """A node's test, with what is needed to compile it again when variables turn out to be loose."""
 
     test: Conjunction
@@ -45,7 +45,7 @@ class Predictor:
         self.forest = Forest(self._compiler.machine, self._widen)
         self._roots: dict[Tree, int] = {}
         self._tests: dict[object, tuple[int, int, bool]] = {}
-        self._sites: dict[int, _Site] = {}
+        self._sites: dict[int, _NodeTest] = {}
 
     def make_room(self) -> None:
         """Forget old trees if there are many. Roots from before are no longer valid."""
@@ -95,7 +95,7 @@ class Predictor:
             bit = 1 << min(len({binding.place for binding in bindings.values()}), 63) if outputs else 0
             threshold, at_most = (last[2], last[0] == "=<") if number else (1, False)
             self.forest.add_node(threshold, compiled, at_most, base + node.yes, base + node.no, bit)
-            self._sites[base + index] = _Site(test, number, path, bindings, compiled)
+            self._sites[base + index] = _NodeTest(test, number, path, bindings, compiled)
             bits = bit
             for variable in occurrences(test):
                 bits |= bindings[variable].bits if variable in bindings else 0

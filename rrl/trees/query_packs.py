@@ -20,7 +20,7 @@ class Family(NamedTuple):
     entry: int
     flags: Sequence[Candidate]  # the yes-or-no candidates
     numbers: Sequence[Candidate]  # those that need a threshold
-    weights: tuple[array[float], array[float]]  # of both
+    weights: tuple[array[float], array[float]]  # those of `flags`, and those of `numbers`
 
 
 class Instance(NamedTuple):

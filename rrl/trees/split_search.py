@@ -66,7 +66,7 @@ class PackResults:
     """
 
     pack: QueryPack
-    block: TestResults
+    stored: TestResults
     retired: frozenset[Instance] = frozenset()  # their context has changed since
     sums: Sums | None = None
 
@@ -78,7 +78,7 @@ class NodeRows:
     start: int
     stop: int
     scope: Scope
-    level: int = 0  # blocks made on the way here
+    level: int = 0  # how many TestResults were made on the path to this node
     pack_results: Sequence[PackResults] = ()
     current: bool = False  # `pack_results` are those of this scope
 
@@ -92,7 +92,7 @@ class Split(NamedTuple):
     candidate: Candidate
     rank: float = 0.0  # the gain, weighted
     gain: float = 0.0
-    block: TestResults | None = None  # where the results are, if they are known
+    stored: TestResults | None = None  # the stored results of this test on the node's rows, if there are any
     choice: tuple[int, ...] = (0,)
 
 
@@ -155,11 +155,11 @@ class SplitSearch(QueryRunner):
             }
             if missing := tuple(one for one in instances if one not in known):
                 pack = self._packs.pack(missing, branch.scope.fixed)
-                block = self._fill(branch, pack.entry, pack.flag_count, pack.number_count)
-                branch.pack_results, branch.level = [*branch.pack_results, PackResults(pack, block)], branch.level + 1
+                stored = self._fill(branch, pack.entry, pack.flag_count, pack.number_count)
+                branch.pack_results, branch.level = [*branch.pack_results, PackResults(pack, stored)], branch.level + 1
             branch.current = True
         for results in branch.pack_results:
-            results.sums = results.sums or self._sums(branch, results.block)
+            results.sums = results.sums or self._sums(branch, results.stored)
         return branch.pack_results
 
     def _instances_of(self, types: Types, fixed: tuple[int, ...], loose: Conjunction) -> dict[Instance, None]:
@@ -176,21 +176,21 @@ class SplitSearch(QueryRunner):
         }
 
     def _fill(self, branch: NodeRows, entry: int, flags: int, numbers: int) -> TestResults:
-        block = self.splitter.new_block(len(branch), branch.level, flags, numbers)
+        stored = self.splitter.new_results(len(branch), branch.level, flags, numbers)
         self._threads.share(
             lambda machine, start, stop: self.splitter.fill(
-                machine, start, stop, branch.start, block, entry, branch.scope.fixed
+                machine, start, stop, branch.start, stored, entry, branch.scope.fixed
             ),
             branch.start,
             branch.stop,
             _TESTS_A_PIECE // (flags + numbers + 4) + 1,
         )
-        block.finish()
-        return block
+        stored.finish()
+        return stored
 
-    def _sums(self, branch: NodeRows, block: TestResults) -> Sums:
+    def _sums(self, branch: NodeRows, stored: TestResults) -> Sums:
         total, *others = self._threads.share(
-            lambda _, start, stop: self.splitter.sums(start, stop, block),
+            lambda _, start, stop: self.splitter.sums(start, stop, stored),
             branch.start,
             branch.stop,
             _TESTS_A_PIECE // 2,
@@ -208,14 +208,14 @@ class SplitSearch(QueryRunner):
             flags, numbers = results.pack.weights(results.retired, spent)
             rank, gain, index = best_flag(results.sums.as_array(), flags, total, rules)
             if rank > (best.rank if best else 0):
-                best = Split(results.pack.candidate(index, False, types), rank, gain, results.block, (index,))
-            found = best_threshold(results.block, results.sums, numbers, total, rules) if numbers else None
+                best = Split(results.pack.candidate(index, False, types), rank, gain, results.stored, (index,))
+            found = best_threshold(results.stored, results.sums, numbers, total, rules) if numbers else None
             if found and found[0] > (best.rank if best else 0):
                 rank, gain, index, choice, upward, inside, outside = found
                 candidate = results.pack.candidate(index, True, types)
                 comparison = (">=" if upward else "=<", candidate.number, _threshold(inside, outside))
                 candidate = candidate._replace(literals=(*candidate.literals, comparison), number=None)
-                best = Split(candidate, rank, gain, results.block, choice)
+                best = Split(candidate, rank, gain, results.stored, choice)
         return best
 
     def split(self, branch: NodeRows, split: Split, final: bool = False) -> tuple[NodeRows, NodeRows]:
@@ -223,8 +223,8 @@ class SplitSearch(QueryRunner):
         scope, candidate = branch.scope, split.candidate
         context = linked(scope.loose, variables(candidate.literals), set(map(Var, scope.fixed)))
         query = context + candidate.literals
-        block = split.block or self._fill(branch, self._compiler.entry(query, scope.fixed, (), Code.FLAG), 1, 0)
-        middle = self.splitter.partition(branch.start, branch.stop, block, split.choice)
+        stored = split.stored or self._fill(branch, self._compiler.entry(query, scope.fixed, (), Code.FLAG), 1, 0)
+        middle = self.splitter.partition(branch.start, branch.stop, stored, split.choice)
         yes = NodeRows(branch.start, middle, scope, branch.level)
         no = NodeRows(middle, branch.stop, scope, branch.level)
         if final:
@@ -233,11 +233,11 @@ class SplitSearch(QueryRunner):
         yes.current, no.current = branch.current and yes.scope.bindings == scope.bindings, branch.current
         smaller, larger = (yes, no) if len(yes) <= len(no) else (no, yes)
         # The larger child takes over the node's sums, less those of the smaller.
-        smaller.pack_results = [PackResults(one.pack, one.block, one.retired) for one in branch.pack_results]
+        smaller.pack_results = [PackResults(one.pack, one.stored, one.retired) for one in branch.pack_results]
         larger.pack_results = branch.pack_results
         for own, inherited in zip(smaller.pack_results, larger.pack_results, strict=True):
             if inherited.sums:
-                own.sums = self._sums(smaller, own.block)
+                own.sums = self._sums(smaller, own.stored)
                 inherited.sums.add(own.sums, -1)
         return yes, no
 

@@ -132,5 +132,5 @@ class Numbers:
         return sum(map(self.size, parts)) / 2 * math.log2(sum(map(self._squares, parts)) + (self._variance or 1))
 
     def model_bits(self, whole: Tally, low: Tally, high: Tally) -> float:
-        """A second mean."""
+        """The bits that a cut adds to the model: the cost of stating a second mean."""
         return math.log2(max(whole[0], 2)) / 2

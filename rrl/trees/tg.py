@@ -49,7 +49,7 @@ class TgNode:
     value: float = 0.0
     weight: float = 0.0  # of the examples behind the value
     examples: int = 0
-    updated: int = 0  # the stream's length then
+    updated: int = 0  # how many examples the stream had when this node was last updated
     moments: Moments = field(default_factory=Moments)
     passed: NDArray[np.float64] | None = None  # for each candidate, the count and total of the examples that pass it
     test: Candidate | None = None
@@ -57,7 +57,7 @@ class TgNode:
     children: tuple[TgNode, ...] = ()  # yes, no
     on_trial: bool = False  # its test is no part of the tree until a test below it is significant
     trials: int = 0  # tests that it has put on trial
-    made: int = 0  # the stream's length when it was
+    made: int = 0  # how many examples the stream had when this node was made
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "place" in state:  # a checkpoint without `own`: the tree and its values stay, and the sums start again
@@ -286,7 +286,7 @@ class Tg:
         level = self.settings.significance / max(dividing, 1)
 
         def holds(alike: float) -> bool:
-            """What the rows of an episode share misleads a test as far as they also pass it `alike` (Moulton)."""
+            """Whether it is significant after Moulton's correction. `alike` is its correlation within an episode."""
             effect = 1 + alike * (moments.design_effect - 1)
             return (
                 moments.count / effect >= min(self.settings.min_sample, SMALLEST_SAMPLE)

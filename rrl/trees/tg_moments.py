@@ -30,7 +30,7 @@ class Moments:
 
     @staticmethod
     def of(targets: NDArray[np.float64], episodes: NDArray[np.intp]) -> Moments:
-        """Those of some rows, given each one's episode."""
+        """The moments of some rows' targets, given the episode of each row."""
         origin = float(targets[0] + (targets - targets[0]).mean())  # exact if all are equal
         offsets = targets - origin
         counts, totals = np.bincount(episodes), np.bincount(episodes, offsets)
@@ -72,7 +72,7 @@ class Moments:
 
     @property
     def episodes(self) -> float:
-        """How many of equal length would tell as much."""
+        """The effective number of episodes: how many of equal length would be as informative."""
         return self.count**2 / self.by_episode[0] if self.by_episode[0] else 0.0
 
     @property

@@ -48,5 +48,5 @@ def _most_even(builder: TreeBuilder, rows: NodeRows) -> Split | None:
         smaller = np.minimum(passing, len(rows) - passing) * allowed
         if smaller.max(initial=0) > most:
             index, most = int(smaller.argmax()), smaller.max()
-            best = Split(results.pack.candidate(index, False, rows.scope.types), block=results.block, choice=(index,))
+            best = Split(results.pack.candidate(index, False, rows.scope.types), stored=results.stored, choice=(index,))
     return best

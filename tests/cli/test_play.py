@@ -15,7 +15,7 @@ from click.testing import CliRunner
 from harness import CONFIG, rrl, write_files
 
 from rrl.cli import main
-from rrl.cli.menu import Menu, Steering, matching
+from rrl.cli.menu import ArrowKeys, Menu, matching
 from rrl.experience.stepping import Choice
 
 FILES = {
@@ -138,7 +138,7 @@ def test_matching(text, found):
 
 
 def test_plain_arrows_move_and_shifted_ones_do_the_rest():
-    steering = Steering()
+    steering = ArrowKeys()
     assert steering.keys([("fire", "up"), ("move", "west"), "wait"]) == {"shift-up": 0, "left": 1}
     assert steering.keys([("fire", "up")]) == {"shift-up": 0}
 

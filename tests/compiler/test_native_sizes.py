@@ -7,7 +7,7 @@ from rrl.native.examples import Examples
 from rrl.native.forest import Forest
 from rrl.native.joins import Machine
 from rrl.native.program import Code, Program
-from rrl.native.terms import Refusal
+from rrl.native.terms import UnsupportedData
 from rrl.trees.rows import all_rows
 
 
@@ -21,7 +21,7 @@ from rrl.trees.rows import all_rows
     ],
 )
 def test_a_program_stays_within_its_frames(misuse):
-    with pytest.raises(Refusal, match="split it up"):
+    with pytest.raises(UnsupportedData, match="split it up"):
         misuse(Program())
 
 

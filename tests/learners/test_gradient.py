@@ -136,5 +136,5 @@ def test_the_curriculum_grows_with_success_or_late_in_training(won, elapsed, adm
 
 @pytest.mark.parametrize(("episodes", "sizes"), [(2, [3, 7]), (1000, [1, 3])])
 def test_only_a_telling_tie_goes_to_the_small_trees(episodes, sizes):
-    field = [race.Entrant(Tree((), (Node(0),) * leaves), episodes, episodes) for leaves in (7, 1, 5, 3)]
+    field = [race.RacedTree(Tree((), (Node(0),) * leaves), episodes, episodes) for leaves in (7, 1, 5, 3)]
     assert [entrant.tree.leaves for entrant in race.survivors(field)] == sizes

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rrl.bias.derived import Relation
 from rrl.bias.modes import Threshold
 from rrl.importers.pddl.dynamics import placeholders
-from rrl.importers.pddl.evidence import Evidence
+from rrl.importers.pddl.evidence import TaskInvariants
 from rrl.importers.pddl.names import Names
 from rrl.logic.prolog_text import clause, paragraphs, quoted, term
 
@@ -27,7 +27,7 @@ class DerivedTest(NamedTuple):
     offered: bool = True  # in the bias; the others are there for users' own tests
 
 
-def derive_tests(names: Names, evidence: Evidence) -> list[DerivedTest]:
+def derive_tests(names: Names, evidence: TaskInvariants) -> list[DerivedTest]:
     domain = evidence.domain
     goals = [(name, sign) for name in domain.fluents for sign in (True, False) if evidence.in_goals(name, sign)]
     tests: list[DerivedTest] = []
@@ -60,7 +60,7 @@ def _table_test(name: str, table: str, arity: int) -> str:
     return clause(term(name, *variables, "E"), ["member(task(Task), E)", term(table, "Task", *variables)])
 
 
-def _predicate(name: str, names: Names, evidence: Evidence) -> DerivedTest:
+def _predicate(name: str, names: Names, evidence: TaskInvariants) -> DerivedTest:
     test, types = names.predicate[name], evidence.domain.predicates[name]
     # A property's negation is needed to ask for some object without it. Its open form may be just that.
     negated = len(types) == 1 and not evidence.wanted_of_all(name, True)
@@ -75,7 +75,7 @@ def _predicate(name: str, names: Names, evidence: Evidence) -> DerivedTest:
 
 
 def _goal_forms(
-    name: str, positive: bool, names: Names, evidence: Evidence, goals: list[tuple[str, bool]]
+    name: str, positive: bool, names: Names, evidence: TaskInvariants, goals: list[tuple[str, bool]]
 ) -> Iterator[DerivedTest]:
     types = evidence.domain.predicates[name]
     goal, still_open = names.goal[positive][name], names.open[positive][name]
@@ -88,7 +88,7 @@ def _goal_forms(
     yield DerivedTest(Relation(still_open, types, varies=len(goals) > 1), clauses, offered=asked)
 
 
-def _closures(name: str, names: Names, evidence: Evidence) -> Iterator[DerivedTest]:
+def _closures(name: str, names: Names, evidence: TaskInvariants) -> Iterator[DerivedTest]:
     domain = evidence.domain
     types = domain.predicates[name]
     if len(types) != 2 or not (types[0] in domain.lineage(types[1]) or types[1] in domain.lineage(types[0])):
@@ -105,7 +105,7 @@ def _closure(name: str, step: str, types: tuple[str, ...], offered: bool) -> Der
     return DerivedTest(Relation(name, types), f":- table {name}/3.\n{one_step}\n{several}", offered)
 
 
-def _unfinished(names: Names, evidence: Evidence, goals: list[tuple[str, bool]]) -> Iterator[DerivedTest]:
+def _unfinished(names: Names, evidence: TaskInvariants, goals: list[tuple[str, bool]]) -> Iterator[DerivedTest]:
     """One test for several kinds of open goal, so that one node can ask whether an object is done with."""
     domain = evidence.domain
     about_objects = [(name, positive) for name, positive in goals if domain.predicates[name]]

@@ -1,6 +1,6 @@
 """The knowledge base's main file: a domain's tables, actions, goal and reward."""
 
-from rrl.importers.pddl.evidence import Evidence
+from rrl.importers.pddl.evidence import TaskInvariants
 from rrl.importers.pddl.model import Action, Domain
 from rrl.importers.pddl.names import Names, Schema
 from rrl.importers.pddl.preconditions import pre_clause
@@ -28,7 +28,7 @@ def placeholders(arity: int) -> list[str]:
     return list("XYZ"[:arity]) if arity <= 3 else [f"X{position + 1}" for position in range(arity)]
 
 
-def dynamics_text(names: Names, evidence: Evidence, includes: list[str]) -> str:
+def dynamics_text(names: Names, evidence: TaskInvariants, includes: list[str]) -> str:
     domain = evidence.domain
     return paragraphs(
         [
@@ -74,7 +74,7 @@ def _goal_clauses(head: str, tables: dict[str, str], domain: Domain, names: Name
     return "\n".join(clauses) or f"{head}(_, _) :- fail."
 
 
-def _costs(names: Names, evidence: Evidence) -> list[str]:
+def _costs(names: Names, evidence: TaskInvariants) -> list[str]:
     return [
         "% step_cost(Cost, E): the cost of the example's action. It is a test too.\n"
         + "\n".join(_step_cost(action, names) for action in evidence.domain.actions),

@@ -10,7 +10,7 @@ Row = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Evidence:
+class TaskInvariants:
     """Properties that hold in all training tasks, such as that a predicate is a function. None is a proof."""
 
     domain: Domain

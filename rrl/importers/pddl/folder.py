@@ -12,7 +12,7 @@ from rrl.importers.pddl.bias import domain_bias
 from rrl.importers.pddl.derived_tests import derive_tests, tests_text
 from rrl.importers.pddl.domain_reader import read_domain
 from rrl.importers.pddl.dynamics import dynamics_text
-from rrl.importers.pddl.evidence import Evidence
+from rrl.importers.pddl.evidence import TaskInvariants
 from rrl.importers.pddl.names import Names, unused
 from rrl.importers.pddl.task_facts import start_state, task_clauses
 from rrl.importers.pddl.task_reader import read_task
@@ -49,7 +49,7 @@ def _contents(domain_path: Path, task_paths: Sequence[Path]) -> dict[str, str]:
     taken: set[str] = set()
     tasks = {unused(_training_id(path), taken): read_task(path, domain) for path in task_paths}
     names = Names(domain)
-    evidence = Evidence(domain, list(tasks.values()))
+    evidence = TaskInvariants(domain, list(tasks.values()))
     tests = derive_tests(names, evidence)
     included = {
         "strips.pl": files(__package__).joinpath("strips.pl").read_text(encoding="utf-8"),

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from rrl.importers.pddl.evidence import Evidence
+from rrl.importers.pddl.evidence import TaskInvariants
 from rrl.importers.pddl.model import EQUALS, Action, Atom, Domain, is_variable
 from rrl.importers.pddl.names import Names, Schema
 from rrl.logic.prolog_text import clause, listed, term
@@ -40,7 +40,7 @@ class Condition:
         return [position for position, name in enumerate(self.atom.arguments) if name not in free]
 
 
-def pre_clause(action: Action, names: Names, evidence: Evidence) -> str:
+def pre_clause(action: Action, names: Names, evidence: TaskInvariants) -> str:
     schema = Schema(action, names)
     conditions = _conditions(action, evidence)
     body = _Join(schema, names, evidence).goals(conditions, frozenset(), None)
@@ -49,7 +49,7 @@ def pre_clause(action: Action, names: Names, evidence: Evidence) -> str:
     return clause(term("pre", "State", schema.head), body)
 
 
-def _conditions(action: Action, evidence: Evidence) -> list[Condition]:
+def _conditions(action: Action, evidence: TaskInvariants) -> list[Condition]:
     domain = evidence.domain
 
     def source(atom: Atom) -> Source:
@@ -102,7 +102,7 @@ class _Join:
 
     schema: Schema
     names: Names
-    evidence: Evidence
+    evidence: TaskInvariants
 
     def goals(self, conditions: Sequence[Condition], bound: frozenset[str], indexes: list[str] | None) -> list[str]:
         checks = [self._goal(condition, bound, indexes) for condition in conditions if not condition.free(bound)]

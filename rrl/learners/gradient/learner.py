@@ -42,7 +42,7 @@ class GradientState(State):
     dead_ends: bool = False  # some episode failed, or had no action left
     pool: Examples = field(default_factory=Examples)
     students: list[list[Tree]] = field(default_factory=list)
-    entrants: list[race.Entrant] = field(default_factory=list)
+    entrants: list[race.RacedTree] = field(default_factory=list)
 
 
 class Gradient(Learner[GradientState]):
@@ -201,7 +201,7 @@ class Gradient(Learner[GradientState]):
 
         affordable = self.steps - state.decisions > 3 * trim.CONFIRMING * state.episode_length
         if affordable and self.steps_count():
-            state.entrants = [race.Entrant(trim.trimmed(self.policy(), play))]
+            state.entrants = [race.RacedTree(trim.trimmed(self.policy(), play))]
         state.finished = True
         return {"phase": "race", "leaves": self.policy().leaves}
 

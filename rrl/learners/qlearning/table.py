@@ -69,7 +69,7 @@ class Table:
         return Tree((), tuple(nodes), estimates_q=True)
 
     def _tests(self, state: Key) -> list[_Test]:
-        """That an example has each fact, each further copy of it, and lastly no more."""
+        """The tests that match exactly this state: each fact, each repeat of one, and then the number of facts."""
         tests = [(_FACT, fact, copy) for fact, count in Counter(state).items() for copy in range(1, count + 1)]
         return [*tests, (_SIZE, "", sum(signature(self.terms[fact]) not in NOT_STATE for fact in state))]
 

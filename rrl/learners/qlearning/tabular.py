@@ -25,7 +25,7 @@ class _Step(NamedTuple):
     pair: Pair
     reward: float
     following: Key | None  # the next state, unless the episode ended
-    legal: list[str]  # there
+    legal: list[str]  # the legal actions of the next state
 
 
 class Tabular(QLearner[TabularState]):

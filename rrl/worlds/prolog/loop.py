@@ -10,7 +10,7 @@ from rrl.errors import InputError, RrlError
 from rrl.logic.terms import Term, signature
 from rrl.native import foreign
 from rrl.native.selector import ActionSelector
-from rrl.native.terms import Refusal
+from rrl.native.terms import UnsupportedData
 from rrl.policies.policy import Decision
 from rrl.prolog import engine
 from rrl.prolog.knowledge import SEEDS, Knowledge
@@ -112,7 +112,7 @@ class EpisodeLoop:
         finally:
             try:
                 foreign.leave()
-            except Refusal as error:
+            except UnsupportedData as error:
                 raise InputError(str(error), self.config.problem.knowledge) from None
         if result is None:
             raise RrlError(

@@ -14,7 +14,7 @@ from plado.semantics.task import Task
 
 from rrl.importers.pddl import translate_task
 from rrl.importers.pddl.domain_reader import read_domain
-from rrl.importers.pddl.evidence import Evidence
+from rrl.importers.pddl.evidence import TaskInvariants
 from rrl.importers.pddl.names import Names
 from rrl.importers.pddl.task_reader import read_task
 
@@ -110,7 +110,9 @@ def test_joins_agree_with_trying_every_binding(seed: int, imported: Import, swip
     task = read_task(folder.parent / "task0.pddl", domain)
     expected = []
     for action in domain.actions:
-        for objects in product(*(Evidence(domain, [task]).members(task, kind) for kind in action.parameters.values())):
+        for objects in product(
+            *(TaskInvariants(domain, [task]).members(task, kind) for kind in action.parameters.values())
+        ):
             binding = dict(zip(action.parameters, objects, strict=True))
             ground = ((name, tuple(binding.get(x, x) for x in row), sign) for (name, row), sign in action.precondition)
             if all(
