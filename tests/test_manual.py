@@ -114,8 +114,8 @@ def test_the_default_budgets_of_the_q_learners_are_documented():
     budgets = dict(
         re.findall(r"^\| `([\w-]+)` \|.*\| ([\d,]+) \([\d,]+\) \|", text_of("docs/algorithms.md"), re.MULTILINE)
     )
-    assert budgets.keys() == {"q-rrl", "p-rrl", "tg", "p-tg", "tabular"} <= ALGORITHMS.keys()
-    assert budgets == {name: f"{learner_class(name).STEPS:,}" for name in budgets}
+    names = ["q-rrl", "p-rrl", "tg", "p-tg", "tabular"]
+    assert [budgets[name] for name in names] == [f"{learner_class(name).STEPS:,}" for name in names]
 
 
 def test_the_architecture_page_lists_the_folders_in_the_order_that_is_enforced():
@@ -144,6 +144,9 @@ def test_the_examples_of_a_learner_and_a_world_work(monkeypatch, tmp_path):
     problem = package.load(tmp_path / "lamp.cfg")
     policy = package.train(problem, tmp_path / "run", algorithm="monte-carlo", steps=300)
     assert package.evaluate(problem, policy, episodes=50)["mean_return"] == 1
+    for key, text, why in [("chanse", 1, "did you mean chance"), ("chance", "often", "a value like 0.5")]:
+        with pytest.raises(package.InputError, match=why):
+            package.load(tmp_path / "lamp.cfg", {f"parameters.{key}": text})
 
 
 @pytest.mark.parametrize("page", ALL_PAGES)

@@ -1,12 +1,13 @@
 """The interface of a world that Python code steps, such as a Gymnasium environment."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from rrl.config.config import Config
+from rrl.errors import suggestion
 from rrl.logic.terms import Term
 
 
@@ -26,13 +27,24 @@ class Environment(ABC):
     from the seed that `reset` is given.
     """
 
+    # The keys of [parameters], each with its default: an int, a float or a str. None leaves them to the subclass.
+    PARAMETERS: ClassVar[Mapping[str, Any] | None] = {}
     actions: Sequence[Term]  # all that can ever be legal
     step_limit = 1000  # decisions an episode, unless the config says otherwise
     fact_file: Path | None = None  # of `problem.facts`
     import_folders: Sequence[Path] = ()  # where the user's modules are, for worker processes
 
     def __init__(self, config: Config) -> None:
-        self.config = config
+        self.config, self.parameters = config, dict(self.PARAMETERS or {})
+        for name, text in config.parameters.items() if self.PARAMETERS is not None else ():
+            if name not in self.parameters:
+                remedy = suggestion(name, self.parameters)
+                raise config.error(f"parameters.{name}", f"the environment has no such parameter{remedy}")
+            default = self.parameters[name]
+            try:
+                self.parameters[name] = type(default)(text)
+            except ValueError:
+                raise config.error(f"parameters.{name}", f"expected a value like {default}, not {text}") from None
 
     @abstractmethod
     def reset(self, seed: int) -> None:

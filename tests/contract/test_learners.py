@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 from harness import CONFIG, rrl, stock_values, write_files
 
+from rrl.config.config import is_read
 from rrl.experience.evaluate import evaluate
+from rrl.learners.learner import learner_class
 from rrl.learners.registry import ALGORITHMS
 from rrl.parallel.workers import Workers
 from rrl.problem.problem import Problem
@@ -93,7 +95,9 @@ def test_a_setting_of_another_algorithm_is_an_error(algorithm: str, tmp_path: Pa
     for setting, algorithms in owners.items():
         options = "--algorithm", algorithm, "--steps", 20, "--set", setting, "--jobs", 1, "--json"
         finished = rrl("train", "--config", "grid.cfg", "--out", tmp_path, "--overwrite", *options)
-        if algorithm in algorithms:
+        reads = is_read(setting.partition("=")[0], learner_class(algorithm).READS)
+        assert reads == (algorithm in algorithms) or algorithm not in set().union(*owners.values())
+        if reads:
             assert json.loads(finished.stdout)["algorithm"] == algorithm
         else:
             assert finished.returncode == 2

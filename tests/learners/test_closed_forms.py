@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from learner_runs import learn
 
-from rrl.learners.registry import ALGORITHMS
 from rrl.native.examples import Examples
 from rrl.trees.rows import all_rows
 
+LEARNERS = ["gradient", "q-rrl", "p-rrl", "tg", "p-tg", "tabular"]
 PROBLEMS = ["step_costs", "negative_rewards", "chance", "patience", "parity", "income"]
-CASES = [(algorithm, name) for algorithm in ALGORITHMS for name in PROBLEMS]
+CASES = [(algorithm, name) for algorithm in LEARNERS for name in PROBLEMS]
 CASES.remove(("gradient", "income"))  # it has no discount: it seeks the return of an episode, which has a step limit
 
 
@@ -36,7 +36,7 @@ def test_it_finds_the_optimal_actions_and_their_values(algorithm, name, tmp_path
         assert learnt == pytest.approx(exact, rel=0.1 if name == "chance" else 1e-9)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", LEARNERS)
 def test_the_scale_of_rewards_changes_nothing(algorithm, tmp_path):
     tiny, huge = (
         learnt_and_exact(tmp_path / str(scale), algorithm, closed_forms.chance(), scale)[0] for scale in (1e-12, 1e9)

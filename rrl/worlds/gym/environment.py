@@ -17,6 +17,8 @@ from rrl.worlds.gym.source import GymEnv, GymSource, StepResult
 class GymEnvironment(Environment):
     """One copy of the Gymnasium environment that the config names, with its latest observation."""
 
+    PARAMETERS = None  # they are its keyword arguments
+
     def __init__(self, config: Config) -> None:
         super().__init__(config)
         self.source = source = GymSource(config)
