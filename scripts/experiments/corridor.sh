@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The report's 6.6: Q trees from the reasonable policy's games, with the examples of pass kept, halved or dropped.
+# Section 6.6 of the report: Q trees from the reasonable policy's games, with the examples of pass kept, halved or dropped.
 # The report does not say how that policy explored, so it gets the k of 6.5, and is compared with one that never does.
 # shellcheck source=scripts/experiments/risk-common.sh
 source "$(dirname "$0")/risk-common.sh"
