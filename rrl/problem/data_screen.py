@@ -19,6 +19,8 @@ from rrl.problem.knowledge_base import load_bias
 from rrl.prolog.reading import entries, read_term
 from rrl.prolog.screening import Symbol, risky_symbols, unknown_call
 
+_MANY_EXAMPLES = 10_000  # with more, it is quicker to look through the rules first
+
 
 class DataScreen:
     """Refuses data that names a predicate with effects, if the problem has a rule that could call it.
@@ -44,6 +46,8 @@ class DataScreen:
             )
 
     def check_examples(self, examples: Examples, file: Path) -> None:
+        if len(examples) > _MANY_EXAMPLES and not unknown_call(self._knowledge):
+            return
         terms, relations = distinct_terms(examples)
         self.check_terms(terms, file, relations)
 

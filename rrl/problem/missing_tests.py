@@ -1,12 +1,12 @@
 """Finds the tests of a bias that can never hold, because they are misspelt or have the wrong number of arguments."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from rrl.errors import InputError, suggestion
 from rrl.files import read_text
-from rrl.logic.terms import Literal, arguments_of, flat, name_of, signature
+from rrl.logic.terms import Literal, Term, arguments_of, flat, name_of, signature
 from rrl.native.examples import Examples
 from rrl.native.reader import has_fact
 from rrl.problem.problem import Problem
@@ -46,7 +46,7 @@ def missing_tests(problem: Problem, examples: Examples) -> Iterator[InputError]:
     ]
     held = data_terms(knowledge, supplied) | {("action", 1), ("legal", 1)} if doubtful else set()
     doubtful = [one for one in doubtful if not _may_occur(problem, held, *one[:2])]
-    seen = _signatures(examples) if doubtful else set()
+    seen = _signatures(examples, {one[:2] for one in doubtful})
     for name, arity, line in doubtful:
         if (name, arity) not in seen and not _is_named_in_python(problem, name, seen):
             yield InputError(_message(problem, name, arity, seen), language.bias.path, line)
@@ -78,12 +78,20 @@ def _is_named_in_python(problem: Problem, name: str, seen: set[Signature]) -> bo
     return False
 
 
-def _signatures(examples: Examples) -> set[Signature]:
-    """Of the tests that would find a fact or an action in some example."""
-    found = {("action", examples.action(row)) for row in range(examples.column("row_start")[-1])}
+def _signatures(examples: Examples, sought: Collection[Signature]) -> set[Signature]:
+    """Of the tests that would find a fact or an action in some example. The search ends once all `sought` are found."""
+    missing, starts = set(sought), examples.column("row_start")
+    seen: set[Term] = set()
+    found: set[Signature] = set()
     for decision in range(len(examples)):
-        found.update(examples.facts(decision))
-    return {*map(signature, found), *map(signature, map(flat, found))}
+        if not missing:
+            break
+        actions = (("action", examples.action(row)) for row in range(starts[decision], starts[decision + 1]))
+        if new := {*examples.facts(decision), *actions} - seen:
+            seen |= new
+            found |= {*map(signature, new), *map(signature, map(flat, new))}
+            missing -= found
+    return found
 
 
 def _message(problem: Problem, name: str, arity: int, seen: set[Signature]) -> str:
