@@ -57,6 +57,7 @@ def empty_folder(tmp_path, monkeypatch):
 
 def test_the_readme_runs():
     short = {"train": ["--steps", 3000], "evaluate": ["--episodes", 2], "generate": ["--episodes", 2]}
+    short["induce"] = ["--target", "policy"]
     printed = follow("README.md", {name: [*flags, "--jobs", 1] for name, flags in short.items()})
     assert any("success rate" in text for text in printed)
 

@@ -79,13 +79,14 @@ def test_a_small_world_gives_a_policy_that_is_optimal_in_a_large_one(tmp_path):
 def test_one_batch_of_random_risk_teaches_a_winning_policy(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result("generate", "--config", "risk.cfg")
-    assert result("induce", "examples.txt")["leaves"] <= 32
+    assert result("induce", "examples.txt", "--target", "policy")["leaves"] <= 32
     assert result("evaluate", "--episodes", 30)["win_rate"] >= 0.8
 
 
 def test_a_policy_for_pddl_solves_a_larger_task_or_says_that_it_loops(tmp_path):
     policy, plan, task = tmp_path / "run" / "policy.pl", tmp_path / "large.plan", GARDEN / "large.pddl"
-    result("train", "--config", "garden.cfg", "--steps", 60_000, "--out", policy.parent)
+    short = "--set", "gradient.rounds=20", "--set", "gradient.students=3"
+    result("train", "--config", "garden.cfg", "--steps", 30_000, *short, "--out", policy.parent)
     assert rrl("play", policy, "--task", task, "--plan", plan).returncode == 0
     [solved] = result("evaluate", policy, "--tasks", task)["tasks"]
     assert len(plan.read_text().splitlines()) == solved["steps"] + 1
