@@ -25,13 +25,13 @@ cdef struct Move:
 
 
 def action_values(const int[::1] states, const int[::1] pairs, const double[::1] rewards, const int[::1] successors,
-                  double discount):
+                  double discount, const double[::1] weights=None):
     """The Q value of each pair, given the state of each.
 
     The other arrays list transitions, at least one for each pair. A negative successor ends the episode, and a state
-    with no pair is worth 0.
+    with no pair is worth 0. A pair's transitions are equally likely, unless they have `weights`.
     """
-    cdef Solver solver = Solver(states, pairs, rewards, successors)
+    cdef Solver solver = Solver(states, pairs, rewards, successors, weights)
     solver.optimise(PATIENT if discount == 1 else discount)
     if discount == 1:
         solver.discount = 1
@@ -56,9 +56,10 @@ cdef class Solver:
     cdef vector[int] place  # by state: its index in the component that is being evaluated, or -1
 
     def __init__(self, const int[::1] states, const int[::1] pairs, const double[::1] rewards,
-                 const int[::1] successors):
+                 const int[::1] successors, const double[::1] weights):
         cdef size_t count = 0, size = states.shape[0], i
         cdef int pair, state
+        cdef double weight
         cdef Move move
         cdef vector[double] visits = vector[double](size)
         cdef vector[Move] merged
@@ -68,13 +69,13 @@ cdef class Solver:
         self.reward.resize(size)
         self.ending.resize(size)
         for i in range(pairs.shape[0]):
-            pair = pairs[i]
-            visits[pair] = visits.at(pair) + 1
-            self.reward[pair] += (rewards[i] - self.reward[pair]) / visits[pair]
+            pair, weight = pairs[i], 1 if weights is None else weights[i]
+            visits[pair] = visits.at(pair) + weight
+            self.reward[pair] += (rewards[i] - self.reward[pair]) * weight / visits[pair]
             if successors[i] < 0:
-                self.ending[pair] += 1
+                self.ending[pair] += weight
             else:
-                self.moves[pair].push_back(Move(successors[i], 1))
+                self.moves[pair].push_back(Move(successors[i], weight))
                 count = max(count, <size_t>successors[i] + 1)
         for i in range(size):
             count = max(count, <size_t>states[i] + 1)
@@ -94,7 +95,7 @@ cdef class Solver:
                     self.place[move.state] = merged.size()
                     merged.push_back(Move(move.state, 0))
                     self.sources[move.state].push_back(state)
-                merged[self.place[move.state]].chance += 1
+                merged[self.place[move.state]].chance += move.chance
             for i in range(merged.size()):
                 merged[i].chance /= visits[pair]
                 self.place[merged[i].state] = -1

@@ -89,6 +89,12 @@ cdef class Splitter:
             for index in range(self.order.size()):
                 self.statistics[index * self.width + which] = rint((column[index] - mean) / unit) * unit
 
+    def restore_order(self):
+        """Undo all splits, so that the rows of a decision are together again."""
+        cdef size_t index
+        for index in range(self.order.size()):
+            self.order[index] = index
+
     def indices(self, size_t start, size_t stop):
         return as_array("i", self.order.data() + start, stop - start)
 
@@ -216,6 +222,43 @@ cdef class Splitter:
                 for column in range(columns):
                     accumulate(bin_sums + (stored.scales[column].first + bins[column]) * width, statistics, width)
         return sums
+
+    def flag_columns(self, size_t start, size_t stop, TestResults stored not None):
+        """For each yes-or-no candidate, one bit for each of all the rows: set if it is in the node, and passes."""
+        cdef size_t width = (self.order.size() + 63) // 64, at, word, place
+        cdef vector[uint64_t] columns = vector[uint64_t](stored.flag_count * width)
+        cdef uint64_t flags
+        cdef int index
+        for at in range(start, stop):
+            index = self.order[at]
+            place = self.places[stored.level][index]
+            for word in range(stored.words):
+                flags = stored.flags[place * stored.words + word]
+                while flags:
+                    columns[(64 * word + lowest_bit(flags)) * width + index // 64] |= <uint64_t>1 << index % 64
+                    flags &= flags - 1
+        return as_array("Q", columns.data(), columns.size())
+
+    def number_columns(self, size_t start, size_t stop, TestResults stored not None):
+        """For each scale: its candidate, whether it serves "at least" and "at most", and its bins.
+
+        Those are the bin of each of all the rows, with 0 for no number, and the least and greatest value in each bin.
+        """
+        cdef size_t count = stored.scales.size(), column, at
+        cdef vector[uint16_t] bins
+        cdef Scale scale
+        found = []
+        for column in range(count):
+            scale = stored.scales[column]
+            bins.assign(self.order.size(), 0)
+            for at in range(start, stop):
+                bins[self.order[at]] = stored.bins[self.places[stored.level][self.order[at]] * count + column]
+            lows = as_array("d", &stored.lows[scale.first], scale.bins)
+            highs = as_array("d", &stored.highs[scale.first], scale.bins)
+            if scale.number not in stored.ranked:  # whose bins hold ranks, not values
+                by_row = as_array("H", bins.data(), bins.size())
+                found.append((scale.number, scale.at_least, scale.at_most, by_row, lows, highs))
+        return found
 
     def partition(self, size_t start, size_t stop, TestResults stored not None, choice):
         """Move the rows that pass to the front, and return where the others start."""

@@ -253,6 +253,7 @@ def train(
     *,
     algorithm: str | None = None,
     steps: int | None = None,
+    start: Who | Examples | None = None,
     resume: bool = False,
     overwrite: bool = False,
     seed: int | None = None,
@@ -260,9 +261,10 @@ def train(
     cluster: str | None = None,
     progress: Progress = silent,
 ) -> Policy:
-    """Learn a policy by playing, and keep the run in the folder `out`."""
-    from rrl.experience.diagnosis import explain_training
+    """Learn a policy, and keep the run in the folder `out`. `start` is a policy or recorded play to go on from."""
+    from rrl.report.run_report import report_text
     from rrl.runs import train as training
+    from rrl.runs.assessment import assess
     from rrl.runs.folder import RunFolder
     from rrl.runs.record import as_started
 
@@ -273,12 +275,18 @@ def train(
     folder, job = RunFolder(Path(out)), current_job()
     given = job.settings if job.is_command else problem.config.overrides.keys()
     problem = as_started(problem, folder.path) if resume else problem
+    first = start if start is None or isinstance(start, Examples) else _plain(start, problem)
     with _workers(problem, jobs, cluster) as workers:
-        tree, summary = training.train(workers, folder.path, algorithm, steps, seed, resume, overwrite, given, progress)
+        tree, summary, learner = training.train(
+            workers, folder.path, algorithm, steps, seed, resume, overwrite, given, progress, first
+        )
     if summary["unused"]:
         job.tell(f"not used by {summary['algorithm']}: {', '.join(summary['unused'])}")
-    _warn(explain_training(problem, tree, summary["rewarded"], folder.read_metrics()))
-    return Policy(problem, tree, summary)
+    report = {"route": summary["algorithm"], **assess(learner, tree, folder.read_metrics())}
+    with folder.locked():
+        folder.write_report(report, report_text(report) + "\n")
+    _warn(report["warning"])
+    return Policy(problem, tree, {**summary, "route": report["route"], "report": report})
 
 
 @as_job

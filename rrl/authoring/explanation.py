@@ -7,6 +7,7 @@ from contextlib import closing
 from rrl.bias.naming import Namer
 from rrl.errors import InputError
 from rrl.experience.stepping import Choice, SteppedEpisode
+from rrl.logic.priority_list import is_priority_list
 from rrl.logic.terms import Term, spell, variables
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
@@ -45,13 +46,15 @@ def _reasons(problem: Problem, tree: Tree, decision: Decision, choice: Choice) -
 
     who = f"{spell(decision.agent)} ({spell(decision.team)})" if problem.has_teams else "the agent"
     ties = sum(other == choice.values[chosen] for other in choice.values)
-    lines = [f"step {decision.step + 1}: {who} takes {spell(decision.actions[chosen])}, with value {value(chosen)}"]
-    lines[0] += f", at random among {ties} with that value" * (ties > 1)
+    is_list = is_priority_list(tree)
+    lines = [f"step {decision.step + 1}: {who} takes {spell(decision.actions[chosen])}"]
+    lines[0] += f", by {value(chosen)}" if is_list else f", with value {value(chosen)}"
+    lines[0] += f", at random among {ties} with that {'rule' if is_list else 'value'}" * (ties > 1)
     lines += _path(QueryRunner(problem.language, examples, array("i", [chosen])), tree, leaves[chosen], namer)
     others = sorted(set(range(len(leaves))) - {chosen}, key=lambda action: (-choice.values[action], action))
     shown = {action: spell(decision.actions[action]) for action in others[:_OTHER_ACTIONS]}
     names, values = max(map(len, shown.values())), max(len(value(action)) for action in shown)
-    lines += ["", "the other actions, each with its value and its rule:"]
+    lines += ["", f"the other actions, each with its {'' if is_list else 'value and its '}rule:"]
     lines += [
         f"  {name:<{names}}  {value(action):>{values}}  {rule_text(tree, leaves[action], namer)}"
         for action, name in shown.items()

@@ -91,6 +91,8 @@ def _choice(summary: Mapping[str, Any]) -> list[str]:
     if "max_leaves" in summary:
         kept = f"kept target {summary['target']} with at most {summary['max_leaves']} leaves"
         return [*race_lines(summary["race"]), f"{kept}, as no whole tree played better than random"]
+    if summary.get("target") == "list":
+        return [*race_lines(summary["race"]), f"kept the list of {summary['leaves']} rules, as no tree played better"]
     if "race" in summary:
         return [*race_lines(summary["race"]), f"kept target {summary['target']}, as no other played clearly better"]
     if "no_race" in summary:

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from rrl.digits import value_texts
 from rrl.experience.stepping import Choice
+from rrl.logic.priority_list import is_priority_list
 from rrl.logic.terms import Term, arguments_of, name_of, spell
 
 _ARROW_OF = {"up": "up", "down": "down", "left": "left", "right": "right"}
@@ -33,6 +34,8 @@ def action_lines(actions: Sequence[Term], choice: Choice, indices: Sequence[int]
     if choice.tree is None:
         return [spell(actions[index]) for index in indices]
     texts = value_texts(choice.values[index] for index in indices)
+    if choice.tree and is_priority_list(choice.tree):
+        texts = {value: f"rule {choice.tree.leaves - value:g}" for value in texts}
     return [f"{texts[choice.values[index]]:>9}  {spell(actions[index])}" for index in indices]
 
 

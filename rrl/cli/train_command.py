@@ -13,10 +13,11 @@ from rrl.learners.registry import ALGORITHMS
 
 @click.command("train")
 @options.config
-@click.option("--algorithm", type=click.Choice(list(ALGORITHMS)), help="[default: gradient]")
+@click.option("--algorithm", type=click.Choice(list(ALGORITHMS)), help="[default: auto, which chooses]")
 @click.option("--steps", type=options.COUNT, metavar="N", help="The budget: every decision of every team counts.")
+@click.option("--from", "start", metavar="POLICY", help="Start from a policy, a named script or recorded play.")
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="The run folder.  [default: runs/NAME]")
-@click.option("--resume", is_flag=True, help="Go on from the folder's last checkpoint.")
+@click.option("--resume", is_flag=True, help="Go on from the folder's last checkpoint, or with more --steps.")
 @click.option("--overwrite", is_flag=True, help="Replace the run that is in the folder.")
 @click.option("--seed", type=int, help="The same seed gives the same result.  [default: 0]")
 @options.jobs
@@ -27,6 +28,7 @@ def command(
     config: str | None,
     algorithm: str | None,
     steps: int | None,
+    start: str | None,
     out: Path | None,
     resume: bool,
     overwrite: bool,
@@ -36,8 +38,10 @@ def command(
     overrides: dict[str, str],
     as_json: bool,
 ) -> None:
-    """Learn a policy by playing, and write it to DIR/policy.pl."""
+    """Learn a policy, write it to DIR/policy.pl, and say how well it does."""
     from rrl import api
+    from rrl.logic.priority_list import is_priority_list
+    from rrl.report.run_report import report_text
     from rrl.runs.folder import RunFolder, default_folder
 
     if resume and overwrite:
@@ -56,6 +60,7 @@ def command(
                     out,
                     algorithm=algorithm,
                     steps=steps,
+                    start=start,
                     resume=resume,
                     overwrite=overwrite,
                     seed=seed,
@@ -67,6 +72,8 @@ def command(
             hint()
             raise
     summary = policy.summary
-    leaves = "1 leaf" if summary["leaves"] == 1 else f"{summary['leaves']} leaves"
-    figures = f"{leaves} from {summary['decisions']:,} decisions, in {summary['policy']}"
-    console.print_result(as_json, summary, f"{policy}\n\n{figures}")
+    size = f"{summary['leaves']} {'rules' if is_priority_list(policy.tree) else 'leaves'}"
+    figures = f"{'1 leaf' if summary['leaves'] == 1 else size} from {summary['decisions']:,} decisions"
+    console.print_result(
+        as_json, summary, f"{policy}\n\n{report_text(summary['report'])}\n{figures}, in {summary['policy']}"
+    )

@@ -64,6 +64,10 @@ class Config(Settings):
             return self.parameters.get(name)
         return getattr(getattr(self, section) if section in SECTIONS else self.seats.get(section, SeatSettings()), name)
 
+    def is_set(self, key: str) -> bool:
+        """Whether the key has a value of the user's, and not its default."""
+        return key in self.entries and bool(self.entries[key].text)
+
     def recorded_in(self, key: str) -> Path | None:
         """The example or policy file from which the key's value was read, if it was."""
         recorded = self.entries[key].recorded if key in self.entries else None

@@ -69,7 +69,7 @@ class EvaluationSettings:
 
 @dataclass(frozen=True)
 class GradientSettings:
-    """The section [gradient]: the budget and the phases of the default learner."""
+    """The section [gradient]: the budget and the phases of the gradient learner."""
 
     steps: int | None = setting(None, whole())
     rounds: int = setting(60, whole())

@@ -72,11 +72,16 @@ def gradient_rows(examples: Examples, entropy: float = 0.0) -> GradientRows:
 
 
 def optimal_actions(examples: Examples, estimates: Floats) -> NDArray[np.bool_]:
-    """Whether each row is optimal: by the examples' own Q values where all of a state's actions have one."""
+    """Whether each row is optimal, by `known_values`."""
+    return Decisions(examples).best(known_values(examples, estimates))
+
+
+def known_values(examples: Examples, estimates: Floats) -> Floats:
+    """By row: the examples' own Q values where all of a state's actions have one, and elsewhere the estimates."""
     decisions = Decisions(examples)
     pairs = np.asarray(Identities().of_pairs(examples, decisions.rows))
     made = decisions.chosen >= 0
     seen = np.full(pairs.max() + 1, np.nan)
     seen[pairs[decisions.chosen[made]]] = np.asarray(examples.column("qvalue"))[made]
     own = seen[pairs]
-    return decisions.best(np.where(np.isnan(decisions.total(own)), estimates, own))
+    return np.where(np.isnan(decisions.total(own)), estimates, own)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rrl.config.origin import read_origin
 from rrl.errors import InputError
@@ -20,6 +20,10 @@ from rrl.problem.problem import Problem
 from rrl.progress import Progress, silent
 from rrl.trees.learner import TreeLearner
 
+if TYPE_CHECKING:
+    from rrl.induction.target_race import TargetRace
+
+_LIST_KEYS = ("induction.max_leaves", "induction.max_constants")
 _SMALL_SIZES = (32, 8)  # leaves
 
 
@@ -84,19 +88,34 @@ def induce(
             fits[target, leaves] = FITS[target](problem, counting, algorithm, examples, fits.get(("q", None)))
         return fits[target, leaves]
 
-    choice = _choose(problem, targets, fitted, seed, progress)
+    # A list has no held-out error, and few of the settings bear on it.
+    heeded = all(key in _LIST_KEYS for key in problem.config.entries if key.startswith(("induction.", "qlearning.")))
+    with_lists = algorithm == "batch" and test is None and not folds and heeded
+    choice = _choose(problem, targets, fitted, with_lists, seed, progress)
+    if "list" in choice:
+        tree, accuracy = choice.pop("list")
+        figures = {"examples": len(examples) - examples.observations, "leaves": tree.leaves, "depth": tree.depth}
+        return Induced(tree, {**figures, "accuracy": accuracy, **choice, "algorithm": algorithm})
     fit = fitted(choice["target"], choice.get("max_leaves"))
     tested = None if test is None else (fit.on(test), len(test))
     return fit.assessed(_warning(fit, choice), tested, dealt, progress, **choice, algorithm=algorithm)
 
 
 def _choose(
-    problem: Problem, targets: Sequence[str], fitted: Callable[[str, int | None], QFit], seed: int, progress: Progress
+    problem: Problem,
+    targets: Sequence[str],
+    fitted: Callable[[str, int | None], QFit],
+    with_lists: bool,
+    seed: int,
+    progress: Progress,
 ) -> dict[str, Any]:
-    """The `target` to keep. If there was a choice, also the figures of the `race`, or why there was `no_race`."""
+    """The `target` to keep. If there was a choice, also the figures of the `race`, or why there was `no_race`.
+
+    Where a `list` is kept, that is its tree and its accuracy.
+    """
     if len(targets) == 1:
         return {"target": targets[0]}
-    from rrl.induction.target_race import Race
+    from rrl.induction.target_race import TargetRace
 
     def unraced(error: InputError) -> dict[str, Any]:
         # With teams, Q trees learn which positions are good rather than which actions, and turn passive.
@@ -104,12 +123,14 @@ def _choose(
         return {"target": usual, "no_race": str(error)}
 
     try:
-        race = Race(problem, seed, progress)
+        race = TargetRace(problem, seed, progress)
     except InputError as error:
         return unraced(error)
     trees = {target: fitted(target, None).tree for target in targets}
     try:
         whole = race.run(trees)
+        if with_lists and (listed := _list_choice(race, whole["target"], fitted)):
+            return listed
         if whole["beats_random"]:
             return whole
         # A large tree can fit noise, and so loop for ever where a small one would leave the choice to chance.
@@ -122,6 +143,19 @@ def _choose(
     except InputError as error:
         problem.warn(f"the race of targets was given up, because the problem failed in play: {error}")
         return unraced(error)
+
+
+def _list_choice(race: TargetRace, winner: str, fitted: Callable[[str, int | None], QFit]) -> dict[str, Any] | None:
+    """The choice of a list that imitates the winner, if one plays as well. A list carries better to large instances."""
+    from rrl.induction.lists import ListFits
+
+    fits = ListFits(fitted("policy" if winner == "policy" else "q", None))
+    lists = {f"list/{tree.leaves}": tree for tree in fits.trees if tree.leaves > 1}
+    choice = race.run(lists, winner)
+    if choice["target"] not in lists or not choice["beats_random"]:
+        return None
+    tree = lists[choice["target"]]
+    return {**choice, "target": "list", "list": (tree, fits.accuracy(tree).figure)}
 
 
 def _warning(fit: QFit, choice: dict[str, Any]) -> str | None:

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any, ClassVar
 
+from rrl.errors import InputError
 from rrl.experience.cut_episodes import whole_episode_means
 from rrl.experience.diagnosis import must_have_decisions
 from rrl.learners.registry import ALGORITHMS
 from rrl.logic.tree import Tree
+from rrl.native.examples import Examples
 from rrl.parallel.workers import Workers
 from rrl.seeds import derive_seed
 from rrl.trees.learner import TreeLearner
@@ -26,6 +28,7 @@ class State:
     round: int = 0
     finished: bool = False
     rewarded: bool = False  # some episode differed from another in reward or score
+    earlier: int = 0  # the decisions that were made before the present budget was planned
 
 
 class Learner[S: State](ABC):
@@ -60,6 +63,26 @@ class Learner[S: State](ABC):
     @abstractmethod
     def policy(self) -> Tree:
         """The result, once the state says that it is finished."""
+
+    def best_so_far(self) -> Tree | None:
+        """The policy to leave behind if the run is interrupted now."""
+        return None
+
+    def start_from(self, policy: Tree | Player | Examples) -> None:
+        """Before the first round: begin with a tree, a script or recorded play."""
+        raise InputError("--from applies to the default learner and to gradient; to guide this one, see the section [guidance]")
+
+    def extend(self, steps: int) -> None:
+        """Make a finished run go on, with a larger budget."""
+        self.steps, self.state.earlier, self.state.finished = steps, self.state.decisions, False
+
+    def findings(self) -> dict[str, Any]:
+        """What it knows of its finished policy, for the report: see runs/assessment.py."""
+        return {}
+
+    def teacher(self) -> Player | None:
+        """The player that its policy imitates, if there is one."""
+        return None
 
     def seed_for(self, *purpose: object) -> int:
         """A seed that differs by run, by round and by purpose."""

@@ -3,4 +3,6 @@ from typing import Any
 
 ENDLESS_STEPS: float
 
-def action_values(states: Any, pairs: Any, rewards: Any, successors: Any, discount: float) -> array[float]: ...
+def action_values(
+    states: Any, pairs: Any, rewards: Any, successors: Any, discount: float, weights: Any = None
+) -> array[float]: ...

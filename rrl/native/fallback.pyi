@@ -5,4 +5,5 @@ from rrl.native.joins import Fallback
 
 class PrologCaller(Fallback):
     recalls: bool
+    questions: int
     def __init__(self, module: str, complain: Callable[[Any], object]) -> None: ...

@@ -3,6 +3,7 @@
 from rrl.bias.naming import Namer
 from rrl.compiler.language import Language
 from rrl.compiler.vocabulary import EXAMPLE
+from rrl.logic.priority_list import is_priority_list
 from rrl.logic.prolog_text import clause_text, show
 from rrl.logic.terms import GAPS, LOOK_UP, Term, name_of, signature, spell, substitute
 from rrl.logic.tree import Tree
@@ -52,6 +53,7 @@ def policy_text(tree: Tree, language: Language) -> str:
         ":- encoding(utf8).",
         "",
         f"% {own_name}(Value, Examples, Example): the first rule that holds gives the value.",
+        *["% The values only rank the rules: play takes an action with the highest."] * is_priority_list(tree),
     ]
     called: set[str | None] = set()
     for index, body in tree.rules():

@@ -67,5 +67,10 @@ def survey(knowledge: Knowledge, hooks: Iterable[Signature], tests: Iterable[Sig
     return bool(_call("effects", "survey", knowledge, _indicators(hooks), _indicators(tests)) == "true")
 
 
+def remembers(knowledge: Knowledge, hooks: Iterable[Signature]) -> bool:
+    """Whether these predicates keep part of the world's state in Prolog's database."""
+    return _call("effects", "remembers", knowledge, _indicators(hooks)) is not None
+
+
 def steadiness(knowledge: Knowledge, goal: object) -> Steadiness:
     return Steadiness(_call("effects", "steadiness", knowledge, goal))

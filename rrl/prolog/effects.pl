@@ -42,6 +42,20 @@ survey(Problem, Hooks, Tests, Recorded) :-
     ;   Recorded = false
     ).
 
+%!  remembers(+Problem, +Hooks, -True) is semidet.
+%
+%   True if the facts of a state are not all of it: the Hooks change something that they or the tests read.
+
+remembers(Problem, Hooks, true) :-
+    (   is_watched(Problem)
+    ->  true
+    ;   trie_new(Seen),
+        effects_of_all(Problem, Hooks, Seen, Effects),
+        member(writes(Store), Effects),
+        memberchk(reads(Store), Effects)
+    ->  true
+    ).
+
 effects_of_all(Problem, Indicators, Seen, Effects) :-
     findall(Head, ( member(Name/Arity, Indicators), defines(Problem, Name, Arity), functor(Head, Name, Arity) ), Heads),
     effects(Problem, Heads, Seen, Effects).

@@ -128,6 +128,11 @@ class Knowledge:
     def parameters(self) -> list[str]:
         return list(engine.call("rrl_parameters", "names", self.module))
 
+    def whole_parameters(self) -> dict[str, tuple[int, ...]]:
+        """Those that are a whole number, or a range such as 3-5, each with its one or two numbers."""
+        pairs = engine.call("rrl_parameters", "whole_values", self.module)
+        return {name: value[1:] if isinstance(value, tuple) else (value,) for _, name, value in pairs}
+
     def named_policies(self) -> dict[str, Path | None]:
         """Each name's policy file, or None for a script."""
         return {

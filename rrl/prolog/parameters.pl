@@ -74,6 +74,15 @@ end_configuring(Problem) :-
 names(Problem, Names) :-
     findall(Name, declared(Problem, _, Name), Names).
 
+% Name-Value for each parameter that is a whole number, or a range of them such as 3-5.
+whole_values(Problem, Pairs) :-
+    findall(Name-Value,
+            ( declared(Problem, Module, Name),
+              once(Module:parameter(Name, Value)),
+              ( integer(Value) -> true ; Value = Low-High, integer(Low), integer(High) )
+            ),
+            Pairs).
+
 declared(Problem, Module, Name) :-
     own_module(Problem, _, Module),
     current_predicate(Module:parameter/2),

@@ -7,6 +7,7 @@ from unicodedata import east_asian_width
 from xml.sax.saxutils import escape
 
 from rrl.bias.naming import Namer
+from rrl.logic.priority_list import is_priority_list, list_tree, rule_bodies
 from rrl.logic.tree import Tree
 from rrl.report.tree_text import leaf_texts, literal_texts
 
@@ -61,7 +62,14 @@ def _shade(share: float) -> str:
     return "#" + "".join(f"{round(mid + (far - mid) * weight):02x}" for mid, far in zip(_MIDDLE, end, strict=True))
 
 
+def _unnested(tree: Tree) -> Tree:
+    """A list that was read from a file may share tests between its rules, but each is drawn whole."""
+    return list_tree(tree.root, rule_bodies(tree)[:-1]) if is_priority_list(tree) else tree
+
+
 def tree_dot(tree: Tree, namer: Namer) -> str:
+    tree = _unnested(tree)
+
     def node(name: object, box: Box) -> str:
         # Graphviz reads backslash escapes and character entities in a label.
         lines = (line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in box.lines)
@@ -83,6 +91,7 @@ def tree_dot(tree: Tree, namer: Namer) -> str:
 
 def tree_svg(tree: Tree, namer: Namer) -> str:
     """Yes leads right and no leads down, so each row is a rule, and the width follows the depth, not the leaves."""
+    tree = _unnested(tree)
     shapes, row, bottom, width = list[str](), list[tuple[int, Box]](), float(_MARGIN), 0.0
     lefts = {0: float(_MARGIN)}
     above: dict[int, tuple[float, str]] = {}  # where the line down to a node starts, and its label
@@ -113,7 +122,8 @@ def tree_svg(tree: Tree, namer: Namer) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
         'role="img" font-family="Menlo, Consolas, DejaVu Sans Mono, monospace" font-size="13" fill="#1f2328">'
     )
-    title = f"<title>A tree of {tree.leaves} leaves</title>"
+    what = f"A priority list of {tree.leaves} rules" if is_priority_list(tree) else f"A tree of {tree.leaves} leaves"
+    title = f"<title>{what}</title>"
     return "\n".join([start_tag, title, f'<rect width="{width}" height="{height}" fill="#fff"/>', *shapes, "</svg>\n"])
 
 

@@ -3,10 +3,11 @@
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 
+from rrl.logic.priority_list import is_priority_list
 from rrl.report.drawing import markup_text, tree_svg
 from rrl.report.shown import ShownPolicy
 from rrl.report.tree_text import tree_text
-from rrl.runs.curves import curve_image
+from rrl.runs.curves import curve_image, played_rounds, run_image
 
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
@@ -23,6 +24,7 @@ p, th, summary { color: #59636e } summary { cursor: pointer; margin: .5em 0 }
 img { max-width: 100% } pre, .wide { overflow-x: auto } pre { background: #f6f8fa; padding: 1em; line-height: 1.3 }
 </style>"""
 _READING = "Yes leads right and no leads down. A leaf has its value, and its examples in brackets."
+_LIST_READING = "The first rule that some legal action meets decides. Among several such actions, chance does."
 
 
 def page_html(policies: Sequence[ShownPolicy]) -> str:
@@ -31,9 +33,9 @@ def page_html(policies: Sequence[ShownPolicy]) -> str:
     columns = list(dict.fromkeys(name for row in rows for name in row))
     parts = [_HEAD, f"<title>{title}</title>", f"<h1>{title}</h1>"]
     parts.append(_table(columns, ([row.get(name, "") for name in columns] for row in rows)))
-    if runs := {shown.name: shown.metrics for shown in policies if shown.metrics}:
+    if runs := {shown.name: shown.metrics for shown in policies if played_rounds(shown.metrics)}:
         image = b64encode(curve_image(runs, "svg")).decode()
-        parts.append("<h2>Learning curves</h2><p>From training episodes, which explore.</p>")
+        parts.append("<h2>Learning curves</h2><p>From training, in which episodes explore.</p>")
         parts.append(f'<img alt="Learning curves" src="data:image/svg+xml;base64,{image}">')
     return "\n".join([*parts, *map(_section, policies), "</html>\n"])
 
@@ -50,10 +52,16 @@ def _section(shown: ShownPolicy) -> str:
     parts = [f"<h2>{markup_text(shown.name)}</h2>"]
     if shown.tree:
         text = markup_text(tree_text(shown.tree, shown.namer))
-        parts.append(f"<p>{_READING}</p>{tree_svg(shown.tree, shown.namer)}")
+        reading = _LIST_READING if is_priority_list(shown.tree) else _READING
+        parts.append(f"<p>{reading}</p>{tree_svg(shown.tree, shown.namer)}")
         parts.append(f"<details><summary>As text</summary><pre>{text}</pre></details>")
     else:
         parts.append("<p>This run has not finished, so it has no policy yet.</p>")
+    if shown.metrics and not played_rounds(shown.metrics):
+        image = b64encode(run_image(shown.name, shown.metrics)).decode()
+        parts.append(f'<img alt="The regret of each list" src="data:image/png;base64,{image}">')
+    if shown.report:
+        parts.append(f"<pre>{markup_text(shown.report)}</pre>")
     for key in ("settings", "versions"):
         if isinstance(listed := shown.record.get(key), dict):
             parts.append(f"<details><summary>{key.title()}</summary>{_table((), listed.items())}</details>")

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from rrl.bias.naming import Namer
 from rrl.errors import InputError
+from rrl.files import read_text
 from rrl.logic.tree import Tree
 from rrl.problem.problem import Problem
 from rrl.runs.curves import Rows
@@ -25,6 +26,7 @@ class ShownPolicy(NamedTuple):
     metrics: Rows = ()
     record: Mapping[str, Any] = {}
     file: Path | None = None  # that the tree was read from
+    report: str = ""  # of a run that has ended
 
     @property
     def namer(self) -> Namer:
@@ -50,7 +52,10 @@ def load_shown(source: str | Path, load: Loader) -> ShownPolicy:
     problem = load(folder.policy if folder.policy.is_file() else folder.config)
     tree = _tree(problem, folder.policy) if folder.policy.is_file() else None
     metrics = _checked(folder.read_metrics(), folder.metrics) if folder.metrics.is_file() else ()
-    return ShownPolicy(str(source), problem, tree, metrics, folder.read_record(), folder.policy if tree else None)
+    report = read_text(folder.report) if folder.report.is_file() else ""
+    return ShownPolicy(
+        str(source), problem, tree, metrics, folder.read_record(), folder.policy if tree else None, report
+    )
 
 
 def _tree(problem: Problem, policy: str | Path) -> Tree:
@@ -62,7 +67,11 @@ def _tree(problem: Problem, policy: str | Path) -> Tree:
 
 def _checked(rows: Sequence[Mapping[str, str]], path: Path) -> Rows:
     for line, row in enumerate(rows, 2):
-        measures = [text for name, text in row.items() if text and str(name).startswith(("mean_", "success_"))]
+        measures = [
+            text
+            for name, text in row.items()
+            if text and str(name).startswith(("mean_", "success_", "regret", "leaves"))
+        ]
         try:
             if not all(math.isfinite(float(text)) for text in (row["decisions"], row["seconds"], *measures)):
                 raise ValueError

@@ -12,9 +12,10 @@ def evaluation_text(summary: dict[str, Any]) -> str:
             continue
         # One episode says nothing of how much a mean varies.
         bounds = summary.get(f"{name}_ci", ()) if summary["episodes"] > 1 or name.endswith("_rate") else ()
-        interval = " to ".join(_figure(name, bound) for bound in bounds)
+        interval = " to ".join(figure_text(name, bound) for bound in bounds)
         lines.append(
-            f"{name.replace('_', ' '):<14}{_figure(name, value):>12}" + (f"   (95%: {interval})" if interval else "")
+            f"{name.replace('_', ' '):<14}{figure_text(name, value):>12}"
+            + (f"   (95%: {interval})" if interval else "")
         )
     ends = ", ".join(f"{end} {count:,}" for end, count in summary["ends"].items())
     return "\n".join([*lines, f"{'ended by':<14}{ends}"])
@@ -26,12 +27,12 @@ def race_lines(race: Mapping[str, Mapping[str, float]]) -> list[str]:
     if not any(figures.get("success_rate") for figures in race.values()):  # as where there is no goal
         names = [name for name in names if name != "success_rate"]
     rows = {"race": [name.replace("_", " ") for name in names]}
-    rows |= {player: [_figure(name, figures[name]) for name in names] for player, figures in race.items()}
+    rows |= {player: [figure_text(name, figures[name]) for name in names] for player, figures in race.items()}
     width = max(map(len, rows))
     return [f"{label:<{width}}" + "".join(f" {cell:>13}" for cell in cells) for label, cells in rows.items()]
 
 
-def _figure(name: str, value: float) -> str:
+def figure_text(name: str, value: float) -> str:
     if name.endswith("_rate"):
         return f"{value:.3%}" if 0 < min(value, 1 - value) < 0.0005 else f"{value:.1%}"  # one failure is not 100.0%
     if isinstance(value, int):

@@ -1,6 +1,7 @@
-"""A tree as indented text."""
+"""A tree as indented text, or a priority list as numbered rules."""
 
 from rrl.bias.naming import Namer
+from rrl.logic.priority_list import is_priority_list, rule_bodies
 from rrl.logic.prolog_text import show
 from rrl.logic.terms import LOOK_UP, NOT, Conjunction, signature, substitute
 from rrl.logic.tree import Tree
@@ -19,6 +20,8 @@ def tests_text(tests: Conjunction, above: Conjunction, namer: Namer) -> str:
 
 def leaf_texts(tree: Tree) -> dict[int, str]:
     """The value or class of each leaf, by its index."""
+    if is_priority_list(tree):
+        return {index: f"rule {rank}" for rank, (index, _) in enumerate(tree.rules(), 1)}
     leaves = {index: node.value for index, node in enumerate(tree.nodes) if not node.test}
     texts = tree.leaf.texts(leaves.values())
     return {index: texts[value] for index, value in leaves.items()}
@@ -26,6 +29,9 @@ def leaf_texts(tree: Tree) -> dict[int, str]:
 
 def tree_text(tree: Tree, namer: Namer) -> str:
     lines = [f"root: {tests_text(tree.root, (), namer)}"] if tree.root else []
+    if is_priority_list(tree):
+        tests = (tests_text(body, tree.root, namer) or "any other action" for body in rule_bodies(tree))
+        return "\n".join([*lines, *(f"{rank:>{len(str(tree.leaves))}}. {text}" for rank, text in enumerate(tests, 1))])
     margins, values = {0: ("", "")}, leaf_texts(tree)
     for index, passed in tree.paths():
         node, (first, rest) = tree.nodes[index], margins.pop(index)

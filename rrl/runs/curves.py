@@ -15,9 +15,36 @@ _PANELS = {
     "mean_steps": "steps an episode",
     "step_reward": "reward a step",
 }
+_COMPUTED_PHASES = ("solve", "rules", "check")
 _MOST_POINTS = 80  # more rounds than this are averaged in groups
 
 Rows = Sequence[Mapping[str, str]]
+
+
+def run_image(name: str, rows: Rows) -> bytes:
+    """A run's learning curves. One that only imitated a search has none, so it gets the regret of each list."""
+    if played_rounds(rows):
+        return curve_image({name: rows})
+    from PIL import Image, ImageDraw, ImageFont  # Matplotlib takes as long to load as such a run takes
+
+    lists = {f"{row.get('leaves')} rules": float(row["regret"]) for row in rows if row.get("regret")}
+    bars, font = {"random play": 1.0, **lists}, ImageFont.load_default(15)
+    picture = Image.new("RGB", (550, 60 + 30 * len(bars)), "white")
+    drawing = ImageDraw.Draw(picture)
+    drawing.text((20, 14), "regret, as a share of random play's", "black", font)
+    for place, (label, regret) in enumerate(bars.items()):
+        middle, end = 62 + 30 * place, 125 + 340 * min(abs(regret), 1)
+        drawing.text((115, middle), label, "black", font, "rm")
+        drawing.rectangle((125, middle - 10, end, middle + 10), "#1f77b4")
+        drawing.text((end + 8, middle), f"{regret:.2g}", "black", font, "lm")
+    image = io.BytesIO()
+    picture.save(image, "png")
+    return image.getvalue()
+
+
+def played_rounds(rows: Rows) -> Rows:
+    """Those that come from episodes, and not from a teacher's graph of states."""
+    return [row for row in rows if row.get("phase") not in _COMPUTED_PHASES]
 
 
 def curve_image(runs: Mapping[str, Rows], kind: str = "png") -> bytes:
@@ -27,6 +54,7 @@ def curve_image(runs: Mapping[str, Rows], kind: str = "png") -> bytes:
     from matplotlib.lines import Line2D
     from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
+    runs = {name: played_rounds(rows) for name, rows in runs.items()}
     panels = _panels([row for rows in runs.values() for row in rows])
     figure = Figure(figsize=(max(3.6 * len(panels), 5), 3.1), layout="constrained")
     grid = figure.subplots(1, len(panels), squeeze=False, gridspec_kw={"wspace": 0.08})

@@ -23,7 +23,9 @@ from rrl.problem.problem_hash import file_digest
 
 FORMAT = 1
 _KEPT_CHECKPOINTS = 2
-_OWN_DRAFT = re.compile(r"\.(run\.json|config\.cfg|metrics\.csv|policy\.pl|curve\.png|round-\d+\.ckpt)\.\d+\.tmp")
+_OWN_DRAFT = re.compile(
+    r"\.(run\.json|config\.cfg|metrics\.csv|policy\.pl|curve\.png|report\.txt|round-\d+\.ckpt)\.\d+\.tmp"
+)
 _RECORD_TYPES = {"algorithm": str, "seed": int, "steps": int, "problem_hash": str, "settings": dict}
 
 
@@ -34,6 +36,7 @@ class RunFolder:
         self.path = path
         self.record, self.config, self.metrics = path / RUN_RECORD, path / RUN_CONFIG, path / "metrics.csv"
         self.policy, self.curve, self._checkpoints = path / POLICY_FILE, path / "curve.png", path / "checkpoints"
+        self.report = path / "report.txt"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -59,7 +62,7 @@ class RunFolder:
 
     def taken_files(self) -> list[Path]:
         """What a new run here would replace."""
-        own = [self.record, self.config, self.metrics, self.policy, self.curve, *self.checkpoints()]
+        own = [self.record, self.config, self.metrics, self.policy, self.curve, self.report, *self.checkpoints()]
         return [path for path in own if path.exists()]
 
     def clear(self) -> None:
@@ -80,6 +83,10 @@ class RunFolder:
 
     def write_curve(self, image: bytes) -> None:
         self._write_noted(self.curve, image)
+
+    def write_report(self, report: dict[str, Any], text: str) -> None:
+        self._write_noted(self.report, text.encode())
+        self.write_record({**self.read_record(), "report": report})
 
     def _write_noted(self, path: Path, content: bytes) -> None:
         """Write a file that has no room for a checksum, and note its digest in the record instead."""

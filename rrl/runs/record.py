@@ -97,6 +97,8 @@ def _differences(problem: Problem, now: dict[str, Any], then: dict[str, Any], fo
             yield f"another file for {key}"
     if _origin(folder) and _has_new_values(folder, config):
         yield f"other values than its {folder.config.name} has now"
+    if now.get("from", then.get("from")) != then.get("from"):
+        yield f"--from {then['from']}" if "from" in then else "no --from"
     for key in ("seed", "steps"):
         if now[key] != then[key]:
             yield f"{key} = {then[key]}, not {now[key]}"
@@ -118,7 +120,7 @@ def _changed_keys(config: Config, settings: dict[str, str], keys: list[str], fol
 
 
 def _setting(config: Config, key: str) -> tuple[bool, object]:
-    return key in config.entries and bool(config.entries[key].text), config.value(key)
+    return config.is_set(key), config.value(key)
 
 
 def _origin(folder: RunFolder) -> Origin | None:

@@ -5,29 +5,33 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rrl.config.config import Config
 from rrl.config.resolved import resolved_text
 from rrl.errors import InputError
 from rrl.experience.exploration_keys import refuse_idle_exploration
 from rrl.files import write_whole
 from rrl.learners.learner import Learner, learner_class
 from rrl.logic.tree import Tree
+from rrl.native.examples import Examples
 from rrl.outputs import with_checksum
 from rrl.parallel.workers import Workers
 from rrl.problem.missing_tests import refuse_missing_tests
 from rrl.progress import Progress, silent
 from rrl.runs.checkpoint import blaming_checkpoint, checkpoint_bytes, read_checkpoint
-from rrl.runs.curves import curve_image
+from rrl.runs.curves import run_image
 from rrl.runs.folder import RunFolder
 from rrl.runs.record import input_files, must_match, new_record
+from rrl.runs.start import read_start, start_file
 
 _CHECKPOINT_SECONDS = 2.0
 
 
 class Trained(NamedTuple):
-    """A run's policy, and the figures that `rrl train --json` prints."""
+    """A run's policy, the figures that `rrl train --json` prints, and the learner as it ended."""
 
     tree: Tree
     summary: dict[str, Any]
+    learner: Learner[Any]
 
 
 def train(
@@ -40,22 +44,31 @@ def train(
     overwrite: bool = False,
     insisted: Collection[str] = (),
     progress: Progress = silent,
+    start: str | Path | Tree | Examples | None = None,
 ) -> Trained:
-    """On resuming, the algorithm, steps and seed default to those of the run. The `insisted` keys must apply."""
-    folder, config = RunFolder(out), workers.problem.config
+    """On resuming, the algorithm, steps and seed default to those of the run. The `insisted` keys must apply.
+
+    `start` is the policy or recorded play that a new run goes on from.
+    """
+    folder, config, problem = RunFolder(out), workers.problem.config, workers.problem
     earlier = folder.read_record() if resume and folder.record.exists() else {}
-    algorithm = algorithm or earlier.get("algorithm", "gradient")
+    algorithm = algorithm or earlier.get("algorithm") or default_algorithm(config)
     seed = earlier.get("seed", 0) if seed is None else seed
     config.refuse_unread(insisted, learner_class(algorithm).READS, f"the algorithm {algorithm}")
-    refuse_idle_exploration(workers.problem, insisted if not resume else ())
-    refuse_missing_tests(workers.problem)
-    learner = learner_class(algorithm)(workers, seed, steps or earlier.get("steps"))
-    record, problem = new_record(learner, algorithm), workers.problem
+    refuse_idle_exploration(problem, insisted if not resume else ())
+    refuse_missing_tests(problem)
+    longer = steps if earlier and steps and steps > earlier["steps"] else None
+    learner = learner_class(algorithm)(workers, seed, earlier["steps"] if longer else steps or earlier.get("steps"))
+    record = new_record(learner, algorithm)
+    if start is not None and not earlier:
+        learner.start_from(read_start(problem, start))  # before anything is replaced, since it may be bad input
+    if start is not None:
+        record["from"] = Path(start).name if isinstance(start, str | Path) else "a policy in Python"
     with folder.locked():
         if earlier:
             must_match(problem, record, earlier, folder)
         else:
-            _make_room(folder, learner, overwrite)
+            _make_room(folder, learner, overwrite, start_file(problem, start))
         # Where the run has been, so that its relative paths still lead somewhere after it is moved.
         folders = list(dict.fromkeys([*earlier.get("folders", []), str(out.resolve())]))
         folder.write_record({**earlier, **record, "folders": folders})
@@ -63,19 +76,33 @@ def train(
             sections = {key.partition(".")[0] for key in learner.READS}
             text = problem.origin(folder.config) + resolved_text(config, sections, folder.config)
             write_whole(folder.config, with_checksum(text))
-        rows = _run(learner, folder, progress)
+        run = _Run(learner, folder, progress)
+        if start is not None and not earlier:
+            run.save()
+        run.finish()
+        if longer:
+            learner.extend(longer)
+            run.save()
+            folder.write_record({**folder.read_record(), "steps": longer})
+            run.finish()
         tree = learner.policy()
         problem.save_policy(tree, folder.policy)
-        folder.write_curve(curve_image({out.resolve().name: folder.read_metrics()}))
+        folder.write_curve(run_image(out.resolve().name, folder.read_metrics()))
     state = learner.state
     summary = {"algorithm": algorithm, "seed": seed, "decisions": state.decisions, "episodes": state.episodes}
-    summary |= {"leaves": tree.leaves, "depth": tree.depth, "seconds": rows[-1]["seconds"], "rewarded": state.rewarded}
-    return Trained(tree, {**summary, "unused": record["unused"], "out": str(out), "policy": str(folder.policy)})
+    summary |= {"leaves": tree.leaves, "depth": tree.depth, "seconds": run.seconds, "rewarded": state.rewarded}
+    summary |= {"unused": record["unused"], "out": str(out), "policy": str(folder.policy)}
+    return Trained(tree, summary, learner)
 
 
-def _make_room(folder: RunFolder, learner: Learner[Any], overwrite: bool) -> None:
+def default_algorithm(config: Config) -> str:
+    """Whoever tunes the gradient learner gets it."""
+    return "gradient" if any(key.startswith("gradient.") and config.is_set(key) for key in config.entries) else "auto"
+
+
+def _make_room(folder: RunFolder, learner: Learner[Any], overwrite: bool, start: Path | None) -> None:
     problem, taken = learner.problem, folder.taken_files()
-    inputs = [problem.config.path, *problem.files(), *(path for _, path in input_files(learner))]
+    inputs = [start, problem.config.path, *problem.files(), *(path for _, path in input_files(learner))]
     for path in taken:
         if any(one and path.samefile(one) for one in inputs):
             raise InputError("the run would replace this input of its own; give another --out", path)
@@ -86,29 +113,52 @@ def _make_room(folder: RunFolder, learner: Learner[Any], overwrite: bool) -> Non
     folder.clear()
 
 
-def _run(learner: Learner[Any], folder: RunFolder, progress: Progress) -> list[dict[str, Any]]:
-    state = learner.state
-    rows: list[dict[str, Any]] = []
-    if checkpoints := folder.checkpoints():
-        saved, rows = read_checkpoint(checkpoints[-1], state, learner.problem)
-        vars(state).update(saved)
-        folder.write_metrics(rows)
-    origin = time.perf_counter() - (rows[-1]["seconds"] if rows else 0)
-    due = 0.0
-    while not state.finished:
-        with blaming_checkpoint(checkpoints[-1] if checkpoints else None):
-            metrics = learner.advance()
-        checkpoints = []
-        state.round += 1
-        now = time.perf_counter()
-        counts = {"round": state.round, "decisions": state.decisions, "episodes": state.episodes}
-        rows.append({**counts, "seconds": round(now - origin, 2), **metrics})
-        shown = [f"{name} {metrics[name]}" for name in ("success_rate", "mean_return") if name in metrics]
-        progress(state.decisions, learner.steps, ", ".join([str(metrics.get("phase", "")), *shown]).strip(", "))
-        if now >= due or state.finished:
-            folder.write_checkpoint(state.round, checkpoint_bytes({"state": vars(state), "metrics": rows}))
-            folder.write_metrics(rows)
-            # A large state is saved less often, so that saving stays a small share of the time.
-            due = now + max(_CHECKPOINT_SECONDS, 30 * (time.perf_counter() - now))
-    folder.write_metrics(rows)
-    return rows
+class _Run:
+    """A learner's rounds, with their metrics and checkpoints. Making it reads the folder's last checkpoint."""
+
+    def __init__(self, learner: Learner[Any], folder: RunFolder, progress: Progress) -> None:
+        self._learner, self._folder, self._progress = learner, folder, progress
+        self._rows: list[dict[str, Any]] = []
+        self._untried = next(reversed(folder.checkpoints()), None)  # a checkpoint that no round has gone on from yet
+        self._saved_policy: Tree | None = None
+        if self._untried:
+            saved, self._rows = read_checkpoint(self._untried, learner.state, learner.problem)
+            vars(learner.state).update(saved)
+            folder.write_metrics(self._rows)
+
+    @property
+    def seconds(self) -> float:
+        return float(self._rows[-1]["seconds"]) if self._rows else 0.0
+
+    def finish(self) -> None:
+        learner, state = self._learner, self._learner.state
+        origin, due = time.perf_counter() - self.seconds, 0.0
+        while not state.finished:
+            with blaming_checkpoint(self._untried):
+                metrics = learner.advance()
+            self._untried = None
+            state.round += 1
+            now = time.perf_counter()
+            counts = {"round": state.round, "decisions": state.decisions, "episodes": state.episodes}
+            self._rows.append({**counts, "seconds": round(now - origin, 2), **metrics})
+            self._save_best()
+            shown = [f"{name} {metrics[name]}" for name in ("success_rate", "mean_return") if name in metrics]
+            self._progress(
+                state.decisions, learner.steps, ", ".join([str(metrics.get("phase", "")), *shown]).strip(", ")
+            )
+            if now >= due or state.finished:
+                self.save()
+                # A large state is saved less often, so that saving stays a small share of the time.
+                due = now + max(_CHECKPOINT_SECONDS, 30 * (time.perf_counter() - now))
+
+    def save(self) -> None:
+        state = self._learner.state
+        self._folder.write_checkpoint(state.round, checkpoint_bytes({"state": vars(state), "metrics": self._rows}))
+        self._folder.write_metrics(self._rows)
+        self._save_best()
+
+    def _save_best(self) -> None:
+        best = None if self._learner.state.finished else self._learner.best_so_far()
+        if best and best != self._saved_policy:
+            self._learner.problem.save_policy(best, self._folder.policy)
+            self._saved_policy = best

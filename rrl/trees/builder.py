@@ -5,9 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rrl.bias.modes import Variable
-from rrl.bias.refinements import Candidate, Refinements
-from rrl.logic.terms import Conjunction, Term, is_action
+from rrl.logic.terms import Conjunction, Term, is_ground
 from rrl.logic.tree import Node, Tree
 from rrl.trees.rows import Column
 from rrl.trees.split_search import Criterion, NodeRows, Split, SplitSearch
@@ -50,25 +48,14 @@ class TreeBuilder:
 
     def split_by_action(self) -> None:
         """Give each kind of action its own branch, where its arguments are bound."""
-        bias = self.search.language.bias
-        if any(map(is_action, bias.root)):
-            return
-        refinements = Refinements(bias, "none", {})
-        kinds = [
-            (index, mode)
-            for index, mode in enumerate(bias.modes)
-            if mode.is_action() and all(isinstance(kind, Variable) and kind.new for _, kind in mode.arguments)
-        ]
         # A last kind with no arguments needs no test: it is what is left.
-        kinds.sort(key=lambda kind: not kind[1].arguments)
-        rest = 0
-        for position, (index, mode) in enumerate(kinds):
+        kinds, rest = sorted(self.search.action_kinds(), key=lambda kind: is_ground(kind.literals)), 0
+        for kind in kinds:
             node = self.nodes[rest]
-            if not self._has_room(node) or not len(node.rows) or (position == len(kinds) - 1 and not mode.arguments):
+            if not self._has_room(node) or not len(node.rows) or (kind is kinds[-1] and is_ground(kind.literals)):
                 return
-            *_, all_new = refinements.extend(Candidate((), node.rows.scope.types), mode, index)
             self._unsearched.remove(rest)
-            self._split(rest, Split(all_new))
+            self._split(rest, Split(kind))
             rest = node.no
 
     def _has_room(self, node: GrowingNode) -> bool:

@@ -72,12 +72,12 @@ class PackCompiler:
 
     def __init__(self, language: Language, refinements: Refinements) -> None:
         self._compiler, self._bit_sets, self.refinements = language.compiler, language.bit_sets, refinements
-        self._family = cache(self._compile_family)
+        self.family = cache(self._compile_family)
         self.pack = cache(self._pack)
 
     def _pack(self, instances: tuple[Instance, ...], fixed: tuple[int, ...]) -> QueryPack:
         program = self._compiler.program
-        pack = QueryPack(0, instances, [self._family(instance.types) for instance in instances])
+        pack = QueryPack(0, instances, [self.family(instance.types) for instance in instances])
         # Instances share one solving of their context, unless its variables' bindings could multiply.
         groups: dict[tuple[Conjunction, frozenset[int]], list[int]] = {}
         for index, (given, _, context, _) in enumerate(instances):

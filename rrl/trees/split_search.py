@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from rrl.bias.modes import Mode
-from rrl.bias.refinements import HIDDEN, Candidate, Types
+from rrl.bias.modes import Mode, Variable
+from rrl.bias.refinements import HIDDEN, Candidate, Refinements, Types
 from rrl.compiler.language import Language
 from rrl.errors import InputError
 from rrl.logic.context import linked
 from rrl.logic.prolog_text import show
-from rrl.logic.terms import Conjunction, Term, Var, occurrences, spell, variables
+from rrl.logic.terms import Conjunction, Term, Var, is_action, occurrences, spell, variables
 from rrl.native.examples import Examples
 from rrl.native.program import Code
 from rrl.native.results import TestResults
 from rrl.native.splitter import Sums, best_flag, best_threshold
 from rrl.trees.queries import QueryRunner
-from rrl.trees.query_packs import Instance, PackCompiler, QueryPack, pack_compiler_for
+from rrl.trees.query_packs import Family, Instance, PackCompiler, QueryPack, pack_compiler_for
 from rrl.trees.rows import Column, Rows
 from rrl.trees.threads import threads_for
 
@@ -130,6 +130,18 @@ class SplitSearch(QueryRunner):
             )
         return passed
 
+    def action_kinds(self) -> list[Candidate]:
+        """For each kind of action, the test that binds all its arguments; none if the root does that."""
+        bias = self.language.bias
+        if any(map(is_action, bias.root)):
+            return []
+        refinements, root = Refinements(bias, "none", {}), Candidate((), bias.root_types)
+        return [
+            list(refinements.extend(root, mode, index))[-1]
+            for index, mode in enumerate(bias.modes)
+            if mode.is_action() and all(isinstance(kind, Variable) and kind.new for _, kind in mode.arguments)
+        ]
+
     def totals(self, branch: NodeRows) -> list[float]:
         return self.splitter.totals(branch.start, branch.stop)
 
@@ -161,6 +173,15 @@ class SplitSearch(QueryRunner):
         for results in branch.pack_results:
             results.sums = results.sums or self._sums(branch, results.stored)
         return branch.pack_results
+
+    def families(self, scope: Scope) -> dict[Instance, Family]:
+        """The candidate tests on a scope's variables."""
+        return {one: self._packs.family(one.types) for one in self._instances(*scope.bindings)}
+
+    def run(self, branch: NodeRows, instances: Sequence[Instance]) -> TestResults:
+        """The results of these families on a node's rows, in order. Their contexts may go beyond the node's tests."""
+        pack = self._packs.pack(tuple(instances), branch.scope.fixed)
+        return self._fill(branch, pack.entry, pack.flag_count, pack.number_count)
 
     def _instances_of(self, types: Types, fixed: tuple[int, ...], loose: Conjunction) -> dict[Instance, None]:
         fixed_variables = set(map(Var, fixed))
@@ -213,7 +234,7 @@ class SplitSearch(QueryRunner):
             if found and found[0] > (best.rank if best else 0):
                 rank, gain, index, choice, upward, inside, outside = found
                 candidate = results.pack.candidate(index, True, types)
-                comparison = (">=" if upward else "=<", candidate.number, _threshold(inside, outside))
+                comparison = (">=" if upward else "=<", candidate.number, threshold_between(inside, outside))
                 candidate = candidate._replace(literals=(*candidate.literals, comparison), number=None)
                 best = Split(candidate, rank, gain, results.stored, choice)
         return best
@@ -276,7 +297,7 @@ class SplitSearch(QueryRunner):
         return set[int]().union(*pieces)
 
 
-def _threshold(inside: float, outside: float | None) -> float:
+def threshold_between(inside: float, outside: float | None) -> float:
     """A short number between the last value that passes and the first that does not."""
     if outside is None or (inside.is_integer() and outside.is_integer()):
         return int(inside) if inside.is_integer() and abs(inside) < 1e14 else inside

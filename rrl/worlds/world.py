@@ -1,6 +1,6 @@
 """The interface between learners and worlds."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -116,18 +116,39 @@ class Episode(Protocol):
 
 
 class State(NamedTuple):
-    """A state, as a `Simulator` describes it."""
+    """A state in which somebody must decide, or the episode is over."""
 
-    facts: list[Term]
+    facts: list[Term]  # that the deciding agent sees
     actions: list[Term]  # the legal ones; none if the episode is over
-    ending: Outcome | None  # if it is over: its `end`, `result` and `score`
+    ending: Outcome | None  # if it is over: its `end`, and the `result` of team 0
+    team: int = 0  # that decides, by the order of the teams' names
+    score: float = 0.0  # of team 0
+    agents: int = 1  # of all teams
 
 
 class Successor(NamedTuple):
-    """Where an action led, and what it paid."""
+    """One outcome of an action."""
 
-    state: State
-    reward: float
+    chance: float
+    state: int
+    rewards: Sequence[float]  # by team
+
+
+class StateSpace(Protocol):
+    """The states that a search has met, numbered from 0. Two with the same facts, in whatever order, are one."""
+
+    states: list[State]
+    size: int  # the facts of all those, in all agents' views
+    transitions: int  # that were worked out, one for each outcome or sample
+    is_exact: bool  # no chance so far was estimated from samples
+
+    def draw_starts(self, seed: int, count: int) -> list[tuple[int, int]]:
+        """Starts of the problem: the state of each one's first decision, and its size."""
+
+    def successors(self, states: Sequence[int], most_states: int) -> list[list[list[Successor]]]:
+        """For each state and legal action, every outcome. It stops after the state that takes it past `most_states`."""
+
+    def close(self) -> None: ...
 
 
 class Simulator(Protocol):
@@ -136,17 +157,24 @@ class Simulator(Protocol):
     Its answers are those of an episode that passes through the state, except that it knows no limit on steps.
     """
 
-    def start(self, seed: int) -> State:
-        """One of the problem's starts."""
+    has_own_rewards: bool
+    has_limit_reward: bool
+
+    @property
+    def is_markov(self) -> bool:
+        """Whether a state's facts are all that its future depends on."""
+
+    def space(self, samples: int = 20) -> StateSpace:
+        """An empty one, which must be closed. Where outcomes cannot be listed, it takes about so many samples."""
+
+    def step_limit(self, size: int) -> int:
+        """The most decisions that `rrl evaluate` allows from a start with so many facts."""
 
     def state(self, facts: list[Term]) -> State:
-        """The state with these facts."""
+        """A lone agent's state with these facts."""
 
-    def successor(self, state: State, action: int, seed: int = 0) -> Successor:
-        """An outcome of the legal action with this index. The seed decides which, where there are several."""
-
-    def key(self, state: State) -> Hashable:
-        """Equal for states with the same facts, in whatever order."""
+    def sample(self, state: State, action: int) -> tuple[State, float]:
+        """One outcome of a lone agent's action, and its reward. Nothing is kept, so the states may be large."""
 
 
 class World(PolicyRunner, Protocol):

@@ -23,8 +23,8 @@ train_episodes() { # RUN EPISODES EPISODES-A-ROUND OPTION...
     train "$1-$2" --set "qlearning.episodes=$2" --set "qlearning.rounds=$(($2 / $3))" "${@:4}"
 }
 
-train_default() { # OPTION...; the default learner, with as many decisions as the last run took
-    train gradient --steps "$(python -c 'import json, sys; print(json.load(sys.stdin)["decisions"])' <<<"$made")" "$@"
+train_gradient() { # OPTION...; the gradient learner, with as many decisions as the last run took
+    train gradient --algorithm gradient --steps "$(python -c 'import json, sys; print(json.load(sys.stdin)["decisions"])' <<<"$made")" "$@"
 }
 
 measure() { # SERIES X OPTION...; a series with X = null is drawn as a level line

@@ -14,8 +14,8 @@ q_rrl_curve() { # SERIES BOARD EPISODES OPTION...; a policy for each of the numb
     done
 }
 
-levels() { # CONFIG; the default learner and the named policies
-    train_default --config "$1"
+levels() { # CONFIG; the gradient learner and the named policies
+    train_gradient --config "$1"
     measure gradient null "${games[@]}"
     measure_named reasonable --config "$1" "${games[@]}"
     measure_named random --config "$1" "${games[@]}"

@@ -10,7 +10,7 @@ for seed in "${seeds[@]}"; do
             --set exploration.k=1 --set learning.goal_examples=yes
         measure q-rrl "$episodes" --set problem.max_steps=50 --episodes 300
     done
-    train_default --config blocks-3.cfg
+    train_gradient --config blocks-3.cfg
     measure gradient null --set problem.max_steps=50 --episodes 300
 done
 summarise episodes mean_steps optimal_rate

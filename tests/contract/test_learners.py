@@ -63,8 +63,11 @@ def test_steps_are_a_hard_budget(algorithm: str, config: str, steps: int, tmp_pa
 
 
 def test_a_seed_repeats_even_across_a_break(algorithm: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    def interrupt(done: int, *_: object) -> None:
-        if done > 0.7 * STEPS:
+    rounds: list[object] = []
+
+    def interrupt(*shown: object) -> None:
+        rounds.append(shown)
+        if len(rounds) > 0.7 * len(outcome("whole")[1]):
             raise KeyboardInterrupt
 
     def outcome(name: str) -> tuple[str, list[list[str]]]:

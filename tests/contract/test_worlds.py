@@ -61,31 +61,43 @@ def test_an_episode_waits_for_its_caller_while_others_are_played(world):
     assert list(seen(False)) == list(seen(True))
 
 
-def test_only_a_lone_agents_prolog_world_has_a_simulator(world):
-    assert (world.simulator is not None) == (world.has_goal and not world.has_teams)
+def test_only_a_prolog_world_has_a_simulator(world):
+    assert (world.simulator is not None) == world.has_goal
 
 
 @pytest.mark.parametrize("config", ["blocks", "garden", "grid"])
-def test_a_simulator_agrees_with_episodes(config):
+def test_a_sampled_step_agrees_with_episodes(config):
     world, chance = Problem.load(config, {"problem.max_steps": 40}).world, random.Random(0)
-    simulator = world.simulator
     for seed in range(4):
-        state, total = simulator.start(seed), 0.0
         with closing(world.reset(Batch(seed, CALLER))) as episode:
+            state, total = world.simulator.state(episode.decision.facts), 0.0
             while decision := episode.decision:
                 assert (state.facts, state.actions, state.ending) == (decision.facts, decision.actions, None)
-                assert simulator.key(simulator.state(state.facts[::-1])) == simulator.key(state)
-                simulator.successor(state, 0)  # asking about another action changes nothing
+                world.simulator.sample(state, 0)  # asking about another action changes nothing
                 action = chance.randrange(len(state.actions))
-                state, reward = simulator.successor(state, action)
+                state, reward = world.simulator.sample(state, action)
                 total += reward
                 episode.step(action)
             assert total == pytest.approx(episode.paid()[SOLO])
             assert (state.ending.end if state.ending else "limit") == episode.outcome.end
 
 
-def test_a_simulators_seed_decides_among_outcomes():
-    simulator = Problem.load("tetris").world.simulator
-    start = simulator.start(0)
-    keys = [simulator.key(simulator.successor(start, 0, seed).state) for seed in [*range(8), 0]]
-    assert len(set(keys)) > 1 and keys[0] == keys[-1]
+@pytest.mark.parametrize("config", ["blocks-3", "grid", "tictactoe", "risk-africa"])
+def test_a_state_space_holds_every_episode(config):
+    """Risk has dice, modes and agents that change sides, so several states of the space may fit what an agent sees."""
+    world, chance = Problem.load(config, {"problem.max_steps": 60}).world, random.Random(0)
+    with closing(world.simulator.space()) as space, closing(world.reset(Batch(3, CALLER))) as episode:
+        possible = {state for state, _ in space.draw_starts(3, 1 if config == "risk-africa" else 200)}
+        while decision := episode.decision:
+            seen = sorted(map(repr, decision.facts)), decision.actions
+            fitting = [
+                n for n in possible if (sorted(map(repr, space.states[n].facts)), space.states[n].actions) == seen
+            ]
+            assert fitting
+            action = chance.randrange(len(decision.actions))
+            outcomes = [by_action[action] for by_action in space.successors(fitting, 10**6)]
+            assert [sum(one.chance for one in own) for own in outcomes] == pytest.approx([1] * len(outcomes))
+            possible = {one.state for own in outcomes for one in own}
+            episode.step(action)
+        ends = {space.states[state].ending.end for state in possible if space.states[state].ending}
+        assert episode.outcome.end in {*ends, "limit"}

@@ -8,7 +8,7 @@ from learner_runs import learn
 from rrl.native.examples import Examples
 from rrl.trees.rows import all_rows
 
-LEARNERS = ["gradient", "q-rrl", "p-rrl", "tg", "p-tg", "tabular"]
+LEARNERS = ["auto", "gradient", "q-rrl", "p-rrl", "tg", "p-tg", "tabular"]
 PROBLEMS = ["step_costs", "negative_rewards", "chance", "patience", "parity", "income"]
 CASES = [(algorithm, name) for algorithm in LEARNERS for name in PROBLEMS]
 CASES.remove(("gradient", "income"))  # it has no discount: it seeks the return of an episode, which has a step limit

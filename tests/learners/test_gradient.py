@@ -43,7 +43,7 @@ def write_world(folder, knowledge, settings=""):
 
 def trained_rows(config, steps):
     run = config.parent / "run"
-    result("train", "--config", config, "--steps", steps, "--out", run)
+    result("train", "--config", config, "--algorithm", "gradient", "--steps", steps, "--out", run)
     return list(csv.DictReader((run / "metrics.csv").read_text().splitlines()))
 
 
@@ -71,7 +71,8 @@ def test_episodes_that_outlast_every_round_still_give_a_curve(tmp_path):
 
 
 def test_a_small_world_gives_a_policy_that_is_optimal_in_a_large_one(tmp_path):
-    trained = result("train", "--config", "blocks-stack.cfg", "--steps", 30_000, "--out", tmp_path)
+    options = "--algorithm", "gradient", "--steps", 30_000
+    trained = result("train", "--config", "blocks-stack.cfg", *options, "--out", tmp_path)
     assert trained["decisions"] <= 30_000
     assert result("evaluate", trained["policy"], "--set", "parameters.blocks=30", "--episodes", 20)["optimal_rate"] == 1
 

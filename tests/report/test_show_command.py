@@ -27,7 +27,8 @@ def policy(tmp_path):
 def runs(tmp_path_factory):
     folders = [tmp_path_factory.mktemp("runs") / name for name in ("first", "_<i>$a$ & b")]
     for seed, folder in enumerate(folders):
-        assert rrl("train", *BLOCKS, "--out", folder, "--steps", 3000, "--seed", seed, "--jobs", 1).returncode == 0
+        options = "--steps", 3000, "--jobs", 1, "--algorithm", ["gradient", "auto"][seed]
+        assert rrl("train", *BLOCKS, "--out", folder, *options).returncode == 0
     return folders
 
 
@@ -83,7 +84,8 @@ def test_users_text_stays_text(tmp_path):
 def test_runs_make_one_self_contained_page(runs, tmp_path):
     assert rrl("show", *runs, "-o", tmp_path / "runs.html").returncode == 0
     page = Page((tmp_path / "runs.html").read_text())
-    assert [link[:18] for link in page.links] == ["data:image/svg+xml"]
+    assert [link[:18] for link in page.links] == ["data:image/svg+xml", "data:image/png;bas"]
+    assert any("route: an exact teacher" in text for text in page.texts)
     assert page.tags.count("svg") == 2 and not {"script", "i"} & set(page.tags)
     assert str(runs[1]) in page.texts
 

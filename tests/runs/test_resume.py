@@ -56,7 +56,9 @@ def test_resuming_ends_as_an_unbroken_run(tmp_path, train, blow, status, step):
         command.send_signal(blow)
         assert finish(command).returncode == status
     assert bool(RunFolder(Path("broken")).checkpoints()) == bool(step)
-    assert not Path("broken/policy.pl").exists()
+    assert not Path("broken/report.txt").exists()
+    if step:
+        assert rrl("evaluate", "broken", "--episodes", 3, "--jobs", 1).returncode == 0
     Path("broken/.metrics.csv.1.tmp").write_text("half written")
 
     assert rrl("train", "--resume", "--out", "broken", "--jobs", 2).returncode == 0

@@ -8,8 +8,13 @@ PLAY = "pre(S, A) :- \\+ memberchk(done, S), lists:member(A, [go, stay]).\ndelta
 
 
 def problem_with(folder, knowledge, tests, sections="", settings=None):
+    return problem_with_rules(folder, f"{knowledge}\n{PLAY}", tests, sections, settings)
+
+
+def problem_with_rules(folder, rules, tests="action(go)", sections="", settings=None):
+    """Any problem, over the types O and N."""
     bias = f"begin(types)\nO\nN: numeric\nend(types)\nbegin(tests)\n{tests}\nend(tests)\n{sections}"
-    write_files(folder, {"world.cfg": CONFIG, "world.pl": f"{knowledge}\n{PLAY}", "world.bias": bias})
+    write_files(folder, {"world.cfg": CONFIG, "world.pl": rules, "world.bias": bias})
     return rrl.load(folder / "world.cfg", settings)
 
 

@@ -8,7 +8,7 @@ from rrl.logic.prolog_text import clause, listed, number, paragraphs, term
 
 LIBRARIES = ("apply", "assoc", "lists", "ordsets", "pairs")
 
-# The default learner discounts by 0.97, so the costs of all later steps weigh at most a third of the goal's reward.
+# The gradient learner discounts by 0.97, so the costs of all later steps weigh at most a third of the goal's reward.
 DEAREST_STEP = 0.01
 
 REWARD = """\

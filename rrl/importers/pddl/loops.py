@@ -65,7 +65,7 @@ class PolicyGraph:
         return last._replace(steps=len(trace), total_reward=total, size=so_far.size, trace=trace)
 
     def _move(self, node: Node, index: int) -> Move:
-        state, reward = self._simulator.successor(node.state, index)
+        state, reward = self._simulator.sample(node.state, index)
         node.moves[index] = Move(self._node(state), reward)
         return node.moves[index]
 

@@ -1,1 +1,1 @@
-"""The default learner: boosted policy gradient, distilled to one tree."""
+"""Boosted policy gradient, distilled to one tree."""

@@ -1,18 +1,24 @@
 """Boost a sum of trees by policy gradient, distil it to single trees, and race those."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import ClassVar, cast
 
 import numpy as np
 
-from rrl.experience import race
+from rrl.config.sections import GradientSettings
+from rrl.experience import estimates, race
 from rrl.experience.batches import split_decisions
 from rrl.experience.cut_episodes import mean_length
 from rrl.experience.decisions import Decisions, Floats, gradient_rows
+from rrl.experience.paired_race import PairedRace
 from rrl.learners.gradient import curriculum, trim
 from rrl.learners.gradient.critic import Critic
 from rrl.learners.gradient.distil import distil
+from rrl.learners.gradient.start import as_preferences, clones
 from rrl.learners.learner import Learner, Metrics, State
+from rrl.logic.priority_list import is_priority_list, list_tree, rule_bodies
 from rrl.logic.tree import Node, Tree
 from rrl.native.choice import Strategy
 from rrl.native.examples import Examples
@@ -26,6 +32,9 @@ PRACTICE_SHARE = 0.04  # of the budget, for the students' own play
 POOLED_SHARE = 1 / 3  # the last rounds, whose decisions the students learn from
 SHORTEST_ROUND = 200  # decisions
 PATIENCE = 6  # visits to one state with no random draw between, after which a greedy player is taken to be in a loop
+FINAL_SHARE = 0.08  # of the budget, for a last race against the policy that a run went on from
+SURENESS = 0.5  # margins of a 95% interval, or one standard error, by which a policy must beat that one
+SAMPLE = 2000  # decisions that are enough for a rough copy of a policy
 SAMPLING = Exploration(Strategy.BOLTZMANN, 1.0)
 
 
@@ -43,9 +52,12 @@ class GradientState(State):
     pool: Examples = field(default_factory=Examples)
     students: list[list[Tree]] = field(default_factory=list)
     entrants: list[race.RacedTree] = field(default_factory=list)
+    incumbent: Tree | None = None  # the policy to beat, from --from or an earlier stage
+    incumbent_fitness: float = 0.0
+    leader: Tree | None = None  # a rough student, for a run that is interrupted
 
 
-class Gradient(Learner[GradientState]):
+class Gradient[G: GradientState](Learner[G]):
     """Boosted policy gradient, after Kersting and Driessens's non-parametric policy gradients (2008), then
     distillation.
 
@@ -57,35 +69,113 @@ class Gradient(Learner[GradientState]):
     Single trees, the students, are then grown to imitate Ψ, and the one that plays best in a race is the result.
     """
 
+    STATE: ClassVar[type[GradientState]] = GradientState
     READS = frozenset({"problem", "parameters", "teams", "gradient", "learning.credit_decay"}) | {
         f"induction.{key}" for key in ("max_depth", "max_leaves", "min_leaf", "min_split", "lookahead", "max_constants")
     }
 
     def default_steps(self) -> int:
-        if self.config.gradient.steps:
-            return self.config.gradient.steps
-        sample = self.problem.world.play(Batch(0, episodes=6, most_decisions=20_000, training=True)).outcomes
-        length = sum(outcome.steps for outcome in sample) / len(sample)
-        return int(min(max(round(EPISODES * length, -5), LEAST_STEPS), MOST_STEPS))
+        return self.config.gradient.steps or self.steps_for(self.random_episode_length())
 
-    def first_state(self) -> GradientState:
-        world, settings = self.problem.world, self.config.gradient
-        self.boosting_budget = max(int(self.steps * (1 - settings.race_share - PRACTICE_SHARE)), 1)
-        self.rounds = max(min(settings.rounds, self.boosting_budget // SHORTEST_ROUND), 1)
-        self.rivals = self.opponents()
-        graded = settings.curriculum and world.has_goal and not world.has_teams
-        return GradientState(sizes=world.start_sizes(self.seed) if graded else [])
+    def random_episode_length(self) -> float:
+        sample = self.problem.world.play(Batch(0, episodes=6, most_decisions=20_000, training=True)).outcomes
+        return sum(outcome.steps for outcome in sample) / len(sample)
+
+    @staticmethod
+    def steps_for(episode_length: float) -> int:
+        return int(min(max(round(EPISODES * episode_length, -5), LEAST_STEPS), MOST_STEPS))
+
+    def first_state(self) -> G:
+        world, self.rivals = self.problem.world, self.opponents()
+        graded = self.config.gradient.curriculum and world.has_goal and not world.has_teams
+        return cast(G, self.STATE(sizes=world.start_sizes(self.seed) if graded else []))
+
+    @property
+    def settings(self) -> GradientSettings:
+        return self.config.gradient
+
+    @property
+    def budget(self) -> int:
+        """The decisions that may have been made when the race among the students ends."""
+        return self.steps - int(FINAL_SHARE * (self.steps - self.state.earlier)) * bool(self.state.incumbent)
+
+    @property
+    def boosting_budget(self) -> int:
+        return max(int((self.budget - self.state.earlier) * (1 - self.settings.race_share - PRACTICE_SHARE)), 1)
+
+    @property
+    def rounds(self) -> int:
+        return max(min(self.settings.rounds, self.boosting_budget // SHORTEST_ROUND), 1)
+
+    @property
+    def student_count(self) -> int:
+        return self.settings.students
+
+    @property
+    def student_leaves(self) -> int:
+        return STUDENT_LEAVES
 
     def advance(self) -> Metrics:
         state = self.state
         if state.boosted < self.rounds:
             return self.boost()
-        if len(state.students) < self.config.gradient.students:
+        if len(state.students) < self.student_count:
             return self.teach()
         return self.run_heat()
 
     def policy(self) -> Tree:
         return self.state.entrants[0].tree.simplified()
+
+    def best_so_far(self) -> Tree | None:
+        return self.state.leader or self.state.incumbent
+
+    def teacher(self) -> Player | None:
+        return Player.of(*self.state.trees) if self.state.trees else None
+
+    def start_from(self, policy: Tree | Player | Examples) -> None:
+        if not isinstance(policy, Tree):
+            shown = policy if isinstance(policy, Examples) else self.practise(policy, 5 * SAMPLE, "script")
+            policy = self.race(clones(self.tree_learner, shown), (self.steps - self.state.decisions) // 20)
+        self.hold(policy)
+        self.warm_up()
+        self.state.earlier = self.state.decisions
+
+    def extend(self, steps: int) -> None:
+        finished, state = self.policy(), self.state
+        super().extend(steps)
+        state.boosted, state.students, state.entrants, state.leader = 0, [], [], None
+        self.hold(finished)
+
+    def hold(self, tree: Tree) -> None:
+        """Make it the incumbent: the run ends with it, unless it finds a better one."""
+        self.state.incumbent = tree
+        room = min((self.steps - self.state.decisions) // 20, 5 * SAMPLE)
+        groups, _ = self.play(Player.of(tree), self.named_rivals(), room)
+        self.account(outcomes := [outcome for group in groups for outcome in group])
+        self.state.incumbent_fitness = self.fitness(outcomes)
+
+    def warm_up(self) -> None:
+        """Begin the sum of trees with the incumbent."""
+        assert self.state.incumbent
+        examples = self.practise(Player.of(self.state.incumbent), SAMPLE, "warm up")
+        self.state.trees = [as_preferences(self.state.incumbent, self.problem.predictor, examples)]
+
+    def practise(self, player: Player, decisions: int, purpose: str) -> Examples:
+        """The choices of a player, within a small share of what is left of the budget."""
+        room = min((self.steps - self.state.decisions) // 10, decisions)
+        groups, examples = self.play(player, self.named_rivals(), room, purpose=(purpose,), budget=self.steps)
+        self.account([outcome for group in groups for outcome in group])
+        return examples
+
+    def race(self, trees: Sequence[Tree], decisions: int) -> Tree:
+        """The first of the trees, unless another plays better within so many decisions."""
+        paired = PairedRace(self.problem, self.seed_for("duel"), rivals=self.named_rivals(), most_decisions=decisions)
+        winner = paired.winner(trees, SURENESS)
+        self.account(paired.played)
+        return winner
+
+    def fitness(self, outcomes: Sequence[Outcome]) -> float:
+        return estimates.mean([race.fitness_of(outcome, self.problem.world.has_teams) for outcome in outcomes] or [0])
 
     def play(
         self,
@@ -94,17 +184,20 @@ class Gradient(Learner[GradientState]):
         decisions: int,
         max_size: int | None = None,
         patience: int | None = None,
+        purpose: tuple[str, ...] = (),
+        budget: int | None = None,
     ) -> tuple[list[list[Outcome]], Examples]:
         """About so many recorded decisions, shared among the opponents. The outcomes are listed by opponent."""
         share, most = (
             decisions // len(opponents),
-            min(2 * decisions, self.steps - self.state.decisions) // len(opponents),
+            min(2 * decisions, (budget or self.budget) - self.state.decisions) // len(opponents),
         )
         episodes = decisions / len(opponents) / max(self.state.episode_length, 1)
         parts = 2 * int(min(max(episodes / 8, 1), 4))  # an even number of batches, of a few episodes at least
         groups: list[list[Batch]] = []
         for index, opponent in enumerate(opponents):
-            batch = self.batch(player, opponent, index)._replace(record="choices", max_size=max_size, patience=patience)
+            batch = self.batch(player, opponent, *purpose, index)
+            batch = batch._replace(record="choices", max_size=max_size, patience=patience)
             groups.append(split_decisions(batch, share, parts, most) if share and most >= parts else [])
         results, examples = self.workers.play([batch for group in groups for batch in group]), Examples()
         outcomes: list[list[Outcome]] = [[] for _ in groups]
@@ -119,8 +212,8 @@ class Gradient(Learner[GradientState]):
         return Batch(self.seed_for(*purpose), player, opponent, self.problem.seats(player), training=True)
 
     def boost(self) -> Metrics:
-        state, settings = self.state, self.config.gradient
-        quota = max((self.boosting_budget - state.decisions) // (self.rounds - state.boosted), 0)
+        state, settings = self.state, self.settings
+        quota = max((state.earlier + self.boosting_budget - state.decisions) // (self.rounds - state.boosted), 0)
         max_size = state.sizes[min(state.admitted, len(state.sizes)) - 1] if state.admitted < len(state.sizes) else None
         player = Player.of(*state.trees, exploration=SAMPLING)
         outcomes, examples = self.play(player, list(self.rivals.values()), quota, max_size=max_size)
@@ -138,10 +231,18 @@ class Gradient(Learner[GradientState]):
             state.admitted = curriculum.admitted_after(
                 state.admitted, state.sizes, outcomes[0], state.boosted / self.rounds
             )
+        if state.boosted.bit_count() == 1 and state.boosted < self.rounds and state.trees and len(examples):
+            sample = examples.take(range(0, len(examples), len(examples) // SAMPLE + 1))
+            self.lead_with(self.distilled(state.trees, sample)[-1], outcomes[-1])
         pooled_rounds = max(round(self.rounds * POOLED_SHARE), 1)
         if state.boosted > self.rounds - pooled_rounds:
             self.add_to_pool(examples, settings.pool // pooled_rounds + 1)
         return {"phase": "boost", **metrics, "trees": len(state.trees), **({"max_size": max_size} if max_size else {})}
+
+    def lead_with(self, tree: Tree, outcomes: Sequence[Outcome]) -> None:
+        """Make it the best policy so far, unless the incumbent did better than these episodes."""
+        if not self.state.incumbent or self.fitness(outcomes) > self.state.incumbent_fitness:
+            self.state.leader = tree.simplified()
 
     def measure(self, outcomes: list[list[Outcome]]) -> Metrics:
         """The figures against the last opponent, self-play being the least telling."""
@@ -158,24 +259,30 @@ class Gradient(Learner[GradientState]):
             drawn = random.Random(self.seed_for("pool")).sample(choices, min(count, len(choices)))
             self.state.pool.extend(examples.take(sorted(drawn)))
 
+    def distilled(self, teacher: Sequence[Tree], pool: Examples, leaves: int | None = None) -> list[Tree]:
+        """A tree that imitates a sum of trees, at every size."""
+        scores = np.asarray(self.problem.predictor.values(teacher, pool, all_rows(pool)))
+        return list(distil(self.tree_learner, pool, scores, leaves or self.student_leaves))
+
+    def student(self, number: int) -> list[Tree]:
+        """That student at each of its sizes, smallest first. Each imitates a later stage of the sum."""
+        position, trees = (number + 1) / self.settings.students, self.state.trees
+        return self.distilled(trees[: max(round(len(trees) * (0.3 + 0.7 * position)), 1)], self.state.pool)
+
     def teach(self) -> Metrics:
-        state, settings = self.state, self.config.gradient
-        position = (len(state.students) + 1) / settings.students
-        teacher = state.trees[: max(round(len(state.trees) * (0.3 + 0.7 * position)), 1)]
+        state, count = self.state, self.student_count
         sizes = [Tree(self.problem.language.bias.root, (Node(0.0),))]
-        if teacher and len(state.pool):
-            scores = np.asarray(self.problem.predictor.values(teacher, state.pool, all_rows(state.pool)))
-            sizes = list(distil(self.tree_learner, state.pool, scores, STUDENT_LEAVES))
+        if state.trees and len(state.pool):
+            sizes = self.student(len(state.students))
         state.students.append(sizes)
         # The states that its own mistakes lead to teach the next student.
-        quota = int(self.steps * PRACTICE_SHARE / settings.students)
-        outcomes, examples = self.play(Player.of(sizes[-1]), self.named_rivals(), quota, patience=self.patience())
-        self.add_to_pool(examples, settings.pool // settings.students + 1)
-        metrics = self.account([outcome for group in outcomes for outcome in group])
-        if len(state.students) == settings.students:
-            state.entrants = race.entrants(
-                state.students, (self.steps - state.decisions) / max(state.episode_length, 1)
-            )
+        quota = int((self.budget - state.earlier) * PRACTICE_SHARE / count)
+        groups, examples = self.play(Player.of(sizes[-1]), self.named_rivals(), quota, patience=self.patience())
+        self.add_to_pool(examples, self.settings.pool // count + 1)
+        metrics = self.account([outcome for group in groups for outcome in group])
+        if len(state.students) == count:
+            affordable = (self.budget - state.decisions) / max(state.episode_length, 1)
+            state.entrants = race.entrants(state.students, affordable)
             state.pool, state.students = Examples(), [[] for _ in state.students]
         return {"phase": "distil", **metrics, "leaves": sizes[-1].leaves}
 
@@ -193,21 +300,29 @@ class Gradient(Learner[GradientState]):
         state = self.state
 
         def play(tree: Tree, episodes: int) -> list[Outcome]:
-            left = self.steps - state.decisions
+            left = self.budget - state.decisions
             batch = self.batch(Player.of(tree), None, "trim")._replace(episodes=episodes, patience=self.patience())
             outcomes = self.problem.world.play(batch._replace(most_decisions=left)).outcomes if left > 0 else []
             self.account(outcomes)
             return outcomes
 
-        affordable = self.steps - state.decisions > 3 * trim.CONFIRMING * state.episode_length
+        affordable = self.budget - state.decisions > 3 * trim.CONFIRMING * state.episode_length
         if affordable and self.steps_count():
-            state.entrants = [race.RacedTree(trim.trimmed(self.policy(), play))]
-        state.finished = True
+            smaller = trim.trimmed(self.policy(), play)
+            if is_priority_list(self.policy()):
+                smaller = list_tree(smaller.root, rule_bodies(smaller)[:-1])
+            state.entrants = [race.RacedTree(smaller)]
+        state.entrants, state.finished = [race.RacedTree(self.final(self.policy()))], True
         return {"phase": "race", "leaves": self.policy().leaves}
+
+    def final(self, winner: Tree) -> Tree:
+        """The run's policy, given the winner among the students."""
+        incumbent = self.state.incumbent
+        return self.race([incumbent, winner], self.steps - self.state.decisions) if incumbent else winner
 
     def run_heat(self) -> Metrics:
         state, rivals = self.state, self.named_rivals()
-        left, count = self.steps - state.decisions, len(state.entrants) * len(rivals)
+        left, count = self.budget - state.decisions, len(state.entrants) * len(rivals)
         fair = left // race.heats_left(len(state.entrants)) // count
         if len(state.entrants) == 1 or fair < 1:
             return self.finish()
@@ -230,4 +345,5 @@ class Gradient(Learner[GradientState]):
         state.entrants = race.survivors(raced)
         lengths = {entrant.tree: mean_length(own) for entrant, own in zip(raced, outcomes, strict=True)}
         state.episode_length = sum(lengths[entrant.tree] for entrant in state.entrants) / len(state.entrants)
+        self.lead_with(state.entrants[0].tree, outcomes[raced.index(state.entrants[0])])
         return {"phase": "race", **metrics[state.entrants[0].tree], "leaves": state.entrants[0].tree.leaves}

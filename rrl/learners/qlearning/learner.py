@@ -75,6 +75,11 @@ class QLearner[Q: QState](Learner[Q]):
     def policy(self) -> Tree:
         return self.state.tree
 
+    def extend(self, steps: int) -> None:
+        if self.state.episodes >= (self.settings.episodes or math.inf):
+            raise self.config.error("qlearning.episodes", "this run has played them all; start a longer one")
+        super().extend(steps)
+
     def advance(self) -> Metrics:
         played, guided = self.play()
         learnt = self.learn(played.examples) if len(played.examples) > played.examples.observations else {}

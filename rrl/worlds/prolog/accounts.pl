@@ -3,7 +3,9 @@
             decide/9,                   % +Game, +World, +Team, +Member, +Actions, +State, +Steps, -Action, -Recorded
             pay_step/7,                 % +Game, +World, +State, +Member, +Team, +Actions-Action, +Next
             note_step/8,                % +Game, +World, +Team, +Member, +Action, +Recorded, +Reached, -Position
-            settle/5                    % +Game, +End, +State, +Steps, -Ending
+            settle/5,                   % +Game, +End, +State, +Steps, -Ending
+            results/5,                  % +World, +End, +Game, +State, -Results
+            end_reward/6                % +Game, +World, +End, +Result, +Steps, -Reward
           ]).
 
 /** <module> What an episode asks of the native action selector: decisions, rewards and scores
@@ -222,6 +224,10 @@ settle(Game, End, State, Steps, ending(Result, Return, Score, Share, Trace, Paid
     findall(Action, retract(traced(Action)), Trace),
     retractall(visits(_, _, _)).
 
+%!  results(+World, +End, +Game, +State, -Results) is det.
+%
+%   True if Results pairs each team with win, draw or loss.
+
 results(solo(_), End, _, _, [agent-Result]) :-
     (   End == goal
     ->  Result = win
@@ -262,21 +268,25 @@ must_be_team(M, Winner, Teams, Left) :-
 
 % A team's score already tells a learner who is winning, and with far less noise than the final reward.
 pay_end(Game, World, End, Team, Result, Steps) :-
-    (   get_dict(own_rewards, Game, true),
-        \+ ( World = teams(_, _, _), End == failure )
-    ->  true
-    ;   Steps == 0,
-        get_dict(teams, Game, [_])
-    ->  true
-    ;   World = teams(M, _, _)
-    ->  memberchk(Result-Reward, [win-1, draw-0, loss-(-1)]),
-        (   has(M, score)
+    (   end_reward(Game, World, End, Result, Steps, Reward)
+    ->  (   World = teams(M, _, _),
+            has(M, score)
         ->  rrl_pay(Team, Reward, 0)
         ;   rrl_pay(Team, Reward, 1)
         )
-    ;   Result == win
-    ->  rrl_pay(Team, 1, 1)
     ;   true
+    ).
+
+%!  end_reward(+Game, +World, +End, +Result, +Steps, -Reward) is semidet.
+%
+%   True if rrl itself pays Reward to a team whose episode ends with Result.
+
+end_reward(Game, World, End, Result, Steps, Reward) :-
+    \+ ( get_dict(own_rewards, Game, true), \+ ( World = teams(_, _, _), End == failure ) ),
+    \+ ( Steps == 0, get_dict(teams, Game, [_]) ),
+    (   World = teams(_, _, _)
+    ->  memberchk(Result-Reward, [win-1, draw-0, loss-(-1)])
+    ;   Result-Reward = win-1
     ).
 
 cut_short(End, Game, World, State, Steps, Terminal) :-

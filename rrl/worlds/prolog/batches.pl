@@ -75,17 +75,6 @@ share_start([], _).
 share_start([seating(Start, _, _, _)|Seatings], Start) :-
     share_start(Seatings, Start).
 
-turn_order(First, Teams, Order) :-
-    (   First == random
-    ->  random_member(Team, Teams)
-    ;   member(Team, Teams),
-        is_named(Team, First)
-    ->  true
-    ;   reject(none, "teams.first is ~q, but the teams are ~q", [First, Teams])
-    ),
-    once(append(Before, [Team|After], Teams)),
-    append([Team|After], Before, Order).
-
 learner(all, _, _, Open, Seat, all) :-
     !,
     member(Seat, Open).
@@ -106,10 +95,6 @@ agent(World, State, Team, Agent) :-
     member(Team, Teams),
     roster(World, State, Team, Members),
     member(_-Agent, Members).
-
-% A config gives names as text, and a team may be a number or a compound.
-is_named(Term, Name) :-
-    format(atom(Name), "~w", [Term]).
 
 seat_of(Batch, Kind, Term, Player) :-
     get_dict(seats, Batch, Seats),

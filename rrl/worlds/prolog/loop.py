@@ -17,8 +17,10 @@ from rrl.prolog.knowledge import SEEDS, Knowledge
 from rrl.trees.predictor import Predictor
 from rrl.worlds.world import SOLO, Batch, Outcome, Played, selector_for
 
+STOPPED = "an episode stopped for no known reason; check that delta and endmode keep every agent's facts"
+
 _UNLIMITED = SEEDS
-# Decisions an episode when the config is silent: so many, and so many more for each fact of the start.
+# For when the config is silent.
 _TRAINING_LIMIT, _TESTING_LIMIT, _TEAMS_LIMIT = (100, 4), (1000, 20), (1_000_000, 0)
 _episode_numbers = itertools.count()
 
@@ -38,8 +40,8 @@ class EpisodeLoop:
     ) -> None:
         """`world` is the term that interface.pl describes."""
         self.config, self.world, self.has_teams = config, world, world[0] == "teams"
-        self.knowledge, self._predictor, self._own_rewards = knowledge, predictor, own_rewards
-        self._modes = self._read_modes()
+        self.knowledge, self._predictor, self.own_rewards = knowledge, predictor, own_rewards
+        self.modes = self._read_modes()
 
     def _read_modes(self) -> list[Term]:
         teams = self.config.teams
@@ -75,9 +77,9 @@ class EpisodeLoop:
         pairs = {
             "world": self.world,
             "seed": batch.seed % SEEDS,
-            "modes": self._modes,
+            "modes": self.modes,
             "rounds": rounds if self.has_teams else _UNLIMITED,
-            "limit": ("limit", *((_UNLIMITED, 0) if batch.unlimited else self._limit(batch.training))),
+            "limit": ("limit", *((_UNLIMITED, 0) if batch.unlimited else self.limit(batch.training))),
             "episodes": "none" if batch.episodes is None else batch.episodes,
             "decisions": min(batch.decisions or _UNLIMITED, most),
             "most_decisions": most,
@@ -90,7 +92,7 @@ class EpisodeLoop:
             "seats": [("seat", kind, name, term) for (kind, name, _), term in zip(batch.seats, terms[2:], strict=True)],
             "record": batch.record,
             "notes": [note for note, wanted in notes.items() if wanted],
-            "own_rewards": self._own_rewards,
+            "own_rewards": self.own_rewards,
             "training": batch.training,
             "paused": paused,
             "whole_game": batch.whole_game,
@@ -98,7 +100,8 @@ class EpisodeLoop:
         selector = selector_for(self._predictor, players, batch.seed, config.learning.credit_decay)
         return selector, [("-", key, value) for key, value in pairs.items()]
 
-    def _limit(self, training: bool) -> tuple[int, int]:
+    def limit(self, training: bool) -> tuple[int, int]:
+        """The decisions of an episode: so many, and so many more for each fact of its start."""
         problem = self.config.problem
         given = [limit for limit in (problem.max_steps, training and problem.train_max_steps) if limit]
         if given:
@@ -115,9 +118,7 @@ class EpisodeLoop:
             except UnsupportedData as error:
                 raise InputError(str(error), self.config.problem.knowledge) from None
         if result is None:
-            raise RrlError(
-                "an episode stopped for no known reason; check that delta and endmode keep every agent's facts"
-            )
+            raise RrlError(STOPPED)
         return result
 
     @engine.in_turn

@@ -1,6 +1,8 @@
 :- module(rrl_starts,
           [ draw_start/3,               % +World, +MaxSize, -State
-            state_size/3                % +World, +State, -Size
+            state_size/3,               % +World, +State, -Size
+            turn_order/3,               % +First, +Teams, -Order
+            is_named/2                  % +Term, ?Name
           ]).
 
 /** <module> Where episodes start
@@ -85,3 +87,25 @@ state_size(solo(_), State, Size) :-
 state_size(teams(_, _, _), State, Size) :-
     append(State, Facts),
     length(Facts, Size).
+
+%!  turn_order(+First, +Teams, -Order) is det.
+%
+%   True if the Teams take turns in Order, from the one that is named First, or from a `random` one.
+
+turn_order(First, Teams, Order) :-
+    (   First == random
+    ->  random_member(Team, Teams)
+    ;   member(Team, Teams),
+        is_named(Team, First)
+    ->  true
+    ;   reject(none, "teams.first is ~q, but the teams are ~q", [First, Teams])
+    ),
+    once(append(Before, [Team|After], Teams)),
+    append([Team|After], Before, Order).
+
+%!  is_named(+Term, ?Name) is semidet.
+%
+%   A config gives names as text, and a team may be a number or a compound.
+
+is_named(Term, Name) :-
+    format(atom(Name), "~w", [Term]).

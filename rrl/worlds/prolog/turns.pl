@@ -1,11 +1,15 @@
 :- module(rrl_turns,
-          [ play_game/4                 % +Game, +Order, +Start, -Over
+          [ play_game/4,                % +Game, +Order, +Start, -Stop
+            play_action/5               % +Game, +Waiting, +Action, -Next, -Stop
           ]).
 
 /** <module> One episode: rounds, turns, modes, sweeps and decisions
 
-A Position is on(State, Steps) while the episode goes on, and then
-over(End, State, Steps). Game is a dict of what is fixed for the episode.
+A Position is on(State, Steps) while the episode goes on, and then over(End, State, Steps). An Agenda lists the tasks
+that are left of the round, and then the next round. Game is a dict of what is fixed for the episode.
+
+If Game's max_steps is `search`, nobody decides: play stops at the next decision, as
+waiting(decision(Team, Member, Actions, State, Acted), Agenda), from which any number of actions can be tried.
 */
 
 :- set_prolog_flag(optimise, true).
@@ -13,41 +17,111 @@ over(End, State, Steps). Game is a dict of what is fixed for the episode.
 :- use_module(interface).
 :- use_module(accounts).
 
-%!  play_game(+Game, +Order, +Start, -Over) is semidet.
+%!  play_game(+Game, +Order, +Start, -Stop) is semidet.
 %
-%   True if Over is the last Position of an episode in which the teams take turns in Order.
+%   True if an episode in which the teams take turns in Order comes to Stop.
 
-play_game(Game, Order, Start, Over) :-
+play_game(Game, Order, Start, Stop) :-
     get_dict(world, Game, World),
     arg(1, World, M),
     limited(M, judge(Game, World, Start, 0, Position)),
     get_dict(rounds, Game, Rounds),
-    rounds(Position, Game, Order, Rounds, Over).
+    go_on(Position, [round(Order, Rounds, none)], Game, World, Stop).
 
-rounds(over(End, State, Steps), _, _, _, over(End, State, Steps)).
-rounds(on(State, Steps), Game, Order, Left, Over) :-
-    (   Left =:= 0
-    ->  Over = over(limit, State, Steps)
-    ;   turns(Order, Order, Game, on(State, Steps), Position),
-        (   Position = on(Same, Steps)
-        ->  Over = over(stuck, Same, Steps)
-        ;   Fewer is Left - 1,
-            rounds(Position, Game, Order, Fewer, Over)
-        )
+%!  play_action(+Game, +Waiting, +Action, -Next, -Stop) is semidet.
+%
+%   True if Action leads from Waiting to the state Next, and play then comes to Stop. Nobody is paid.
+
+play_action(Game, waiting(decision(Team, _-Agent, _, State, Acted), Agenda), Action, Next, Stop) :-
+    get_dict(world, Game, World),
+    arg(1, World, M),
+    limited(M, ( transition(World, State, Agent, Team, Action, Next), judge(Game, World, Next, 1, Position) )),
+    note_acted(Action, Acted),
+    go_on(Position, Agenda, Game, World, Stop).
+
+go_on(on(State, Steps), [Task|Later], Game, World, Stop) :-
+    task(Task, Game, World, State, Steps, Position, Later, Agenda),
+    go_on(Position, Agenda, Game, World, Stop).
+go_on(over(End, State, Steps), _, _, _, over(End, State, Steps)).
+go_on(waiting(Decision), Agenda, Game, _, waiting(Decision, Timeless)) :-
+    get_dict(rounds, Game, Rounds),
+    timeless(Agenda, Rounds, Timeless).
+
+% The same state in a later round is the same decision.
+timeless([Task|Tasks], Rounds, Timeless) :-
+    (   Task = round(Order, _, _)
+    ->  Timeless = [round(Order, Rounds, none)]
+    ;   Timeless = [Task|Rest],
+        timeless(Tasks, Rounds, Rest)
     ).
 
-turns([], _, _, Position, Position).
-turns([Team|Later], Order, Game, Position0, Position) :-
-    get_dict(world, Game, World),
-    (   Position0 = on(State0, Steps),
-        in_game(World, State0, Team)
-    ->  begin_turn(World, State0, Team, State),
-        changed(Game, World, State0, State, Steps, Position1),
-        get_dict(modes, Game, Modes),
-        modes(Modes, Game, World, Team, Later-Order, Position1, Position2)
-    ;   Position2 = Position0
-    ),
-    turns(Later, Order, Game, Position2, Position).
+% task(+Task, +Game, +World, +State, +Steps, -Position, +Later, -Agenda)
+task(round(Order, Left, StepsBefore), _, _, State, Steps, Position, _, Agenda) :-
+    (   Steps == StepsBefore
+    ->  Position = over(stuck, State, Steps)
+    ;   Left =:= 0
+    ->  Position = over(limit, State, Steps)
+    ;   Position = on(State, Steps),
+        Fewer is Left - 1,
+        Agenda = [turns(Order, Order), round(Order, Fewer, Steps)]
+    ).
+task(turns(Teams, Order), Game, World, State0, Steps, Position, Later, Agenda) :-
+    (   Teams = [Team|Others]
+    ->  (   in_game(World, State0, Team)
+        ->  begin_turn(World, State0, Team, State),
+            changed(Game, World, State0, State, Steps, Position),
+            get_dict(modes, Game, Modes),
+            Agenda = [modes(Modes, Team, Others-Order), turns(Others, Order)|Later]
+        ;   Position = on(State0, Steps),
+            Agenda = [turns(Others, Order)|Later]
+        )
+    ;   Position = on(State0, Steps),
+        Agenda = Later
+    ).
+task(modes(Modes, Team, Others), _, _, State, Steps, on(State, Steps), Later, Agenda) :-
+    (   Modes = [mode(Name, Sweeps, PlayOut)|Rest]
+    ->  Agenda = [sweep(Sweeps, PlayOut, Team), end_mode(Name, Team, Others), modes(Rest, Team, Others)|Later]
+    ;   Agenda = Later
+    ).
+task(end_mode(Name, Team, Others-Order), Game, World, State0, Steps, Position, Agenda, Agenda) :-
+    (   World = teams(_, _, _)
+    ->  once(( ( member(NextTeam, Others) ; member(NextTeam, Order) ), in_game(World, State0, NextTeam) )),
+        end_mode(World, State0, Name, Team, NextTeam, State),
+        changed(Game, World, State0, State, Steps, Position)
+    ;   Position = on(State0, Steps)
+    ).
+task(sweep(Left, PlayOut, Team), _, World, State, Steps, on(State, Steps), Later, Agenda) :-
+    roster(World, State, Team, Members),
+    chances(Members, Team, Acted, [end_sweep(Left, PlayOut, Team, Members, Acted)|Later], Agenda).
+task(chance(Team, Member, Acted), Game, World, State, Steps, Position, Agenda, Agenda) :-
+    arg(1, World, M),
+    pausable(Game, M, chance(Game, World, Team, Member, State, Steps, Position, Acted)).
+task(end_sweep(Left, PlayOut, Team, Members, Acted), Game, World, State, Steps, Position, Later, Agenda) :-
+    (   Acted == true,
+        Left > 1
+    ->  Fewer is Left - 1,
+        task(sweep(Fewer, PlayOut, Team), Game, World, State, Steps, Position, Later, Agenda)
+    ;   Position = on(State, Steps),
+        (   Acted-PlayOut == true-true
+        ->  Agenda = [play_out(Members, Team)|Later]
+        ;   Agenda = Later
+        )
+    ).
+task(play_out(Members, Team), Game, World, State, Steps, Position, Later, Agenda) :-
+    arg(1, World, M),
+    (   Members = [Member|Others]
+    ->  Member = _-Agent,
+        (   limited(M, legal_actions(World, State, Agent, Team, Actions)),
+            Actions \== [],
+            \+ memberchk(pass, Actions)
+        ->  pausable(Game, M, act(Game, World, Team, Member, Actions, State, Steps, Position, _)),
+            Agenda = [play_out(Members, Team)|Later]
+        ;   Position = on(State, Steps),
+            Agenda = [play_out(Others, Team)|Later]
+        )
+    ;   Position = on(State, Steps),
+        Agenda = Later
+    ).
 
 in_game(solo(_), _, _).
 in_game(teams(_, _, TeamFact), State, Team) :-
@@ -56,72 +130,26 @@ in_game(teams(_, _, TeamFact), State, Team) :-
     memberchk(Badge, View),
     !.
 
-modes([], _, _, _, _, Position, Position).
-modes([mode(Name, Sweeps, PlayOut)|Modes], Game, World, Team, Later-Order, Position0, Position) :-
-    sweeps(Position0, Sweeps, PlayOut, Game, World, Team, Position1),
-    (   World = teams(_, _, _),
-        Position1 = on(State0, Steps)
-    ->  once(( ( member(NextTeam, Later) ; member(NextTeam, Order) ), in_game(World, State0, NextTeam) )),
-        end_mode(World, State0, Name, Team, NextTeam, State),
-        changed(Game, World, State0, State, Steps, Position2)
-    ;   Position2 = Position1
-    ),
-    modes(Modes, Game, World, Team, Later-Order, Position2, Position).
-
-sweeps(over(End, State, Steps), _, _, _, _, _, over(End, State, Steps)).
-sweeps(on(State, Steps), Left, PlayOut, Game, World, Team, Position) :-
-    roster(World, State, Team, Members),
-    sweep(Members, Game, World, Team, on(State, Steps), Position1, Acted),
-    (   Acted \== true
-    ->  Position = Position1
-    ;   Left > 1
-    ->  Fewer is Left - 1,
-        sweeps(Position1, Fewer, PlayOut, Game, World, Team, Position)
-    ;   PlayOut == true
-    ->  play_out(Members, Game, World, Team, Position1, Position)
-    ;   Position = Position1
-    ).
-
-% Acted becomes true if somebody does more than pass.
-sweep([], _, _, _, Position, Position, _).
-sweep([Member|Members], Game, World, Team, Position0, Position, Acted) :-
-    (   Position0 = on(State, Steps)
-    ->  arg(1, World, M),
-        pausable(Game, M, chance(Game, World, Team, Member, State, Steps, Position1, Acted)),
-        sweep(Members, Game, World, Team, Position1, Position, Acted)
-    ;   Position = Position0
-    ).
+chances([], _, _, Agenda, Agenda).
+chances([Member|Members], Team, Acted, Later, [chance(Team, Member, Acted)|Agenda]) :-
+    chances(Members, Team, Acted, Later, Agenda).
 
 chance(Game, World, Team, Member, State, Steps, Position, Acted) :-
     Member = _-Agent,
     legal_actions(World, State, Agent, Team, Actions),
     (   Actions == []
     ->  Position = on(State, Steps)
-    ;   act(Game, World, Team, Member, Actions, State, Steps, Position, Action),
-        (   Action == pass
-        ->  true
-        ;   Acted = true
-        )
+    ;   act(Game, World, Team, Member, Actions, State, Steps, Position, Acted)
     ).
 
-play_out([], _, _, _, Position, Position).
-play_out([Member|Members], Game, World, Team, Position0, Position) :-
-    arg(1, World, M),
-    Member = _-Agent,
-    (   Position0 = on(State, Steps),
-        limited(M, legal_actions(World, State, Agent, Team, Actions)),
-        Actions \== [],
-        \+ memberchk(pass, Actions)
-    ->  pausable(Game, M, act(Game, World, Team, Member, Actions, State, Steps, Position1, _)),
-        play_out([Member|Members], Game, World, Team, Position1, Position)
-    ;   play_out(Members, Game, World, Team, Position0, Position)
-    ).
-
-act(Game, World, Team, Member, Actions, State, Steps, Position, Action) :-
+act(Game, World, Team, Member, Actions, State, Steps, Position, Acted) :-
     get_dict(max_steps, Game, Limit),
-    (   Steps >= Limit
+    (   Limit == search
+    ->  Position = waiting(decision(Team, Member, Actions, State, Acted))
+    ;   Steps >= Limit
     ->  Position = over(limit, State, Steps)
     ;   decide(Game, World, Team, Member, Actions, State, Steps, Action, Recorded),
+        note_acted(Action, Acted),
         Member = _-Agent,
         transition(World, State, Agent, Team, Action, Next),
         Taken is Steps + 1,
@@ -131,6 +159,13 @@ act(Game, World, Team, Member, Actions, State, Steps, Position, Action) :-
         ;   judge(Game, World, Next, Taken, Reached)
         ),
         note_step(Game, World, Team, Member, Action, Recorded, Reached, Position)
+    ).
+
+% Acted becomes true if somebody in a sweep does more than pass.
+note_acted(Action, Acted) :-
+    (   Action == pass
+    ->  true
+    ;   Acted = true
     ).
 
 changed(Game, World, State, Next, Steps, Position) :-

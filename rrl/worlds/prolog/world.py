@@ -46,7 +46,7 @@ class PrologWorld:
         self._loop = EpisodeLoop(
             config, knowledge, self._term, predictor, own_rewards="reward" in hooks or "r" in hooks
         )
-        self.predictor, self.simulator = predictor, None if has_teams else PrologSimulator(self.reset)
+        self.predictor, self.simulator = predictor, PrologSimulator(self._loop, "at_limit" in hooks)
         self._sizes: list[int] = []
         if config.problem.initial_states:
             starts = self.read_states(config.problem.initial_states)

@@ -1,0 +1,183 @@
+"""The default learner, which chooses its teacher."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rrl.config.sections import GradientSettings
+from rrl.experience import race
+from rrl.experience.decisions import Decisions
+from rrl.experience.paired_race import RANDOM, PairedRace
+from rrl.learners.gradient.learner import FINAL_SHARE, STUDENT_LEAVES, Gradient, GradientState
+from rrl.learners.imitation.routes import MOST_DECISIONS, Routes
+from rrl.learners.learner import Metrics
+from rrl.logic.tree import Tree
+from rrl.native.examples import Examples
+from rrl.trees.list_learner import imitating_lists
+from rrl.worlds.world import Player
+
+# Credit in a long game is so noisy that it pays to play more, and a large budget allows more and bolder steps.
+LONG_GAME, LONG_STEPS = 600, 6_000_000  # decisions of a random game, and the default budget from there on
+LONG_RUN, LONG_LEAVES = 2_500_000, 64
+LONG_SETTINGS = GradientSettings(rounds=120, step_size=3.0, entropy=0.002, students=4, pool=20_000)
+LISTS, LIST_ROWS, LIST_WORK = 4, 20_000, 6e8  # students that are lists, and the most that each may take
+RANDOM_TRIAL, RARELY = 20_000, 0.02  # decisions, and a share of their episodes
+GROWN_LEAVES = (128, 512)
+CLEARLY_LESS = 0.05  # of the teacher's lead over random play
+
+
+@dataclass
+class AutoState(GradientState):
+    """The state of the gradient learner, and what came before it."""
+
+    lessons: int = 0  # rounds of imitation so far
+    is_boosting: bool = False
+    given: Tree | None = None  # the incumbent when those rounds began
+    findings: dict[str, Any] = field(default_factory=dict)  # about the incumbent
+    obstacle: str = ""
+
+
+class Auto(Gradient[AutoState]):
+    """Learns a priority list from a teacher that searches the problem's states, and stops if nothing is left to gain.
+
+    Otherwise the gradient learner takes over. Lists then race with its trees, and the winner with the best so far.
+    """
+
+    STATE = AutoState
+    READS = Gradient.READS - {"gradient"} | {"learning.discount"}
+
+    def default_steps(self) -> int:
+        length = self.random_episode_length()
+        return (
+            LONG_STEPS
+            if self.problem.has_teams and length >= LONG_GAME
+            else self.steps_for(length) + MOST_DECISIONS // 2
+        )
+
+    @property
+    def settings(self) -> GradientSettings:
+        return (
+            LONG_SETTINGS
+            if self.problem.has_teams and self.steps - self.state.earlier >= LONG_RUN
+            else GradientSettings()
+        )
+
+    @property
+    def budget(self) -> int:
+        return self.steps - int(FINAL_SHARE * (self.steps - self.state.earlier))
+
+    @property
+    def student_count(self) -> int:
+        return self.settings.students + LISTS
+
+    @property
+    def student_leaves(self) -> int:
+        return LONG_LEAVES if self.settings is LONG_SETTINGS else STUDENT_LEAVES
+
+    def advance(self) -> Metrics:
+        return super().advance() if self.state.is_boosting else self.imitate()
+
+    def start_from(self, policy: Tree | Player | Examples) -> None:
+        super().start_from(policy)
+        self.state.given = self.state.incumbent
+
+    def extend(self, steps: int) -> None:
+        state, was_short = self.state, self.steps < 2 * MOST_DECISIONS
+        if state.findings.get("optimal_on", {}).get("share") == 1:
+            self.steps = steps
+            return
+        super().extend(steps)
+        state.given, state.lessons = state.incumbent, 0
+        vars(self).pop("_routes", None)
+        if not was_short:  # the same search would find the same
+            self.begin_boosting()
+        else:
+            state.is_boosting = False
+
+    def findings(self) -> dict[str, Any]:
+        state = self.state
+        if not state.is_boosting or (state.findings and self.policy() == state.incumbent):
+            return {"route": "given", **state.findings, "boosted": state.is_boosting}
+        known = {key: found for key, found in state.findings.items() if key in ("teacher", "look_alikes")}
+        return {**known, "route": "given" if self.policy() == state.given else "gradient", "obstacle": state.obstacle}
+
+    @cached_property
+    def _routes(self) -> tuple[Routes, Iterator[Metrics]]:
+        """With the rounds that the state has already seen done again."""
+        budget = min((self.steps - self.state.earlier) // 2, MOST_DECISIONS)
+        routes = Routes(self.problem, self.tree_learner, self.named_rivals(), budget, self.state.given)
+        rounds = routes.rounds()
+        for _ in range(self.state.lessons):
+            next(rounds)
+        return routes, rounds
+
+    def imitate(self) -> Metrics:
+        state, (routes, rounds) = self.state, self._routes
+        metrics = next(rounds, None)
+        state.lessons += 1
+        state.decisions, state.leader = state.earlier + routes.decisions, routes.best
+        if metrics:
+            return metrics
+        state.episodes += len(routes.played)
+        state.rewarded |= routes.is_rewarded
+        state.findings, state.obstacle, state.leader = routes.findings, routes.obstacle, None
+        if routes.best and routes.is_settled:
+            state.entrants, state.finished = [race.RacedTree(routes.best)], True
+            return {"phase": "check", "leaves": routes.best.leaves}
+        if routes.best:
+            self.hold(routes.best)
+        self.begin_boosting()
+        return self.boost()
+
+    def begin_boosting(self) -> None:
+        state = self.state
+        state.is_boosting = True
+        if state.incumbent and (state.incumbent != state.given or not state.trees) and (state.given or self.is_lost()):
+            self.warm_up()
+        state.earlier = state.decisions
+
+    def is_lost(self) -> bool:
+        """Whether random play all but never reaches the goal or a reward, so that the gradient needs a start."""
+        room = min((self.steps - self.state.decisions) // 20, RANDOM_TRIAL)
+        groups, _ = self.play(Player(), self.named_rivals(), room, purpose=("random",))
+        self.account(outcomes := [outcome for group in groups for outcome in group])
+        return sum(one.result == "win" or one.total_reward > 0 for one in outcomes) <= RARELY * len(outcomes)
+
+    def student(self, number: int) -> list[Tree]:
+        if number < self.settings.students:
+            return super().student(number)
+        pool, decisions = self.state.pool, Decisions(self.state.pool)
+        chances = decisions.softmax(np.asarray(self.problem.predictor.values(self.state.trees, pool, decisions.rows)))
+        tree_learner = replace(self.tree_learner, seed=self.seed_for("list"))
+        work = min(LIST_WORK, 300.0 * (self.steps - self.state.earlier))
+        lists = imitating_lists(tree_learner, pool, decisions.greatest(chances) - chances, LIST_ROWS, work)
+        return lists or super().student(number)[:1]
+
+    def final(self, winner: Tree) -> Tree:
+        """The winner, or a larger tree where the sum of trees is clearly better."""
+        for leaves in () if self.config.induction.max_leaves else GROWN_LEAVES:
+            if not self.lags(winner):
+                break
+            pool = self.practise(Player.of(*self.state.trees), LONG_SETTINGS.pool, f"teacher {leaves}")
+            pool.extend(self.practise(Player.of(winner), LONG_SETTINGS.pool, f"student {leaves}"))
+            sizes = self.distilled(self.state.trees, pool, leaves) if len(pool) else [winner]
+            grown = [sizes[len(sizes) // 2].simplified(), sizes[-1].simplified()]
+            winner = self.race([winner, *grown], (self.steps - self.state.decisions) // 3)
+        return super().final(winner)
+
+    def lags(self, tree: Tree) -> bool:
+        room = (self.steps - self.state.decisions) // 3
+        paired = PairedRace(
+            self.problem, self.seed_for("lag", tree.leaves), rivals=self.named_rivals(), most_decisions=room
+        )
+        names = paired.enter({"policy": tree, "teacher": Player.of(*self.state.trees)})
+        lags = paired.best(names) == "teacher"
+        if lags:
+            paired.best([RANDOM])
+            own, taught, plain = (self.fitness(paired.outcomes[name]) for name in (*names, RANDOM))
+            lags = taught - own > CLEARLY_LESS * abs(taught - plain)
+        self.account(paired.played)
+        return lags

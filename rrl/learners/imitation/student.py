@@ -1,0 +1,110 @@
+"""Learns a small policy from a teacher: a priority list, or a tree where no list keeps up."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from rrl.experience.decisions import Floats
+from rrl.learners.imitation.teacher import Teacher
+from rrl.logic.tree import Node, Tree
+from rrl.seeds import derive_seed
+from rrl.trees.learner import TreeLearner
+from rrl.trees.list_learner import ListSample
+from rrl.trees.list_search import PRICES, Judged, ListSearch, front
+from rrl.trees.thorough import ThoroughTreeLearner
+
+CLOSE = 0.005  # of the regret of random play: a policy with no more keeps up, if its results are as good too
+# The rows of the sample, the work of finding features, and the work of the search.
+_STAGES = ((2500, 3e7, 8e8), (10_000, 8e7, 6e8), (24_000, 1.5e8, 6e8))
+_ROW, _QUESTION = 60, 2000  # the work of judging a list on one row, and of asking Prolog
+_RIVALS, _GROWN_LEAVES = 4, 1024
+
+
+class Student:
+    """Looks for the smallest list without regret. While regret remains, it fits the states of its own mistakes too."""
+
+    def __init__(self, teacher: Teacher, tree_learner: TreeLearner) -> None:
+        self.teacher, self._tree_learner = teacher, tree_learner
+        self.tried: list[Judged] = []
+        self.sample: ListSample | None = None  # the last
+        # Where chances are estimated, the smallest gains are noise.
+        self._prices = PRICES if teacher.graph.is_exact else PRICES[:-1]
+        self.consider(Tree(tree_learner.language.bias.root, (Node(0.0),)))
+
+    def judged(self, tree: Tree) -> Judged:
+        return Judged(self.teacher.regret(tree), tree.leaves - 1 + len(tree.literals()), tree)
+
+    def consider(self, tree: Tree) -> None:
+        """Let a policy from elsewhere compete with the lists."""
+        self.tried.append(self.judged(tree))
+
+    def best(self) -> Judged:
+        """The smallest without regret, or else the smallest that keeps up, or else the one of least regret and size."""
+        cheapest = min(self.tried, key=lambda one: one.cost(self._prices[-1]))
+        if not cheapest.regret:
+            return cheapest
+        return next(filter(self.keeps_up, front(self.tried)), cheapest)
+
+    def keeps_up(self, policy: Judged) -> bool:
+        return not policy.regret or (policy.regret <= CLOSE and self.teacher.is_matched_by(policy.tree))
+
+    def rivals(self) -> list[Tree]:
+        """The best, and then those that might be better on other starts than the teacher's."""
+        best = self.best()
+        if not best.regret:
+            others = sorted((one for one in self.tried if not one.regret), key=lambda one: one.size)
+        else:
+            others = front(self.tried[1:])[::-1]
+            others = others[:: len(others) // _RIVALS + 1]
+        return list(dict.fromkeys(one.tree for one in [best, *others]))[: _RIVALS + 1]
+
+    def rounds(self, stages: int = len(_STAGES)) -> Iterator[Judged]:
+        """The best policy after each step."""
+        teacher = self.teacher
+        weights = taught = _shares(teacher.visits(teacher.optimal))
+        for stage, (rows, feature_work, work) in enumerate(_STAGES[:stages]):
+            before = self._least_regret
+            if not before:
+                return
+            tree_learner = replace(self._tree_learner, seed=derive_seed(self._tree_learner.seed, "stage", stage))
+            self.sample = ListSample(tree_learner, teacher.graph.examples, teacher.regrets, weights, rows, feature_work)
+            search, earlier = ListSearch(self.sample.fit, self._judge, tree_learner.seed), self.tried
+            for _ in search.run(work, self._prices[-2:] if stage else self._prices):
+                self.tried = [*earlier, *search.tried.values()]
+                yield self.best()
+            if self._least_regret > 0.8 * before:
+                break
+            taken = teacher.choices(self.best().tree)
+            mistakes = np.bincount(teacher.graph.decisions.owner, teacher.mistakes(taken))
+            weights = 2 * taught + _shares(teacher.visits(taken)) + _shares(mistakes)
+        if not self.keeps_up(self.best()) and not teacher.graph.is_frontier.any():
+            self._grow(taught)
+            yield self.best()
+
+    @property
+    def _least_regret(self) -> float:
+        return min(one.regret for one in self.tried)
+
+    def _judge(self, tree: Tree) -> tuple[float, float]:
+        compiler = self._tree_learner.language.compiler
+        before, regret = compiler.prolog_questions, self.teacher.regret(tree)
+        return regret, _ROW * len(self.teacher.regrets) + _QUESTION * (compiler.prolog_questions - before)
+
+    def _grow(self, taught: Floats) -> None:
+        """Try a tree that tells the optimal actions from the others in all the teacher's states, however large."""
+        teacher, settings, best = self.teacher, self._tree_learner.settings, self.best()
+        decisions = teacher.graph.decisions
+        rows = decisions.rows[(taught[decisions.owner] > 0) & (decisions.total(teacher.regrets) > 0)]
+        settings = replace(settings, max_leaves=settings.max_leaves or _GROWN_LEAVES, pruning="none")
+        tree_learner = ThoroughTreeLearner(self._tree_learner.language, settings, self._tree_learner.jobs)
+        tree = tree_learner.regression(teacher.graph.examples, rows, (teacher.regrets[rows] == 0).astype(np.float64))
+        grown = self.judged(tree)
+        if self.keeps_up(grown) or grown.regret < best.regret / 2:
+            self.tried.append(
+                grown._replace(size=max(one.size for one in front(self.tried)) + 1)
+            )  # it is worth its size
+
+
+def _shares(amounts: Floats) -> Floats:
+    return amounts / (amounts.sum() or 1)

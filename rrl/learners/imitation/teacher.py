@@ -1,0 +1,174 @@
+"""A teacher: the regret of every action in a graph of states, and so of any policy."""
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from rrl.experience.decisions import Floats
+from rrl.logic.priority_list import is_priority_list, list_tree, rule_bodies
+from rrl.logic.tree import Tree
+from rrl.problem.problem import Problem
+from rrl.search.graph import StateGraph
+from rrl.search.values import always_ends, q_values
+
+PATIENT = 0.99999  # the discount, unless the config has one: the return counts, and then fewer steps
+HASTY = 0.99  # the discount by which states are weighed, and at which a wasted step has its regret
+_LONGEST = 5000  # steps that a policy is followed
+_REMEMBERED = 10_000_000  # values of rules on rows
+_SLIGHT = 0.01  # of a return
+_TIE = 1e-11  # of the greatest value
+_CUT_OFF = 0.01  # of episodes: if the limit ends more, it may bear on what is best
+
+
+class Result(NamedTuple):
+    """What a policy is expected to reach in an episode. In a game, that is the mean over both seats."""
+
+    success_rate: float
+    loss_rate: float
+    mean_return: float
+    mean_steps: float
+    mean_gain: float  # what the teacher maximises: the return, and any score that stands in for rewards
+    unfinished: float  # the share that the limit ends
+
+
+class Teacher:
+    """Solves a graph of one team, or of two in a zero-sum game. An action's regret is 0 just if it is optimal."""
+
+    def __init__(self, problem: Problem, graph: StateGraph, horizon: int, agents: float = 1) -> None:
+        """`horizon` is the limit on an episode's decisions, which the `agents` make in turn."""
+        self.problem, self.graph, self.horizon = problem, graph, min(horizon, _LONGEST)
+        assert problem.world.simulator
+        self._values = lru_cache(maxsize=_REMEMBERED // len(graph.decisions.rows) + 1)(self._values_of)
+        self.result_of = lru_cache(lambda tree: self.result(self.choices(tree)))
+        self._gains = graph.rewards
+        if graph.teams == 1 and not problem.world.simulator.has_own_rewards:
+            scores = np.array([state.score for state in graph.states])
+            self._gains = graph.rewards + scores[graph.targets] - scores[graph.decisions.owner[graph.edge_rows]]
+        self.discount: float | None = None  # none if the plain return decides
+        if problem.config.is_set("learning.discount"):
+            self.discount = problem.config.learning.discount
+            self.regrets = self._regrets(min(self.discount ** (1 / agents), self._patient))
+            return
+        self.regrets = self._regrets(self._patient)
+        patient, unhurried = self.regrets, self.result(self.optimal)
+        if unhurried.unfinished > _CUT_OFF and horizon < _LONGEST:
+            self.regrets = self._regrets(1 - 1 / horizon)
+            if self.result(self.optimal).mean_gain > unhurried.mean_gain + 1e-6 * abs(unhurried.mean_gain):
+                self.discount = (1 - 1 / horizon) ** agents
+            else:
+                self.regrets = patient
+
+    @cached_property
+    def _patient(self) -> float:
+        """A game that must end needs no hurry. Elsewhere a policy without any could put off its goal for ever."""
+        return 1.0 if self.graph.teams == 2 and always_ends(self.graph) else PATIENT
+
+    def _regrets(self, discount: float) -> Floats:
+        exact = self._shortfalls(discount)
+        if discount <= HASTY or discount == 1:
+            return self._bounded(exact)
+        # A loop is only a series of wasted steps, so those must weigh something.
+        hasty = self._shortfalls(HASTY)
+        if self.graph.is_frontier.any():
+            return self._bounded(hasty)
+        return np.where(exact > 0, np.maximum(exact, hasty), 0)
+
+    def _shortfalls(self, discount: float) -> Floats:
+        values = q_values(self.graph, self._gains, discount)
+        best = self.graph.decisions.greatest(values)
+        scale = np.abs(best) if self._gains.min() >= 0 else np.abs(best).max()
+        return np.where(best - values > _TIE * scale, best - values, 0)
+
+    def _bounded(self, regrets: Floats) -> Floats:
+        """An action that leads out of the graph may be as good as any, so it is charged only a typical mistake."""
+        graph = self.graph
+        if not graph.is_frontier.any() or not regrets.any():
+            return regrets
+        ended = np.array([bool(state.ending) for state in graph.states])
+        unknown = graph.mean_by_row(ended[graph.targets].astype(np.float64)) == 0
+        return np.where(unknown, np.minimum(regrets, np.quantile(regrets[regrets > 0], 0.02)), regrets)
+
+    @property
+    def optimal(self) -> Floats:
+        """By row, the probability that the teacher takes it."""
+        return self.graph.evenly(self.regrets == 0)
+
+    @cached_property
+    def random(self) -> Floats:
+        return self.graph.evenly(self.graph.decisions.rows >= 0)
+
+    def choices(self, tree: Tree) -> Floats:
+        """By row, the probability that a greedy player of this tree takes it."""
+        if is_priority_list(tree):  # the lists of a search share most of their rules
+            matches = [self._values(list_tree(tree.root, [body])) for body in rule_bodies(tree)[:-1]]
+            values = np.max([(len(matches) - place) * own for place, own in enumerate(matches)], axis=0)
+        else:
+            values = self._values(tree)
+        return self.graph.evenly(values == self.graph.decisions.greatest(values))
+
+    def _values_of(self, tree: Tree) -> Floats:
+        return np.asarray(self.problem.predictor.values([tree], self.graph.examples, self.graph.decisions.rows))
+
+    def visits(self, taken: Floats) -> Floats:
+        """By decision, how often a policy must make it. In a game the opponent is half perfect and half random."""
+        graph, total = self.graph, np.zeros(len(self.graph.examples))
+        for team in range(graph.teams):
+            own = graph.row_teams == team
+            both = taken if graph.teams == 1 else np.where(own, taken, (self.optimal + self.random) / 2)
+            total += graph.visits(both, HASTY, 10**9, 0.02).by_state[: len(total)] * own[graph.decisions.starts]
+        return total
+
+    def mistakes(self, taken: Floats) -> Floats:
+        """By row, the regret that a policy is expected to collect there."""
+        return self.visits(taken)[self.graph.decisions.owner] * taken * self.regrets
+
+    def regret(self, tree: Tree) -> float:
+        """As a share of random play's. It is 0 just if the tree is optimal in every state that it can reach."""
+        return float(self.mistakes(self.choices(tree)).sum()) / self._random_regret
+
+    @cached_property
+    def _random_regret(self) -> float:
+        return float(self.mistakes(self.random).sum()) or 1.0
+
+    @property
+    def is_rewarded(self) -> bool:
+        return bool(self._gains.any())
+
+    def shortfall(self, tree: Tree) -> float:
+        """How much more often than the teacher it fails. In a game, that is how much more often it loses."""
+        own, best = self.result_of(tree), self._best
+        return own.loss_rate - best.loss_rate if self.graph.teams == 2 else best.success_rate - own.success_rate
+
+    def is_matched_by(self, tree: Tree) -> bool:
+        """Whether it fails no more often, and is all but as good in its return or, with no rewards, in its steps."""
+        own, best = self.result_of(tree), self._best
+        assert self.problem.world.simulator
+        if self.shortfall(tree) > 1e-6 or self.graph.teams == 2:
+            return self.shortfall(tree) <= 1e-6
+        is_quick = self.problem.world.simulator.has_own_rewards or own.mean_steps <= (1 + 2 * _SLIGHT) * best.mean_steps
+        return is_quick and own.mean_gain >= best.mean_gain - _SLIGHT * abs(best.mean_gain)
+
+    @cached_property
+    def _best(self) -> Result:
+        return self.result(self.optimal)
+
+    def figures(self, taken: Floats) -> dict[str, float]:
+        """Those of a policy's result that apply, under the names that `rrl evaluate` uses."""
+        names = ["success_rate"] * self.problem.world.has_goal + ["loss_rate"] * (self.graph.teams == 2)
+        result = self.result(taken)._asdict()
+        return {name: float(f"{result[name]:.7g}") for name in [*names, "mean_return", "mean_steps"]}
+
+    def result(self, taken: Floats) -> Result:
+        """Within the limit on an episode. In a game, it is against random play."""
+        graph, results = self.graph, []
+        ends = np.array([state.ending.result if state.ending else "" for state in graph.states])
+        for team, sign in enumerate([1, -1][: graph.teams]):
+            both = np.where(graph.row_teams == team, taken, self.random)
+            visits, unfinished = graph.visits(both, 1.0, self.horizon)
+            rows = visits[graph.decisions.owner] * both
+            ended = visits + graph.starts  # an episode may be over at its start
+            wins, losses = (ended[ends == result].sum() for result in ("win", "loss")[::sign])
+            sums = (sign * (rows * graph.mean_by_row(by_edge)).sum() for by_edge in (graph.rewards, self._gains))
+            results.append((wins, losses, next(sums), rows.sum(), next(sums), unfinished))
+        return Result(*np.mean(results, axis=0).tolist())

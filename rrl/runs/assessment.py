@@ -1,0 +1,117 @@
+"""How well a finished run's policy does: beside other players, on larger instances, and if poorly, why."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rrl.errors import InputError
+from rrl.experience import sizes
+from rrl.experience.diagnosis import explain_training
+from rrl.experience.evaluate import summarise
+from rrl.learners.learner import Learner
+from rrl.logic.tree import Tree
+from rrl.problem.problem import Problem
+from rrl.seeds import derive_seed
+from rrl.worlds.world import Batch, Player
+
+_EPISODES, _LARGER_EPISODES = 200, 30
+_FEWEST, _MOST = 4000, 100_000  # decisions of each player
+_BEHIND_TEACHER, _BEHIND_NAMED = 0.1, 0.25  # of that player's lead over random play
+_OFTEN = 0.1  # of episodes
+_KEPT = ("episodes", "success_rate", "loss_rate", "optimal_rate", "mean_return", "mean_return_ci", "mean_steps", "ends")
+
+type Figures = dict[str, Any]
+
+
+def assess(learner: Learner[Any], tree: Tree, metrics: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """The learner's findings, with `players`, `named`, `larger`, and a `warning` if the policy is `poor`.
+
+    Its episodes are fresh, and are no part of the run's budget.
+    """
+    problem, report = learner.problem, dict(learner.findings())
+    opponent, rival = next(((name, one) for name, one in learner.opponents().items() if one), ("random", Player()))
+    decisions = min(max(learner.state.decisions // 40, min(_FEWEST, learner.steps)), _MOST)
+    batch = Batch(derive_seed(learner.seed, "report"), opponent=rival, episodes=_EPISODES, decisions=decisions)
+    teacher = report.pop("teacher", None)
+    if not teacher and (summed := learner.teacher()):
+        teacher = _measured(problem, batch, summed)
+    players = {
+        "policy": _measured(problem, batch, tree),
+        "teacher": teacher,
+        "random": _measured(problem, batch, "random"),
+    }
+    named = {name: _measured(problem, batch, name) for name in problem.knowledge.named_policies()}
+    report["players"], report["named"] = ({name: one for name, one in own.items() if one} for own in (players, named))
+    report["larger"] = [
+        {"parameters": dict(resized.values), **figures}
+        for resized in sizes.larger(problem)
+        if (
+            figures := _measured(
+                resized.problem, batch._replace(episodes=_LARGER_EPISODES, decisions=decisions // 4 + 1), tree
+            )
+        )
+    ]
+    if report["players"].get("policy", {}).get("loss_rate") is not None:
+        report["opponent"] = opponent
+    faults = [_fault(problem, report), explain_training(problem, tree, learner.state.rewarded, metrics)]
+    if "optimal_on" in report and report["optimal_on"]["share"] == 1 and learner.state.rewarded:
+        faults = []
+    return {**report, "poor": any(faults), "warning": "; ".join(filter(None, faults)) or None}
+
+
+def _measured(problem: Problem, batch: Batch, policy: str | Tree | Player) -> Figures | None:
+    """None if no episode ends within the budget, or if it cannot be played, as at a size that was never meant."""
+    assert batch.decisions
+    try:
+        player = policy if isinstance(policy, Player) else problem.player(policy)
+        batch = batch._replace(player=player, seats=problem.seats(player), most_decisions=3 * batch.decisions)
+        outcomes = [outcome for outcome in problem.world.play(batch).outcomes if outcome.end != "budget"]
+    except InputError:
+        return None
+    # An episode whose goal is further than the limit allows says nothing.
+    outcomes = [one for one in outcomes if one.end != "limit" or (one.distance or 0) <= one.steps]
+    if not outcomes:
+        return None
+    summary = summarise(outcomes, problem.has_teams)
+    kept = [*_KEPT, *["mean_score"] * problem.world.has_score]
+    figures = {key: summary[key] for key in kept if key in summary and (key != "success_rate" or _has_end(problem))}
+    if not all(map(math.isfinite, figures["mean_return_ci"])):  # from too few episodes
+        del figures["mean_return_ci"]
+    return figures
+
+
+def _has_end(problem: Problem) -> bool:
+    return problem.world.has_goal or problem.environment is not None or problem.has_teams
+
+
+def _fault(problem: Problem, report: Mapping[str, Any]) -> str | None:
+    """What shows that the policy is poor, if anything does."""
+    own, plain = report["players"].get("policy"), report["players"].get("random")
+    if not own:
+        return None
+    count, is_solo = own["episodes"], problem.world.has_goal and "loss_rate" not in own
+    if is_solo and not own["success_rate"]:
+        return f"the policy reaches the goal in none of {count:,} episodes"
+    others = {**report["named"], "its teacher": report["players"].get("teacher")}
+    for name, other in sorted(others.items(), key=lambda pair: -pair[1]["mean_return"] if pair[1] else 0):
+        share = _BEHIND_NAMED if name in report["named"] else _BEHIND_TEACHER
+        if other and plain and _lead(other, own) > share * abs(other["mean_return"] - plain["mean_return"]):
+            returns = f"{own['mean_return']:.3g} against {other['mean_return']:.3g}"
+            return f"the policy earns clearly less than {name}: {returns}"
+    if is_solo and own["ends"].get("limit", 0) > _OFTEN * count and not problem.world.has_score:
+        return (
+            f"the policy is still short of the goal at the step limit in {own['ends']['limit']:,} of {count:,} episodes"
+        )
+    if plain and _lead(plain, own) > 0:
+        return f"the policy earns less than random play: {own['mean_return']:.3g} against {plain['mean_return']:.3g}"
+    return None
+
+
+def _lead(ahead: Figures, behind: Figures) -> float:
+    """By how much one return is surely above another. A figure that was computed has no episodes, and is exact."""
+
+    def margin(figures: Figures) -> float:
+        low, high = figures.get("mean_return_ci", (0, math.inf if "episodes" in figures else 0))
+        return float(high - low) / 2
+
+    return float(ahead["mean_return"] - behind["mean_return"]) - math.hypot(margin(ahead), margin(behind))

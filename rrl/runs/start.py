@@ -1,0 +1,35 @@
+"""What `rrl train --from` names: a policy, or a file of recorded play."""
+
+import re
+from pathlib import Path
+
+from rrl.errors import InputError
+from rrl.files import read_text
+from rrl.logic.example_file import read_examples
+from rrl.logic.tree import Tree
+from rrl.native.examples import Examples
+from rrl.problem.problem import Problem
+from rrl.worlds.world import Player
+
+type Start = str | Path | Tree | Examples
+
+_MODEL = re.compile(r"^\s*begin\(\s*model\(", re.MULTILINE)
+
+
+def start_file(problem: Problem, start: Start | None) -> Path | None:
+    return problem.policy_path(start) if isinstance(start, str | Path) else None
+
+
+def read_start(problem: Problem, start: Start) -> Tree | Player | Examples:
+    """A tree, a script's player, or the recorded decisions."""
+    if not isinstance(start, str | Path):
+        return start
+    if start == "random":
+        raise InputError("--from random starts from nothing; leave it out")
+    file = start_file(problem, start)
+    if file and _MODEL.search(read_text(file)):
+        examples = read_examples(file, problem.knowledge.module, ("legal",))
+        problem.screen.check_examples(examples, file)
+        return examples
+    player = problem.player(start)
+    return player.policy.tree or player

@@ -1,0 +1,1 @@
+"""Search over a `Simulator`: enumeration, best-first search, and the values of what they find."""

@@ -1,0 +1,149 @@
+"""The default learner takes the route that suits a problem, and its report is true."""
+
+import json
+
+import pytest
+from harness import ROOT, rrl
+from learner_runs import learn
+from small_problem import problem_with_rules
+
+import rrl as package
+from rrl.learners.imitation import routes
+from rrl.logic.priority_list import is_priority_list
+
+TEXTBOOK = ROOT / "problems" / "textbook"
+KINDS = "action(long)\naction(short)"
+# The short way fails once in a thousand times, and the long one takes 30 steps.
+SHORTCUT = """
+    initial_state([at(0)]).
+    pre([at(0)], short).
+    pre([at(_)], long).
+    delta(_, short, [End]) :- ( maybe(0.001) -> End = lost ; End = home ).
+    delta([at(N)], long, [Next]) :- ( N == 29 -> Next = home ; M is N + 1, Next = at(M) ).
+    goal([home]).
+"""
+# Only one order of the switches opens the lock, and each mistake resets it.
+LOCK = """
+    initial_state([set(0)|Dials]) :- findall(dial(D, 0), between(1, 14, D), Dials).
+    pre(S, turn(D)) :- member(dial(D, _), S).
+    delta(S, turn(D), [set(M), dial(D, W)|Rest]) :-
+        selectchk(set(N), S, Dials), selectchk(dial(D, V), Dials, Rest), W is 1 - V,
+        ( D =:= N + 1 -> M = D ; M = 0 ).
+    goal(S) :- memberchk(set(14), S).
+    is_next(D, E) :- member(set(N), E), D is N + 1.
+"""
+
+
+def trained(problem, folder, **options):
+    policy = package.train(problem, folder / "run", **options)
+    return policy, policy.summary["report"]
+
+
+def test_blocks_world_gets_three_rules_that_are_optimal_on_fifty_blocks(tmp_path):
+    finished = rrl("train", "--config", "blocks.cfg", "--out", tmp_path, "--jobs", 1, "--json")
+    summary, figures = json.loads(finished.stdout), json.loads((tmp_path / "run.json").read_text())["report"]
+    assert (summary["algorithm"], summary["route"], summary["leaves"], summary["report"]) == (
+        "auto",
+        "exact",
+        4,
+        figures,
+    )
+    assert figures["optimal_on"]["share"] == 1 and not figures["poor"]
+    assert [one["parameters"] for one in figures["larger"]] == [{"blocks": "7"}, {"blocks": "20"}]
+    assert "proved optimal on all" in (tmp_path / "report.txt").read_text()
+    large = package.load("blocks.cfg", {"parameters.blocks": 50})
+    assert package.evaluate(large, tmp_path, episodes=10)["optimal_rate"] == 1
+
+
+def test_a_team_with_chance_and_no_end():
+    run = learn(TEXTBOOK / "sysadmin" / "problem.cfg", "auto", 8000, {"teams.test_rounds": 20})
+    assert run.learner.findings()["optimal_on"]["proved"] and run.tree.leaves == 3
+
+
+def test_a_game_is_solved_by_minimax():
+    run = learn(TEXTBOOK / "nim3" / "problem.cfg", "auto", 8000, {"parameters.most": 3})
+    assert run.learner.findings()["optimal_on"]["minimax"] and run.tree.leaves == 2
+
+
+@pytest.mark.parametrize(("settings", "way"), [({}, "long"), ({"learning.discount": 0.9}, "short")])
+def test_the_return_decides_unless_there_is_a_discount(tmp_path, settings, way):
+    policy, report = trained(problem_with_rules(tmp_path, SHORTCUT, KINDS, settings=settings), tmp_path, steps=4000)
+    long, short = policy.values(["at(0)"], ["long", "short"])
+    assert (long > short) == (way == "long") and report["optimal_on"]["discount"] == settings.get("learning.discount")
+
+
+def test_a_way_that_the_limit_cuts_off_is_not_taken(tmp_path):
+    problem = problem_with_rules(tmp_path, SHORTCUT, KINDS, settings={"problem.max_steps": 10})
+    assert trained(problem, tmp_path, steps=4000)[1]["players"]["policy"]["success_rate"] > 0.9
+
+
+def test_it_shows_two_situations_that_no_test_tells_apart(tmp_path):
+    rules = """
+        initial_state([sky(S)]) :- random_member(S, [sun, rain]).
+        pre([sky(_)], A) :- member(A, [long, short]).
+        delta([sky(S)], A, [End]) :- ( memberchk(S-A, [sun-long, rain-short]) -> End = home ; End = lost ).
+        goal([home]).
+    """
+    with pytest.warns(package.RrlWarning, match="clearly less than its teacher"):
+        _, report = trained(problem_with_rules(tmp_path, rules, KINDS), tmp_path, steps=2000)
+    shown = {(*one["facts"], one["better"], one["worse"]) for one in report["look_alikes"]}
+    assert shown == {("sky(sun)", "long", "short"), ("sky(rain)", "short", "long")}
+    assert "optimal_on" not in report and "need opposite choices" in (tmp_path / "run" / "report.txt").read_text()
+
+
+def test_a_run_that_never_reaches_the_goal_says_so(tmp_path):
+    rules = "initial_state([a]). pre(_, long). pre(_, short). delta(S, _, S). goal([home])."
+    with pytest.warns(package.RrlWarning, match="reaches the goal in none of"):
+        _, report = trained(problem_with_rules(tmp_path, rules, KINDS), tmp_path, steps=4000)
+    assert report["poor"]
+
+
+def test_a_search_finds_a_reward_that_random_play_never_does(tmp_path, monkeypatch):
+    monkeypatch.setattr(routes, "ENUMERATION", routes.ENUMERATION._replace(states=500))
+    monkeypatch.setattr(routes, "SEARCH", routes.SEARCH._replace(states=8000))
+    problem = problem_with_rules(tmp_path, LOCK, "is_next(+O)", "begin(root)\naction_turn(O-Dial)\nend(root)")
+    policy, report = trained(problem, tmp_path, steps=40_000)
+    assert (report["route"], policy.tree.leaves) == ("search", 2)
+    assert (report["players"]["policy"]["success_rate"], report["players"]["random"]["success_rate"]) == (1, 0)
+
+
+def test_large_starts_are_learnt_from_a_smaller_size(monkeypatch):
+    monkeypatch.setattr(routes, "ENUMERATION", routes.ENUMERATION._replace(states=2400))
+    findings = learn("blocks.cfg", "auto", 40_000, {"parameters.blocks": 12}).learner.findings()
+    assert (findings["route"], findings["parameters"], findings["regret"]) == ("smaller", {"blocks": "5"}, 0)
+
+
+def test_state_in_the_database_goes_to_the_gradient_learner(tmp_path):
+    rules = """
+        initial_state([a]) :- flag(moves, _, 0).
+        pre([a], A) :- member(A, [long, short]).
+        delta(_, A, [Next]) :- flag(moves, N, N + 1), ( A == short -> Next = lost ; N >= 2 -> Next = home ; Next = a ).
+        goal([home]).
+    """
+    _, report = trained(problem_with_rules(tmp_path, rules, KINDS), tmp_path, steps=4000)
+    assert (report["route"], report["players"]["policy"]["success_rate"]) == ("gradient", 1)
+    assert "database" in report["obstacle"]
+
+
+def test_a_proof_is_withheld_where_the_order_of_facts_matters(tmp_path):
+    rules = """
+        initial_state(S) :- random_member(S, [[a, b], [b, a]]).
+        pre([_, _], A) :- member(A, [long, short]).
+        delta([First, _], A, [End]) :- ( memberchk(First-A, [a-long, b-short]) -> End = home ; End = lost ).
+        goal([home]).
+    """
+    findings = learn(problem_with_rules(tmp_path, rules, KINDS).config.path, "auto", 3000).learner.findings()
+    assert "optimal_on" not in findings and "teacher" not in findings
+
+
+def test_the_policy_grows_where_no_list_keeps_up(tmp_path, monkeypatch):
+    monkeypatch.setattr("rrl.trees.list_learner.DEFAULT_RULES", 1)
+    run = learn(TEXTBOOK / "hanoi" / "problem.cfg", "auto", 4000)
+    assert run.learner.findings()["regret"] == 0 and not is_priority_list(run.tree)
+
+
+def test_a_key_of_the_gradient_learner_asks_for_it(tmp_path):
+    options = "--steps", 300, "--set", "gradient.students=1", "--jobs", 1, "--json"
+    summary = json.loads(rrl("train", "--config", "grid.cfg", "--out", tmp_path, *options).stdout)
+    assert (summary["algorithm"], summary["route"]) == ("gradient", "gradient")
+    assert summary["report"]["players"].keys() == {"policy", "teacher", "random"}

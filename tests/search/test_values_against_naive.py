@@ -1,0 +1,80 @@
+"""Value iteration, minimax and expected visits on random graphs, against plain loops."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rrl.search.explorer import Explorer, Limits, Start
+from rrl.search.graph import StateGraph
+from rrl.search.values import q_values
+from rrl.worlds.world import Outcome, State, Successor
+
+DISCOUNT = 0.8
+
+
+@st.composite
+def spaces(draw):
+    """The last state is the end."""
+    count, teams = draw(st.integers(1, 6)), draw(st.integers(1, 2))
+    outcome = st.tuples(st.integers(1, 3), st.integers(0, count), st.integers(-3, 3))
+    actions = st.lists(st.lists(outcome, min_size=1, max_size=3), min_size=1, max_size=3)
+    moves, states = [], []
+    for number, own in enumerate(draw(st.lists(actions, min_size=count, max_size=count))):
+        moves.append(
+            [
+                [Successor(w / sum(one[0] for one in ends), to, [float(r), -r][:teams]) for w, to, r in ends]
+                for ends in own
+            ]
+        )
+        states.append(State([("at", number)], list(range(len(own))), None, draw(st.integers(0, teams - 1))))
+    states.append(State([], [], Outcome("goal", "win", 0, 0)))
+    return SimpleNamespace(
+        states=states, size=count, transitions=0, is_exact=True, successors=lambda asked, _: [moves[n] for n in asked]
+    )
+
+
+def graph_of(space):
+    explorer, starts = Explorer(space, Limits(100, 10**6, 10**6, 1000)), [Start(1, 0, 1)]
+    assert explorer.enumerated(starts) == starts
+    return explorer, StateGraph(explorer, starts)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(spaces())
+def test_q_values(space):
+    explorer, graph = graph_of(space)
+    values = dict.fromkeys(range(len(space.states)), 0.0)
+
+    def q(state):
+        return [
+            sum(one.chance * (one.rewards[0] + DISCOUNT * values[one.state]) for one in ends)
+            for ends in explorer.expanded[state]
+        ]
+
+    for _ in range(120):
+        values |= {state: (min if space.states[state].team else max)(q(state)) for state in explorer.expanded}
+    deciding = graph.numbers[: len(graph.examples)]
+    expected = [-value if space.states[state].team else value for state in deciding for value in q(state)]
+    assert q_values(graph, graph.rewards, DISCOUNT) == pytest.approx(expected, abs=1e-8)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(spaces(), st.integers(1, 6))
+def test_visits_of_random_play(space, horizon):
+    explorer, graph = graph_of(space)
+    now, visits = {0: 1.0}, np.zeros(len(space.states))
+    for _ in range(horizon):
+        following = dict.fromkeys(range(len(space.states)), 0.0)
+        for state, weight in now.items():
+            visits[state] += weight
+            for ends in explorer.expanded.get(state, ()):
+                for one in ends:
+                    following[one.state] += DISCOUNT * weight * one.chance / len(explorer.expanded[state])
+        visits[-1] += following.pop(len(space.states) - 1)
+        now = following
+    found = graph.visits(graph.evenly(graph.decisions.rows >= 0), DISCOUNT, horizon, 0)
+    assert found.by_state == pytest.approx(visits[graph.numbers])
+    assert found.unfinished == pytest.approx(sum(now.values()))
