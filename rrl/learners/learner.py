@@ -70,7 +70,9 @@ class Learner[S: State](ABC):
 
     def start_from(self, policy: Tree | Player | Examples) -> None:
         """Before the first round: begin with a tree, a script or recorded play."""
-        raise InputError("--from applies to the default learner and to gradient; to guide this one, see the section [guidance]")
+        raise InputError(
+            "--from applies to the default learner and to gradient; to guide this one, see the section [guidance]"
+        )
 
     def extend(self, steps: int) -> None:
         """Make a finished run go on, with a larger budget."""

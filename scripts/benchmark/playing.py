@@ -66,7 +66,7 @@ def simulation(folder: Path) -> None:
 
 
 def training(folder: Path) -> None:
-    train = "train", "--config", "risk.cfg", "--out", "run", "--overwrite"
+    train = "train", "--config", "risk.cfg", "--algorithm", "gradient", "--out", "run", "--overwrite"
     one = rrl(folder, *train)
     against_bare("`train`, Risk", "risk", one, "3× at most")
     two_cores(folder, "`train`", one, *train)

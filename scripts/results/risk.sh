@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The default learner on Simple Risk. CASES may name some of: batch large corridor world strong.
+# The default learner on Simple Risk. CASES may name some of: batch large twelve corridor world strong.
 SEEDS=${SEEDS:-0 1 2 3 4}
 source "$(dirname "$0")/common.sh"
 games=(--episodes "${GAMES:-2000}")
@@ -13,12 +13,17 @@ batch() {
 
 large() {
     train large --config risk.cfg
-    measure "large, 3M, v reasonable" null --opponent reasonable "${games[@]}"
+    measure "large, v reasonable" null --opponent reasonable "${games[@]}"
+}
+
+twelve() {
+    train twelve --config risk.cfg --set induction.max_leaves=12
+    measure "large, 12 leaves, v reasonable" null --opponent reasonable "${games[@]}"
 }
 
 corridor() {
     train corridor --config risk-corridor.cfg
-    measure "corridor, 3M, v reasonable" null --opponent reasonable "${games[@]}"
+    measure "corridor, v reasonable" null --opponent reasonable "${games[@]}"
 }
 
 world() {
@@ -28,10 +33,10 @@ world() {
 
 strong() {
     train strong --config risk-strong.cfg
-    measure "large, 8M, v strong" null --opponent strong "${games[@]}"
+    measure "large, v strong" null --opponent strong "${games[@]}"
 }
 
-for case in ${CASES:-batch large corridor world strong}; do
+for case in ${CASES:-batch large twelve corridor world strong}; do
     for seed in "${seeds[@]}"; do "$case"; done
 done
 medians win_rate draw_rate loss_rate leaves seconds
