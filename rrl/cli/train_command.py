@@ -72,8 +72,9 @@ def command(
             hint()
             raise
     summary = policy.summary
-    size = f"{summary['leaves']} {'rules' if is_priority_list(policy.tree) else 'leaves'}"
-    figures = f"{'1 leaf' if summary['leaves'] == 1 else size} from {summary['decisions']:,} decisions"
+    parts = "leaf" if summary["leaves"] == 1 else "rules" if is_priority_list(policy.tree) else "leaves"
+    decisions = "1 decision" if summary["decisions"] == 1 else f"{summary['decisions']:,} decisions"
+    figures = f"{summary['leaves']} {parts} from {decisions}"
     console.print_result(
         as_json, summary, f"{policy}\n\n{report_text(summary['report'])}\n{figures}, in {summary['policy']}"
     )

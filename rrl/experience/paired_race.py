@@ -19,6 +19,7 @@ RANDOM = "random"
 _LONGEST = 5000  # decisions of an episode, unless problem.train_max_steps says
 _DECISIONS, _TEAM_DECISIONS = 30_000, 150_000  # after which a player starts no more episodes; games are long
 _FEWEST, _MOST = 8, 2048  # episodes of a player
+_SOME = 3  # episodes, with fewer of which no lead counts
 _TELLING = 128  # episodes after which equal returns mean that neither fails more often
 _CLEARLY = 1.5  # times the margin of a 95% interval, since the question is asked again and again
 _REPORTED = ("episodes", "success_rate", "mean_score", "mean_return", "mean_steps")
@@ -50,6 +51,10 @@ class PairedRace:
         """The first of these trees, unless a later one is better."""
         named = {f"tree {len(self._players) + place}": tree for place, tree in enumerate(dict.fromkeys(trees))}
         return named[self.best(self.enter(named), sureness)]
+
+    def fitness(self, name: str) -> float:
+        """A player's mean so far."""
+        return estimates.mean([fitness_of(one, self._problem.world.has_teams) for one in self.outcomes[name]] or [0])
 
     def figures(self) -> dict[str, dict[str, Any]]:
         """Of each player that has played."""
@@ -118,6 +123,6 @@ class PairedRace:
     def _beats(self, name: str, rival: str, episodes: int, sureness: float) -> bool:
         """Whether it is ahead in the first respect in which the two differ by more than noise."""
         for gaps in self._gaps(name, rival, episodes):
-            if gaps and abs(estimates.mean(gaps)) > sureness * estimates.margin(gaps):
+            if len(gaps) >= _SOME and abs(estimates.mean(gaps)) > sureness * estimates.margin(gaps):
                 return estimates.mean(gaps) > 0
         return False

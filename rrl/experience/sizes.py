@@ -22,10 +22,6 @@ class Resized(NamedTuple):
     values: Mapping[str, str]
     problem: Problem
 
-    @property
-    def name(self) -> str:
-        return ", ".join(f"{name}={value}" for name, value in self.values.items())
-
 
 @lru_cache(maxsize=4)
 def size_parameters(problem: Problem) -> dict[str, tuple[int, ...]]:

@@ -11,16 +11,18 @@ from rrl.config.sections import GradientSettings
 from rrl.experience import race
 from rrl.experience.decisions import Decisions
 from rrl.experience.paired_race import RANDOM, PairedRace
+from rrl.job import current_job
 from rrl.learners.gradient.learner import FINAL_SHARE, STUDENT_LEAVES, Gradient, GradientState
 from rrl.learners.imitation.routes import MOST_DECISIONS, Routes
+from rrl.learners.imitation.trials import Trials
 from rrl.learners.learner import Metrics
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.trees.list_learner import imitating_lists
-from rrl.worlds.world import Player
+from rrl.worlds.world import Outcome, Player
 
 # Credit in a long game is so noisy that it pays to play more, and a large budget allows more and bolder steps.
-LONG_GAME, LONG_STEPS = 600, 6_000_000  # decisions of a random game, and the default budget from there on
+LONG_GAME, LONG_STEPS = 600, 9_000_000  # decisions of a random game, and the default budget from there on
 LONG_RUN, LONG_LEAVES = 2_500_000, 64
 LONG_SETTINGS = GradientSettings(rounds=120, step_size=3.0, entropy=0.002, students=4, pool=20_000)
 LISTS, LIST_ROWS, LIST_WORK = 4, 20_000, 6e8  # students that are lists, and the most that each may take
@@ -86,9 +88,12 @@ class Auto(Gradient[AutoState]):
 
     def extend(self, steps: int) -> None:
         state, was_short = self.state, self.steps < 2 * MOST_DECISIONS
-        if state.findings.get("optimal_on", {}).get("share") == 1:
+        proof = self.findings().get("optimal_on", {})
+        if proof.get("proved") and proof["share"] == 1:
             self.steps = steps
             return
+        if state.is_boosting and self.policy() != state.incumbent:
+            state.findings = self._about_the_problem()
         super().extend(steps)
         state.given, state.lessons = state.incumbent, 0
         vars(self).pop("_routes", None)
@@ -99,16 +104,23 @@ class Auto(Gradient[AutoState]):
 
     def findings(self) -> dict[str, Any]:
         state = self.state
-        if not state.is_boosting or (state.findings and self.policy() == state.incumbent):
+        if not state.is_boosting or self.policy() == state.incumbent:
             return {"route": "given", **state.findings, "boosted": state.is_boosting}
-        known = {key: found for key, found in state.findings.items() if key in ("teacher", "look_alikes")}
-        return {**known, "route": "given" if self.policy() == state.given else "gradient", "obstacle": state.obstacle}
+        return {**self._about_the_problem(), "route": "gradient", "obstacle": state.obstacle}
+
+    def _about_the_problem(self) -> dict[str, Any]:
+        """The findings that hold for any policy."""
+        return {key: found for key, found in self.state.findings.items() if key in ("teacher", "look_alikes")}
+
+    def teacher(self) -> Player | None:
+        return super().teacher() if self.state.is_boosting else None
 
     @cached_property
     def _routes(self) -> tuple[Routes, Iterator[Metrics]]:
         """With the rounds that the state has already seen done again."""
         budget = min((self.steps - self.state.earlier) // 2, MOST_DECISIONS)
-        routes = Routes(self.problem, self.tree_learner, self.named_rivals(), budget, self.state.given)
+        trials = Trials(self.problem, self.named_rivals(), budget, self.seed)
+        routes = Routes(self.problem, self.tree_learner, trials, self.state.given)
         rounds = routes.rounds()
         for _ in range(self.state.lessons):
             next(rounds)
@@ -118,33 +130,38 @@ class Auto(Gradient[AutoState]):
         state, (routes, rounds) = self.state, self._routes
         metrics = next(rounds, None)
         state.lessons += 1
-        state.decisions, state.leader = state.earlier + routes.decisions, routes.best
+        state.decisions, state.leader = state.earlier + routes.trials.decisions, routes.best
         if metrics:
             return metrics
-        state.episodes += len(routes.played)
+        state.episodes += len(routes.trials.played)
         state.rewarded |= routes.is_rewarded
         state.findings, state.obstacle, state.leader = routes.findings, routes.obstacle, None
         if routes.best and routes.is_settled:
             state.entrants, state.finished = [race.RacedTree(routes.best)], True
             return {"phase": "check", "leaves": routes.best.leaves}
-        if routes.best:
-            self.hold(routes.best)
+        state.incumbent = routes.best
+        if routes.findings.get("look_alikes"):
+            current_job().tell(
+                "the bias lacks a test, and the report will show where; the gradient learner tries first"
+            )
         self.begin_boosting()
         return self.boost()
 
     def begin_boosting(self) -> None:
         state = self.state
-        state.is_boosting = True
-        if state.incumbent and (state.incumbent != state.given or not state.trees) and (state.given or self.is_lost()):
+        state.is_boosting, outcomes = True, self.random_trial() if state.incumbent or state.sizes else []
+        if outcomes and 2 * sum(one.result == "win" for one in outcomes) >= len(outcomes):
+            state.admitted = len(state.sizes)  # no curriculum is needed, and the small starts might mislead
+        is_lost = sum(one.result == "win" or one.total_reward > 0 for one in outcomes) <= RARELY * len(outcomes)
+        if state.incumbent and (state.incumbent != state.given or not state.trees) and (state.given or is_lost):
             self.warm_up()
         state.earlier = state.decisions
 
-    def is_lost(self) -> bool:
-        """Whether random play all but never reaches the goal or a reward, so that the gradient needs a start."""
+    def random_trial(self) -> list[Outcome]:
         room = min((self.steps - self.state.decisions) // 20, RANDOM_TRIAL)
         groups, _ = self.play(Player(), self.named_rivals(), room, purpose=("random",))
         self.account(outcomes := [outcome for group in groups for outcome in group])
-        return sum(one.result == "win" or one.total_reward > 0 for one in outcomes) <= RARELY * len(outcomes)
+        return outcomes
 
     def student(self, number: int) -> list[Tree]:
         if number < self.settings.students:
@@ -177,7 +194,7 @@ class Auto(Gradient[AutoState]):
         lags = paired.best(names) == "teacher"
         if lags:
             paired.best([RANDOM])
-            own, taught, plain = (self.fitness(paired.outcomes[name]) for name in (*names, RANDOM))
+            own, taught, plain = map(paired.fitness, (*names, RANDOM))
             lags = taught - own > CLEARLY_LESS * abs(taught - plain)
         self.account(paired.played)
         return lags

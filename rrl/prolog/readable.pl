@@ -11,12 +11,13 @@
 
 %!  has_readable_clauses(+Head) is semidet.
 %
-%   True if the predicate is Prolog, and nothing but tabling stands between a call and its clauses.
+%   True if the predicate is Prolog, and nothing but tabling stands between a call and its clauses. The wrapper of
+%   arithmetic_draws.pl changes no answer.
 
 has_readable_clauses(Head) :-
     \+ predicate_property(Head, foreign),
     \+ ( current_prolog_flag(protect_static_code, true), predicate_property(Head, static) ),
-    \+ ( predicate_property(Head, wrapped(Names)), Names \== [table] ).
+    \+ ( predicate_property(Head, wrapped(Names)), Names \== [table], Names \== [rrl_draws] ).
 
 %!  readable_clause(+Head, -Body) is nondet.
 %!  readable_clause(+Head, -Body, -Reference) is nondet.

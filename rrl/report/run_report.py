@@ -19,6 +19,8 @@ _SHOWN_FACTS = 24
 
 def report_text(report: Mapping[str, Any]) -> str:
     lines = [f"route: {_route(report)}", *_table(report), *_proof(report)]
+    if "policy" not in report["players"]:
+        lines.insert(1, "no episode of the policy ended soon enough for this report; rrl evaluate measures it")
     if report["warning"]:
         lines.append(f"poor: {report['warning']}")
     return "\n".join([*lines, *_causes(report)])
@@ -35,7 +37,7 @@ def _route(report: Mapping[str, Any]) -> str:
         case "given":
             return "nothing beat the policy that the run went on from"
         case "gradient" if "obstacle" in report:
-            return f"the gradient learner, since {report['obstacle'] or 'imitating a search left something to gain'}"
+            return f"the gradient learner, since {report['obstacle'] or 'no other teacher was enough'}"
         case algorithm:
             return f"the algorithm {algorithm}"
     return f"{route}; the gradient learner did no better" if report["boosted"] else route
@@ -53,7 +55,7 @@ def _table(report: Mapping[str, Any]) -> Iterator[str]:
         names = [name for name in names if name != "success_rate" or rows[0][1].get(name) or report["poor"]]
     cells = [[f"against {report['opponent']}" if "opponent" in report else "", *map(_COLUMNS.get, names)]]
     for label, figures in rows:
-        blank = {"episodes": "exact"}
+        blank = {"episodes": "computed"}
         cells.append(
             [label, *(figure_text(one, figures[one]) if one in figures else blank.get(one, "") for one in names)]
         )
@@ -70,18 +72,17 @@ def _proof(report: Mapping[str, Any]) -> Iterator[str]:
         regret = f"; its regret is {report['regret']:.2g} of random play's" if report.get("regret") else ""
         yield f"not proved optimal{regret}"
         return
-    count = "the one start" if proof["starts"] == 1 else f"all {proof['starts']:,} starts"
-    where = f"{count} that the problem drew"
+    count = f"{proof['starts']:,} {'start' if proof['starts'] == 1 else 'starts'}"
+    where = "the one start that the problem drew" if proof["starts"] == 1 else f"all {count} that the problem drew"
     if proof["share"] < 1:
-        where = f"{proof['starts']:,} starts of up to {proof['largest']:,} facts, {proof['share']:.0%} of those drawn"
-    sense = ", by minimax" * proof["minimax"] + (
-        f", at a discount of {proof['discount']:g}" if proof["discount"] is not None else ""
-    )
-    yield (
-        f"proved optimal on {where}{sense}"
-        if proof["proved"]
-        else f"optimal on {where}{sense}, with chances estimated from samples"
-    )
+        where = f"{count} of size {proof['largest']:,} or less, {proof['share']:.0%} of those drawn"
+    senses = {
+        "by minimax": proof["minimax"],
+        f"at a discount of {proof['discount']}": proof["discount"] is not None,
+        "in the long run": proof["long_run"] and proof["discount"] is None,
+        "with chances estimated from samples": not proof["proved"],
+    }
+    yield ", ".join([f"{'proved ' * proof['proved']}optimal on {where}", *(text for text in senses if senses[text])])
 
 
 def _causes(report: Mapping[str, Any]) -> Iterator[str]:

@@ -88,6 +88,13 @@ class RunFolder:
         self._write_noted(self.report, text.encode())
         self.write_record({**self.read_record(), "report": report})
 
+    def remove_report(self) -> None:
+        """For a run that goes on. A report that somebody has edited stays until the next one is written."""
+        record = self.read_record()
+        if _has_digest(self.report, record.get("digests", {})):
+            self.report.unlink()
+        self.write_record({key: value for key, value in record.items() if key != "report"})
+
     def _write_noted(self, path: Path, content: bytes) -> None:
         """Write a file that has no room for a checksum, and note its digest in the record instead."""
         record = self.read_record()

@@ -99,9 +99,10 @@ def _differences(problem: Problem, now: dict[str, Any], then: dict[str, Any], fo
         yield f"other values than its {folder.config.name} has now"
     if now.get("from", then.get("from")) != then.get("from"):
         yield f"--from {then['from']}" if "from" in then else "no --from"
-    for key in ("seed", "steps"):
-        if now[key] != then[key]:
-            yield f"{key} = {then[key]}, not {now[key]}"
+    if now["seed"] != then["seed"]:
+        yield f"seed = {then['seed']}, not {now['seed']}"
+    if now["steps"] != then["steps"]:
+        yield f"steps = {then['steps']}, not {now['steps']}, and only a larger number extends it"
 
 
 def _has_new_values(folder: RunFolder, config: Config) -> bool:

@@ -11,16 +11,16 @@ from rrl.native.examples import Examples
 from rrl.problem.problem import Problem
 from rrl.worlds.world import Player
 
-type Start = str | Path | Tree | Examples
+type StartingPolicy = str | Path | Tree | Examples
 
 _MODEL = re.compile(r"^\s*begin\(\s*model\(", re.MULTILINE)
 
 
-def start_file(problem: Problem, start: Start | None) -> Path | None:
+def start_file(problem: Problem, start: StartingPolicy | None) -> Path | None:
     return problem.policy_path(start) if isinstance(start, str | Path) else None
 
 
-def read_start(problem: Problem, start: Start) -> Tree | Player | Examples:
+def read_start(problem: Problem, start: StartingPolicy) -> Tree | Player | Examples:
     """A tree, a script's player, or the recorded decisions."""
     if not isinstance(start, str | Path):
         return start

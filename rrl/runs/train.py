@@ -12,7 +12,6 @@ from rrl.experience.exploration_keys import refuse_idle_exploration
 from rrl.files import write_whole
 from rrl.learners.learner import Learner, learner_class
 from rrl.logic.tree import Tree
-from rrl.native.examples import Examples
 from rrl.outputs import with_checksum
 from rrl.parallel.workers import Workers
 from rrl.problem.missing_tests import refuse_missing_tests
@@ -21,7 +20,7 @@ from rrl.runs.checkpoint import blaming_checkpoint, checkpoint_bytes, read_check
 from rrl.runs.curves import run_image
 from rrl.runs.folder import RunFolder
 from rrl.runs.record import input_files, must_match, new_record
-from rrl.runs.start import read_start, start_file
+from rrl.runs.start import StartingPolicy, read_start, start_file
 
 _CHECKPOINT_SECONDS = 2.0
 
@@ -44,7 +43,7 @@ def train(
     overwrite: bool = False,
     insisted: Collection[str] = (),
     progress: Progress = silent,
-    start: str | Path | Tree | Examples | None = None,
+    start: StartingPolicy | None = None,
 ) -> Trained:
     """On resuming, the algorithm, steps and seed default to those of the run. The `insisted` keys must apply.
 
@@ -82,6 +81,7 @@ def train(
         run.finish()
         if longer:
             learner.extend(longer)
+            folder.remove_report()
             run.save()
             folder.write_record({**folder.read_record(), "steps": longer})
             run.finish()

@@ -1,5 +1,7 @@
 """The optimal Q values of a graph of states: by value iteration, and for two teams by minimax."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from rrl.experience.decisions import Floats
@@ -7,6 +9,7 @@ from rrl.native.bellman import action_values
 from rrl.search.graph import StateGraph
 
 _MOST_REPLIES = 200  # rounds of strategy iteration; it takes about as many as a game has moves
+_MOST_BACKUPS = 3e8
 _LONGEST_GAME = 200  # moves, beyond which a game is taken to have cycles
 
 
@@ -41,6 +44,43 @@ def q_values(graph: StateGraph, rewards: Floats, discount: float) -> Floats:
     return own
 
 
-def always_ends(graph: StateGraph) -> bool:
-    """Whether no state can come up twice."""
-    return not graph.visits(graph.evenly(graph.decisions.rows >= 0), 1.0, _LONGEST_GAME, 0.0).unfinished
+def best_within(graph: StateGraph, rewards: Floats, horizon: int) -> float | None:
+    """The most that one team can expect in so many steps, if it could count them. None if that takes too long."""
+    values = np.zeros(len(graph.states))
+    for steps, (_, values) in enumerate(_backward(graph, rewards, horizon, 1.0)):  # noqa: B007  (the last is wanted)
+        if steps * len(rewards) > _MOST_BACKUPS:
+            return None
+    return float((graph.starts * values).sum())
+
+
+def timed_q_values(graph: StateGraph, rewards: Floats, horizon: int, discount: float) -> Floats:
+    """Each row's value to one team, given the steps that are left when its state can first be reached."""
+    first, reached = np.full(len(graph.states), horizon - 1), graph.starts > 0
+    sources = graph.decisions.owner[graph.edge_rows]
+    for step in range(horizon - 1):
+        new = reached & (first == horizon - 1)
+        if not new.any():
+            break
+        first[new] = step
+        reached[graph.targets[new[sources]]] = True
+    left, timed = horizon - first[graph.decisions.owner], np.zeros(len(graph.decisions.rows))
+    for steps, (q, _) in enumerate(_backward(graph, rewards, horizon, discount), 1):
+        timed = np.where(left >= steps, q, timed)
+    return timed
+
+
+def _backward(graph: StateGraph, rewards: Floats, horizon: int, discount: float) -> Iterator[tuple[Floats, Floats]]:
+    """The values of rows and of states with 1, 2, ... steps left, until they no longer change."""
+    values, paid = np.zeros(len(graph.states)), graph.mean_by_row(rewards)
+    for _ in range(horizon):
+        q, before = paid + discount * graph.mean_by_row(values[graph.targets]), values
+        values = np.zeros_like(before)
+        values[: len(graph.examples)] = np.maximum.reduceat(q, graph.decisions.starts)
+        yield q, values
+        if (np.abs(values - before) <= 1e-13 * np.abs(values)).all():
+            return
+
+
+def always_ends(graph: StateGraph, steps: int = _LONGEST_GAME) -> bool:
+    """Whether every episode is over within so many steps, whatever is played."""
+    return not graph.visits(graph.evenly(graph.decisions.rows >= 0), 1.0, min(steps, _LONGEST_GAME), 0.0).unfinished

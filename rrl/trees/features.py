@@ -21,6 +21,7 @@ from rrl.trees.query_packs import Instance
 from rrl.trees.split_search import Split, SplitSearch, Values, threshold_between
 
 type Bits = NDArray[np.uint64]
+type Floats = NDArray[np.float64]
 type Indices = NDArray[np.int32]
 
 MOST_TESTS = 3  # in a feature

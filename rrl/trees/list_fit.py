@@ -11,9 +11,8 @@ from rrl.logic.priority_list import list_tree
 from rrl.logic.terms import Conjunction
 from rrl.logic.tree import Tree
 from rrl.native.rules import RuleSearch
-from rrl.trees.features import FeatureTable, Indices, packed, unpacked
+from rrl.trees.features import FeatureTable, Floats, Indices, packed, unpacked
 
-type Floats = NDArray[np.float64]
 type Rules = tuple[Rule, ...]
 
 MOST_CONDITIONS = 5  # that one search gives a rule

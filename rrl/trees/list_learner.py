@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
-from rrl.trees.features import Indices, feature_tables
+from rrl.trees.features import Floats, Indices, feature_tables
 from rrl.trees.learner import TreeLearner
-from rrl.trees.list_fit import Floats, ListFit
+from rrl.trees.list_fit import ListFit
 from rrl.trees.list_search import PRICES, ListSearch
 
 DEFAULT_RULES = 32

@@ -148,6 +148,9 @@ class StateSpace(Protocol):
     def successors(self, states: Sequence[int], most_states: int) -> list[list[list[Successor]]]:
         """For each state and legal action, every outcome. It stops after the state that takes it past `most_states`."""
 
+    def order_matters(self) -> bool:
+        """Whether it has seen a state act otherwise in another order of its facts."""
+
     def close(self) -> None: ...
 
 
@@ -164,8 +167,11 @@ class Simulator(Protocol):
     def is_markov(self) -> bool:
         """Whether a state's facts are all that its future depends on."""
 
-    def space(self, samples: int = 20) -> StateSpace:
-        """An empty one, which must be closed. Where outcomes cannot be listed, it takes about so many samples."""
+    def space(self, samples: int = 20, ordered: bool = False) -> StateSpace:
+        """An empty one, which must be closed.
+
+        Where outcomes cannot be listed, it takes about so many samples. If `ordered`, each order of facts is a state.
+        """
 
     def step_limit(self, size: int) -> int:
         """The most decisions that `rrl evaluate` allows from a start with so many facts."""

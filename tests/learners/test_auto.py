@@ -125,7 +125,7 @@ def test_state_in_the_database_goes_to_the_gradient_learner(tmp_path):
     assert "database" in report["obstacle"]
 
 
-def test_a_proof_is_withheld_where_the_order_of_facts_matters(tmp_path):
+def test_states_are_kept_apart_where_the_order_of_facts_matters(tmp_path):
     rules = """
         initial_state(S) :- random_member(S, [[a, b], [b, a]]).
         pre([_, _], A) :- member(A, [long, short]).
@@ -133,7 +133,25 @@ def test_a_proof_is_withheld_where_the_order_of_facts_matters(tmp_path):
         goal([home]).
     """
     findings = learn(problem_with_rules(tmp_path, rules, KINDS).config.path, "auto", 3000).learner.findings()
-    assert "optimal_on" not in findings and "teacher" not in findings
+    assert "optimal_on" not in findings and findings["look_alikes"]
+
+
+@pytest.mark.parametrize(
+    ("rewards", "settings", "best"),
+    [
+        ("reward([at(29)], long, _, 100). reward(_, short, _, 1).", {"problem.max_steps": 10}, 1),
+        ("reward(_, _, [home], 1). at_limit(_, 100).", {"problem.max_steps": 10}, 100),
+        ("reward([at(29)], long, _, 1000.1). reward(_, short, _, 1000).", {}, 1000.1),
+    ],
+    ids=["prize beyond the limit", "reward at the limit", "a little more, much later"],
+)
+def test_only_the_best_return_is_called_optimal(tmp_path, rewards, settings, best):
+    _, report = trained(
+        problem_with_rules(tmp_path, SHORTCUT + rewards, KINDS, settings=settings), tmp_path, steps=4000
+    )
+    earned = report["players"]["policy"]["mean_return"]
+    assert earned == pytest.approx(best, rel=0.001) and not report["poor"]
+    assert "optimal_on" not in report or earned == pytest.approx(best, rel=1e-9)
 
 
 def test_the_policy_grows_where_no_list_keeps_up(tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ from typing import ClassVar, cast
 import numpy as np
 
 from rrl.config.sections import GradientSettings
-from rrl.experience import estimates, race
+from rrl.experience import race
 from rrl.experience.batches import split_decisions
 from rrl.experience.cut_episodes import mean_length
 from rrl.experience.decisions import Decisions, Floats, gradient_rows
@@ -53,8 +53,7 @@ class GradientState(State):
     students: list[list[Tree]] = field(default_factory=list)
     entrants: list[race.RacedTree] = field(default_factory=list)
     incumbent: Tree | None = None  # the policy to beat, from --from or an earlier stage
-    incumbent_fitness: float = 0.0
-    leader: Tree | None = None  # a rough student, for a run that is interrupted
+    leader: Tree | None = None  # the best policy so far, for a run that is interrupted
 
 
 class Gradient[G: GradientState](Learner[G]):
@@ -136,7 +135,7 @@ class Gradient[G: GradientState](Learner[G]):
         if not isinstance(policy, Tree):
             shown = policy if isinstance(policy, Examples) else self.practise(policy, 5 * SAMPLE, "script")
             policy = self.race(clones(self.tree_learner, shown), (self.steps - self.state.decisions) // 20)
-        self.hold(policy)
+        self.state.incumbent = policy
         self.warm_up()
         self.state.earlier = self.state.decisions
 
@@ -144,15 +143,7 @@ class Gradient[G: GradientState](Learner[G]):
         finished, state = self.policy(), self.state
         super().extend(steps)
         state.boosted, state.students, state.entrants, state.leader = 0, [], [], None
-        self.hold(finished)
-
-    def hold(self, tree: Tree) -> None:
-        """Make it the incumbent: the run ends with it, unless it finds a better one."""
-        self.state.incumbent = tree
-        room = min((self.steps - self.state.decisions) // 20, 5 * SAMPLE)
-        groups, _ = self.play(Player.of(tree), self.named_rivals(), room)
-        self.account(outcomes := [outcome for group in groups for outcome in group])
-        self.state.incumbent_fitness = self.fitness(outcomes)
+        state.incumbent = finished
 
     def warm_up(self) -> None:
         """Begin the sum of trees with the incumbent."""
@@ -173,9 +164,6 @@ class Gradient[G: GradientState](Learner[G]):
         winner = paired.winner(trees, SURENESS)
         self.account(paired.played)
         return winner
-
-    def fitness(self, outcomes: Sequence[Outcome]) -> float:
-        return estimates.mean([race.fitness_of(outcome, self.problem.world.has_teams) for outcome in outcomes] or [0])
 
     def play(
         self,
@@ -233,16 +221,20 @@ class Gradient[G: GradientState](Learner[G]):
             )
         if state.boosted.bit_count() == 1 and state.boosted < self.rounds and state.trees and len(examples):
             sample = examples.take(range(0, len(examples), len(examples) // SAMPLE + 1))
-            self.lead_with(self.distilled(state.trees, sample)[-1], outcomes[-1])
+            self.lead_with(self.distilled(state.trees, sample)[-1])
         pooled_rounds = max(round(self.rounds * POOLED_SHARE), 1)
         if state.boosted > self.rounds - pooled_rounds:
             self.add_to_pool(examples, settings.pool // pooled_rounds + 1)
         return {"phase": "boost", **metrics, "trees": len(state.trees), **({"max_size": max_size} if max_size else {})}
 
-    def lead_with(self, tree: Tree, outcomes: Sequence[Outcome]) -> None:
-        """Make it the best policy so far, unless the incumbent did better than these episodes."""
-        if not self.state.incumbent or self.fitness(outcomes) > self.state.incumbent_fitness:
-            self.state.leader = tree.simplified()
+    def lead_with(self, tree: Tree) -> None:
+        """Make it the best policy so far. Where there is an incumbent, it must earn that in a short race."""
+        state, tree = self.state, tree.simplified()
+        if best := state.incumbent and self.best_so_far():
+            tree = self.race(
+                [best, tree], min(self.budget - state.earlier, 100 * (self.budget - state.decisions)) // 100
+            )
+        state.leader = tree
 
     def measure(self, outcomes: list[list[Outcome]]) -> Metrics:
         """The figures against the last opponent, self-play being the least telling."""
@@ -345,5 +337,5 @@ class Gradient[G: GradientState](Learner[G]):
         state.entrants = race.survivors(raced)
         lengths = {entrant.tree: mean_length(own) for entrant, own in zip(raced, outcomes, strict=True)}
         state.episode_length = sum(lengths[entrant.tree] for entrant in state.entrants) / len(state.entrants)
-        self.lead_with(state.entrants[0].tree, outcomes[raced.index(state.entrants[0])])
+        self.lead_with(state.entrants[0].tree)
         return {"phase": "race", **metrics[state.entrants[0].tree], "leaves": state.entrants[0].tree.leaves}

@@ -24,20 +24,17 @@ _RIVALS, _GROWN_LEAVES = 4, 1024
 class Student:
     """Looks for the smallest list without regret. While regret remains, it fits the states of its own mistakes too."""
 
-    def __init__(self, teacher: Teacher, tree_learner: TreeLearner) -> None:
+    def __init__(self, teacher: Teacher, tree_learner: TreeLearner, given: Tree | None = None) -> None:
+        """A `given` policy competes with the lists."""
         self.teacher, self._tree_learner = teacher, tree_learner
-        self.tried: list[Judged] = []
         self.sample: ListSample | None = None  # the last
         # Where chances are estimated, the smallest gains are noise.
         self._prices = PRICES if teacher.graph.is_exact else PRICES[:-1]
-        self.consider(Tree(tree_learner.language.bias.root, (Node(0.0),)))
+        blank = Tree(tree_learner.language.bias.root, (Node(0.0),))
+        self.tried = [self.judged(tree) for tree in (blank, given) if tree]
 
     def judged(self, tree: Tree) -> Judged:
         return Judged(self.teacher.regret(tree), tree.leaves - 1 + len(tree.literals()), tree)
-
-    def consider(self, tree: Tree) -> None:
-        """Let a policy from elsewhere compete with the lists."""
-        self.tried.append(self.judged(tree))
 
     def best(self) -> Judged:
         """The smallest without regret, or else the smallest that keeps up, or else the one of least regret and size."""
@@ -59,12 +56,12 @@ class Student:
             others = others[:: len(others) // _RIVALS + 1]
         return list(dict.fromkeys(one.tree for one in [best, *others]))[: _RIVALS + 1]
 
-    def rounds(self, stages: int = len(_STAGES)) -> Iterator[Judged]:
+    def rounds(self, stages: int | None = None) -> Iterator[Judged]:
         """The best policy after each step."""
         teacher = self.teacher
         weights = taught = _shares(teacher.visits(teacher.optimal))
         for stage, (rows, feature_work, work) in enumerate(_STAGES[:stages]):
-            before = self._least_regret
+            before = self._least_regret if stage else self.tried[0].regret  # a given policy may be larger than need be
             if not before:
                 return
             tree_learner = replace(self._tree_learner, seed=derive_seed(self._tree_learner.seed, "stage", stage))

@@ -10,15 +10,15 @@ from rrl.logic.priority_list import is_priority_list, list_tree, rule_bodies
 from rrl.logic.tree import Tree
 from rrl.problem.problem import Problem
 from rrl.search.graph import StateGraph
-from rrl.search.values import always_ends, q_values
+from rrl.search.values import always_ends, best_within, q_values, timed_q_values
 
 PATIENT = 0.99999  # the discount, unless the config has one: the return counts, and then fewer steps
 HASTY = 0.99  # the discount by which states are weighed, and at which a wasted step has its regret
 _LONGEST = 5000  # steps that a policy is followed
 _REMEMBERED = 10_000_000  # values of rules on rows
 _SLIGHT = 0.01  # of a return
-_TIE = 1e-11  # of the greatest value
-_CUT_OFF = 0.01  # of episodes: if the limit ends more, it may bear on what is best
+_TIE = 1e-11  # of a value
+CUT_OFF = 0.01  # of episodes: if the limit ends more, it may bear on what is best
 
 
 class Result(NamedTuple):
@@ -29,6 +29,7 @@ class Result(NamedTuple):
     mean_return: float
     mean_steps: float
     mean_gain: float  # what the teacher maximises: the return, and any score that stands in for rewards
+    turnover: float  # the same, with each gain and loss counted as positive
     unfinished: float  # the share that the limit ends
 
 
@@ -40,24 +41,35 @@ class Teacher:
         self.problem, self.graph, self.horizon = problem, graph, min(horizon, _LONGEST)
         assert problem.world.simulator
         self._values = lru_cache(maxsize=_REMEMBERED // len(graph.decisions.rows) + 1)(self._values_of)
+        self.regret = lru_cache(self._regret_of)
         self.result_of = lru_cache(lambda tree: self.result(self.choices(tree)))
         self._gains = graph.rewards
         if graph.teams == 1 and not problem.world.simulator.has_own_rewards:
             scores = np.array([state.score for state in graph.states])
             self._gains = graph.rewards + scores[graph.targets] - scores[graph.decisions.owner[graph.edge_rows]]
-        self.discount: float | None = None  # none if the plain return decides
-        if problem.config.is_set("learning.discount"):
-            self.discount = problem.config.learning.discount
-            self.regrets = self._regrets(min(self.discount ** (1 / agents), self._patient))
+        self._is_cut = horizon > _LONGEST
+        self.discount = problem.config.learning.discount if problem.config.is_set("learning.discount") else None
+        self.regrets = self._regrets(
+            self._patient if self.discount is None else min(self.discount ** (1 / agents), self._patient)
+        )
+        self.best = self.result(self.optimal)
+        self._most: float | None = None  # that any policy can gain within the limit, if that is known and is the aim
+        if self.discount is None and graph.teams == 1 and not graph.is_frontier.any():
+            self._heed_limit()
+
+    def _heed_limit(self) -> None:
+        """Where the limit on steps changes what is best, value each state by the steps that are left on reaching it."""
+        self._most = best_within(self.graph, self._gains, self.horizon)
+        if self._most is None or self._most - self.best.mean_gain <= _SLIGHT * self.best.turnover:
             return
-        self.regrets = self._regrets(self._patient)
-        patient, unhurried = self.regrets, self.result(self.optimal)
-        if unhurried.unfinished > _CUT_OFF and horizon < _LONGEST:
-            self.regrets = self._regrets(1 - 1 / horizon)
-            if self.result(self.optimal).mean_gain > unhurried.mean_gain + 1e-6 * abs(unhurried.mean_gain):
-                self.discount = (1 - 1 / horizon) ** agents
-            else:
-                self.regrets = patient
+        patient, self.regrets = (
+            self.regrets,
+            self._shortfalls(timed_q_values(self.graph, self._gains, self.horizon, PATIENT)),
+        )
+        hurried = self.result(self.optimal)
+        self.regrets, self.best = (
+            (self.regrets, hurried) if hurried.mean_gain > self.best.mean_gain else (patient, self.best)
+        )
 
     @cached_property
     def _patient(self) -> float:
@@ -65,19 +77,21 @@ class Teacher:
         return 1.0 if self.graph.teams == 2 and always_ends(self.graph) else PATIENT
 
     def _regrets(self, discount: float) -> Floats:
-        exact = self._shortfalls(discount)
+        exact = self._shortfalls(q_values(self.graph, self._gains, discount))
         if discount <= HASTY or discount == 1:
             return self._bounded(exact)
         # A loop is only a series of wasted steps, so those must weigh something.
-        hasty = self._shortfalls(HASTY)
+        hasty = self._shortfalls(q_values(self.graph, self._gains, HASTY))
         if self.graph.is_frontier.any():
             return self._bounded(hasty)
         return np.where(exact > 0, np.maximum(exact, hasty), 0)
 
-    def _shortfalls(self, discount: float) -> Floats:
-        values = q_values(self.graph, self._gains, discount)
+    def _shortfalls(self, values: Floats) -> Floats:
         best = self.graph.decisions.greatest(values)
-        scale = np.abs(best) if self._gains.min() >= 0 else np.abs(best).max()
+        scale = np.abs(best)
+        if self._gains.min() < 0:  # a value may be near 0 only because its parts cancel
+            scale = np.maximum(scale, np.quantile(scale, 0.1))
+            scale += self.graph.mean_by_row(np.abs(self._gains))
         return np.where(best - values > _TIE * scale, best - values, 0)
 
     def _bounded(self, regrets: Floats) -> Floats:
@@ -123,7 +137,7 @@ class Teacher:
         """By row, the regret that a policy is expected to collect there."""
         return self.visits(taken)[self.graph.decisions.owner] * taken * self.regrets
 
-    def regret(self, tree: Tree) -> float:
+    def _regret_of(self, tree: Tree) -> float:
         """As a share of random play's. It is 0 just if the tree is optimal in every state that it can reach."""
         return float(self.mistakes(self.choices(tree)).sum()) / self._random_regret
 
@@ -137,27 +151,38 @@ class Teacher:
 
     def shortfall(self, tree: Tree) -> float:
         """How much more often than the teacher it fails. In a game, that is how much more often it loses."""
-        own, best = self.result_of(tree), self._best
+        own, best = self.result_of(tree), self.best
         return own.loss_rate - best.loss_rate if self.graph.teams == 2 else best.success_rate - own.success_rate
 
     def is_matched_by(self, tree: Tree) -> bool:
         """Whether it fails no more often, and is all but as good in its return or, with no rewards, in its steps."""
-        own, best = self.result_of(tree), self._best
+        own, best = self.result_of(tree), self.best
         assert self.problem.world.simulator
         if self.shortfall(tree) > 1e-6 or self.graph.teams == 2:
             return self.shortfall(tree) <= 1e-6
         is_quick = self.problem.world.simulator.has_own_rewards or own.mean_steps <= (1 + 2 * _SLIGHT) * best.mean_steps
         return is_quick and own.mean_gain >= best.mean_gain - _SLIGHT * abs(best.mean_gain)
 
-    @cached_property
-    def _best(self) -> Result:
-        return self.result(self.optimal)
+    def loss(self, tree: Tree) -> float:
+        """How much less one team gains than it could. Under a discount of the config's, only regret tells."""
+        if self.discount is not None and not self.regret(tree):
+            return 0.0
+        return (self.best.mean_gain if self._most is None else self._most) - self.result_of(tree).mean_gain
 
-    def figures(self, taken: Floats) -> dict[str, float]:
-        """Those of a policy's result that apply, under the names that `rrl evaluate` uses."""
+    def prefers(self, tree: Tree, other: Tree) -> bool:
+        """Whether it has less regret than the other and, where the plain return decides, gains no less."""
+        gains = self.result_of(tree).mean_gain - self.result_of(other).mean_gain
+        is_by_return = self.discount is None and self.graph.teams == 1
+        return self.regret(tree) < self.regret(other) and not (is_by_return and gains < -1e-9 * self.best.turnover)
+
+    def is_whole(self, result: Result) -> bool:
+        """Whether it is of whole episodes. Very long ones are not followed to their end."""
+        return not self._is_cut or result.unfinished < CUT_OFF
+
+    def figures(self, result: Result) -> dict[str, float]:
+        """Those that apply, under the names that `rrl evaluate` uses."""
         names = ["success_rate"] * self.problem.world.has_goal + ["loss_rate"] * (self.graph.teams == 2)
-        result = self.result(taken)._asdict()
-        return {name: float(f"{result[name]:.7g}") for name in [*names, "mean_return", "mean_steps"]}
+        return {name: float(f"{getattr(result, name):.7g}") for name in [*names, "mean_return", "mean_steps"]}
 
     def result(self, taken: Floats) -> Result:
         """Within the limit on an episode. In a game, it is against random play."""
@@ -169,6 +194,9 @@ class Teacher:
             rows = visits[graph.decisions.owner] * both
             ended = visits + graph.starts  # an episode may be over at its start
             wins, losses = (ended[ends == result].sum() for result in ("win", "loss")[::sign])
-            sums = (sign * (rows * graph.mean_by_row(by_edge)).sum() for by_edge in (graph.rewards, self._gains))
-            results.append((wins, losses, next(sums), rows.sum(), next(sums), unfinished))
+            paid, gained, turnover = (
+                (rows * graph.mean_by_row(by_edge)).sum()
+                for by_edge in (graph.rewards, self._gains, np.abs(self._gains))
+            )
+            results.append((wins, losses, sign * paid, rows.sum(), sign * gained, turnover, unfinished))
         return Result(*np.mean(results, axis=0).tolist())

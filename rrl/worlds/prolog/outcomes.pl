@@ -6,7 +6,7 @@
 /** <module> Every outcome of a goal that draws at random, with its chance
 
 A draw from a few values by library(random) is listed: the goal runs once for each series of values, so even a rare
-outcome has its exact chance. Any other draw, such as of a float, moves the generator, and the goal is then sampled.
+outcome has its exact chance. Any other draw, such as of a float that is kept, moves the generator, and the goal is then sampled.
 */
 
 :- set_prolog_flag(optimise, true).

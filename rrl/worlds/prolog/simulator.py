@@ -30,8 +30,8 @@ class PrologSimulator:
     def is_markov(self) -> bool:
         return not remembers(self._loop.knowledge, sorted(one for one in INTERFACE if one[0] not in _ONLOOKERS))
 
-    def space(self, samples: int = 20) -> StateSpace:
-        return PrologSpace(self._loop, samples)
+    def space(self, samples: int = 20, ordered: bool = False) -> StateSpace:
+        return PrologSpace(self._loop, samples, ordered)
 
     def step_limit(self, size: int) -> int:
         base, per_fact = self._loop.limit(training=False)
@@ -57,7 +57,7 @@ def _state_of(episode: PrologEpisode) -> State:
 class PrologSpace:
     """A `StateSpace` whose states stay in Prolog (space.pl), so that only new ones are ever copied out."""
 
-    def __init__(self, loop: EpisodeLoop, samples: int) -> None:
+    def __init__(self, loop: EpisodeLoop, samples: int, ordered: bool) -> None:
         self.states: list[State] = []
         self.size, self.transitions, self.is_exact = 0, 0, True
         self._module, self._number = loop.knowledge.module, next(_space_numbers)
@@ -73,6 +73,7 @@ class PrologSpace:
             "whole_game": True,
             "paused": False,
             "samples": samples,
+            "ordered": ordered,
         }
         engine.use_module(Path(__file__).with_name("space.pl"))
         engine.call("rrl_space", "open_space", self._module, self._number, [("-", *pair) for pair in game.items()])
@@ -86,6 +87,9 @@ class PrologSpace:
         self.transitions += sum(len(outcomes) for by_action in found for outcomes in by_action)
         self.is_exact &= exact == "true"
         return [[_merged(outcomes) for outcomes in by_action] for by_action in found]
+
+    def order_matters(self) -> bool:
+        return engine.call("rrl_space", "order_matters", self._module, self._number) is not None
 
     def _ask(self, name: str, *arguments: object) -> list[Any]:
         reply = engine.call("rrl_space", name, self._module, self._number, len(self.states), *arguments)

@@ -12,21 +12,24 @@ by its key, and the node by its number.
 :- use_module('../../prolog/chance').
 :- use_module('../../prolog/engine').
 :- use_module(accounts).
+:- use_module(arithmetic_draws).
 :- use_module(interface).
 :- use_module(outcomes).
 :- use_module(starts).
 :- use_module(turns).
 
-:- dynamic space/4.                     % Id, Game, Numbers, Nodes
+:- dynamic space/4,                     % Id, Game, Numbers, Nodes
+           twin/3.                      % Nodes, Number, Node: another order of that state's facts
 
-open_space(_Module, Id, Pairs, true) :-
+open_space(Module, Id, Pairs, true) :-
+    list_arithmetic_draws(Module),
     dict_create(Game, game, Pairs),
     trie_new(Numbers),
     trie_new(Nodes),
     assertz(space(Id, Game, Numbers, Nodes)).
 
 close_space(Id, true) :-
-    forall(retract(space(Id, _, Numbers, Nodes)), ( trie_destroy(Numbers), trie_destroy(Nodes) )).
+    forall(retract(space(Id, _, Numbers, Nodes)), ( retractall(twin(Nodes, _, _)), trie_destroy(Numbers), trie_destroy(Nodes) )).
 
 %!  draw_starts(+Module, +Id, +Known, +Seed, +Count, -Reply) is semidet.
 %!  successors(+Module, +Id, +Known, +Most, +States, -Reply) is semidet.
@@ -35,7 +38,7 @@ close_space(Id, true) :-
 
 draw_starts(_Module, Id, Known, Seed, Count, reply(Starts, New)) :-
     space(Id, Game, Numbers, Nodes),
-    Table = table(Numbers, Nodes, Known),
+    Table = table(Numbers, Nodes, Known, 0),
     drawing_from(seed(Seed), findall(Start, ( between(1, Count, _), start(Game, Table, Start) ), Starts)),
     new_states(Game, Table, Known, New).
 
@@ -50,7 +53,7 @@ start(Shared, Table, start(Number, Size)) :-
     ),
     game(Shared, Teams, Game),
     once(play_game(Game, Order, State, Stop)),
-    number_of(World, node(Teams, Stop), Table, Number).
+    number_of(Game, node(Teams, Stop), Table, Number).
 
 game(Shared, Teams, Game) :-
     Teams = [Seat|_],
@@ -58,7 +61,7 @@ game(Shared, Teams, Game) :-
 
 successors(_Module, Id, Known, Most, States, reply(Successors, Exact, New)) :-
     space(Id, Game, Numbers, Nodes),
-    Table = table(Numbers, Nodes, Known),
+    Table = table(Numbers, Nodes, Known, 0),
     get_dict(samples, Game, Parts),
     with_listed_draws(drawing_from(seed(0), expand(States, Most, Game, Table, Parts, Successors, Exact))),
     new_states(Game, Table, Known, New),
@@ -66,7 +69,7 @@ successors(_Module, Id, Known, Most, States, reply(Successors, Exact, New)) :-
 
 expand([], _, _, _, _, [], _).
 expand([Number|Numbers], Most, Shared, Table, Parts, [Successors|Rest], Exact) :-
-    Table = table(_, Nodes, _),
+    Table = table(_, Nodes, _, _),
     trie_lookup(Nodes, Number, node(Teams, Waiting)),
     game(Shared, Teams, Game),
     Waiting = waiting(decision(_, _, Actions, _, _), _),
@@ -85,10 +88,9 @@ by_action([Action|Actions], Game, Waiting, Table, Parts, [Successors|Rest], Exac
     ->  true
     ;   Exact = false
     ),
-    get_dict(world, Game, World),
     get_dict(teams, Game, Teams),
     findall(to(Chance, Number, Rewards),
-            ( member(Chance-(Stop-Rewards), Outcomes), number_of(World, node(Teams, Stop), Table, Number) ),
+            ( member(Chance-(Stop-Rewards), Outcomes), number_of(Game, node(Teams, Stop), Table, Number) ),
             Successors),
     by_action(Actions, Game, Waiting, Table, Parts, Rest, Exact).
 
@@ -111,11 +113,19 @@ last_reward(over(End, State, Steps), Game, World, Team, Reward) :-
     memberchk(Team-Result, Results),
     end_reward(Game, World, End, Result, Steps, Reward).
 
-number_of(World, Node, Table, Number) :-
-    Table = table(Numbers, Nodes, Count),
-    key(World, Node, Key),
+% A Table is table(Numbers, Nodes, Count, Repeats), whose counters outlast backtracking.
+number_of(Game, Node, Table, Number) :-
+    Table = table(Numbers, Nodes, Count, Repeats),
+    key(Game, Node, Key),
     (   trie_lookup(Numbers, Key, Number)
-    ->  true
+    ->  Again is Repeats + 1,
+        nb_setarg(4, Table, Again),
+        (   ( Again < 10 ; Again mod 41 =:= 0 ),
+            trie_lookup(Nodes, Number, First),
+            First \=@= Node
+        ->  assertz(twin(Nodes, Number, Node))
+        ;   true
+        )
     ;   Number = Count,
         trie_insert(Numbers, Key, Number),
         trie_insert(Nodes, Number, Node),
@@ -123,7 +133,8 @@ number_of(World, Node, Table, Number) :-
         nb_setarg(3, Table, More)
     ).
 
-key(World, node(Teams, Stop), Key) :-
+key(Game, node(Teams, Stop), Key) :-
+    get_dict(world, Game, World),
     (   Stop = over(End, State, _)
     ->  Whole = over(Teams, End, Sorted)
     ;   Stop = waiting(decision(Team, Member, Actions, State, Acted), Agenda),
@@ -132,7 +143,7 @@ key(World, node(Teams, Stop), Key) :-
         ;   Whole = waiting(Teams, Agenda, Team, Member, Acted, Sorted, Actions)
         )
     ),
-    sorted(World, State, Sorted),
+    ( get_dict(ordered, Game, true) -> Sorted = State ; sorted(World, State, Sorted) ),
     % A trie finds a term faster than it can be hashed, but a large one takes too much room there.
     (   state_size(World, State, Size),
         Size > 40
@@ -145,7 +156,43 @@ sorted(solo(_), State, Sorted) :-
 sorted(teams(_, _, _), Views, Sorted) :-
     maplist(msort, Views, Sorted).
 
-new_states(Shared, table(_, Nodes, Count), Known, States) :-
+%!  order_matters(+Module, +Id, -True) is semidet.
+%
+%   True if some state acts otherwise in another order in which its facts have come up. Only a sample is tried.
+
+order_matters(_Module, Id, true) :-
+    space(Id, Shared, _, Nodes),
+    findall(Number-Node, ( twin(Nodes, Number, Node), Node = node(_, waiting(_, _)) ), Twins),
+    length(Twins, Count),
+    with_listed_draws(drawing_from(seed(0),
+                                   ( nth0(Place, Twins, Number-Twin),
+                                     Place mod (Count // 100 + 1) =:= 0,
+                                     trie_lookup(Nodes, Number, First),
+                                     behaviour(Shared, First, Expected),
+                                     behaviour(Shared, Twin, Found),
+                                     Expected \=@= Found
+                                   ))).
+
+% For each action, its distinct outcomes. Samples are left out, since those differ if a draw is from a list of facts.
+behaviour(Shared, node(Teams, Waiting), Behaviour) :-
+    game(Shared, Teams, Game),
+    Waiting = waiting(decision(_, _, Actions, _, _), _),
+    findall(Distinct,
+            ( member(Action, Actions),
+              outcomes(1, Outcome, outcome(Game, Waiting, Action, Outcome), Outcomes, Exact),
+              findall(Hash,
+                      ( Exact == true,
+                        member(_-(Stop-Rewards), Outcomes),
+                        key(Game, node(Teams, Stop), Key),
+                        findall(Rounded, ( member(Reward, Rewards), format(atom(Rounded), "~9e", [Reward]) ), Paid),
+                        variant_sha1(Key-Paid, Hash)
+                      ),
+                      Hashes),
+              sort(Hashes, Distinct)
+            ),
+            Behaviour).
+
+new_states(Shared, table(_, Nodes, Count, _), Known, States) :-
     Last is Count - 1,
     findall(State, ( between(Known, Last, Number), trie_lookup(Nodes, Number, Node), described(Shared, Node, State) ), States).
 

@@ -24,6 +24,9 @@ def outcomes(folder, body):
         ("( maybe(0.0001) -> X = rare ; X = usual )", {"rare": 0.0001, "usual": 0.9999}),
         ("( maybe(1, 3) -> X = a ; maybe -> X = b ; maybe(1.0) -> X = c ; X = d )", dict.fromkeys("abc", 1 / 3)),
         ("random_between(1, 2, A), random(1, 3, B), X is A + B", {2: 0.25, 3: 0.5, 4: 0.25}),
+        ("X is random(2) + random(1 + 1)", {0: 0.25, 1: 0.5, 2: 0.25}),
+        ("findall(a, (between(1, 2, _), random(3) =:= 0), As), !, length(As, X)", {0: 4 / 9, 1: 4 / 9, 2: 1 / 9}),
+        ("( random_float < 1 / 7 -> X = rare ; X = usual )", {"rare": 1 / 7, "usual": 6 / 7}),
         ("random_select(_, [a, b, b], Rest), random_member(X, Rest)", {"a": 1 / 3, "b": 2 / 3}),
         ("member(X, [a, b, c]), ( X == c ; maybe(0.5) )", {"a": 0.5, "b": 0.25, "c": 0.25}),
     ],
@@ -35,9 +38,9 @@ def test_draws_from_a_few_values_are_exact(tmp_path, body, chances):
 @pytest.mark.parametrize(
     ("body", "chances", "error"),
     [
-        ("( random_float < 0.01 -> X = rare ; X = usual )", {"rare": 0.01, "usual": 0.99}, 1e-9),
+        ("F is random_float, ( F < 0.01 -> X = rare ; X = usual )", {"rare": 0.01, "usual": 0.99}, 1e-9),
         ("random(F), ( F > 0.995 -> X = rare ; X = usual )", {"rare": 0.005, "usual": 0.995}, 1e-9),
-        ("X is random(4)", dict.fromkeys(range(4), 0.25), 0.01),
+        ("Die = random(4), X is Die", dict.fromkeys(range(4), 0.25), 0.01),
         ("repeat, random_between(1, 3, X), X > 1", {2: 0.5, 3: 0.5}, 0.08),
     ],
 )
@@ -46,7 +49,8 @@ def test_other_draws_are_sampled(tmp_path, body, chances, error):
 
 
 def test_a_search_changes_no_episode(tmp_path):
-    rules = "initial_state([at(0)]). pre(_, go). delta(_, _, [at(X)]) :- random_between(1, 9, X). goal([at(9)])."
+    rules = """initial_state([at(0)]). pre(_, go). goal([at(9)]).
+        delta(_, _, [at(X)]) :- random_between(1, 5, Y), X is Y + random(5)."""
     world, batch = problem_with_rules(tmp_path, rules).world, Batch(1, episodes=30)
     before = world.play(batch).outcomes
     with closing(world.simulator.space()) as space:
