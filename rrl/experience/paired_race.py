@@ -35,8 +35,13 @@ class PairedRace:
         progress: Progress = silent,
         rivals: Sequence[Player | None] = (),
         most_decisions: float = math.inf,
+        hurry: bool = True,
     ) -> None:
-        """The `rivals` take turns as the opponent. By default that is the config's, or random play."""
+        """The `rivals` take turns as the opponent. By default that is the config's, or random play.
+
+        With `hurry`, fewer steps to the goal decide among players that are otherwise equal.
+        """
+        self._hurry = hurry
         self._problem, self._seed, self._progress, self._most = problem, seed, progress, most_decisions
         self._rivals = rivals or [problem.opponent(None) or Player()]
         self._players = {RANDOM: Player()}
@@ -109,7 +114,7 @@ class PairedRace:
             [fitness_of(own, teams) - fitness_of(other, teams) for own, other in pairs],
             [has_arrived(own) - has_arrived(other) for own, other in pairs],
             [(other.steps - own.steps) * (has_arrived(own) and has_arrived(other)) for own, other in pairs],
-        ]
+        ][: 2 + self._hurry]
 
     def _leader(self, names: Sequence[str], episodes: int) -> str:
         return max(names, key=lambda name: list(map(estimates.mean, self._gaps(name, names[0], episodes))))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rrl.digits import rounded
 from rrl.experience.cut_episodes import weighed_outcomes
+from rrl.logic.priority_list import size_in_leaves
 from rrl.logic.tree import Tree
 from rrl.worlds.world import Outcome
 
@@ -38,7 +39,7 @@ class RacedTree(NamedTuple):
         return (
             -rounded(self.fitness / episodes, 0, _DIGITS),
             rounded(self.steps / episodes, 0, _DIGITS),
-            self.tree.leaves,
+            size_in_leaves(self.tree),
         )
 
 

@@ -16,6 +16,7 @@ from rrl.learners.gradient.learner import FINAL_SHARE, STUDENT_LEAVES, Gradient,
 from rrl.learners.imitation.routes import MOST_DECISIONS, Routes
 from rrl.learners.imitation.trials import Trials
 from rrl.learners.learner import Metrics
+from rrl.logic.priority_list import size_in_leaves
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.trees.list_learner import imitating_lists
@@ -184,6 +185,11 @@ class Auto(Gradient[AutoState]):
             grown = [sizes[len(sizes) // 2].simplified(), sizes[-1].simplified()]
             winner = self.race([winner, *grown], (self.steps - self.state.decisions) // 3)
         return super().final(winner)
+
+    def finalists(self, incumbent: Tree, winner: Tree) -> list[Tree]:
+        """Only a policy that the user gave is held on to. Among the run's own, a tie goes to the smaller."""
+        both = [incumbent, winner]
+        return both if self.state.given else sorted(both, key=size_in_leaves)
 
     def lags(self, tree: Tree) -> bool:
         room = (self.steps - self.state.decisions) // 3

@@ -5,7 +5,7 @@ That is a tree whose leaves count down to 0, so it needs no format of its own.
 
 from collections.abc import Sequence
 
-from rrl.logic.terms import Conjunction
+from rrl.logic.terms import Conjunction, tests_in
 from rrl.logic.tree import Node, Tree
 
 
@@ -27,3 +27,10 @@ def is_priority_list(tree: Tree) -> bool:
 def rule_bodies(tree: Tree) -> list[Conjunction]:
     """The tests of each rule after the root's. The last rule, for any other action, has none."""
     return [body[len(tree.root) :] for _, body in tree.rules()]
+
+
+def size_in_leaves(tree: Tree) -> int:
+    """A tree's leaves. A rule holds many tests, so for a list it is the leaves of a tree with as many."""
+    if not is_priority_list(tree):
+        return tree.leaves
+    return 1 + sum(1 for body in rule_bodies(tree) for literal in body for _ in tests_in(literal))

@@ -180,10 +180,10 @@ class _FeatureFinder:
 
     def _note(self, group: _Group, instance: Instance, candidate: Candidate, column: Bits) -> None:
         """Keep the group with this test as a feature, and as a group, where it is of use."""
-        if not self._kind and self._kinds.intersection(candidate.modes):
-            return  # that kind of action has its own table
         tests = max(sum(not is_comparison(literal) for literal in candidate.literals), 1)
         fresh = sum(kind != HIDDEN for kind in candidate.types[len(instance.given) :])
+        if self._kinds.intersection(candidate.modes) and (fresh or not self._kind):
+            return  # that kind of action has its own table
         size = group.size + tests + NEW_VARIABLE * fresh + THRESHOLD * (len(candidate.literals) - tests)
 
         def longer() -> _Group:

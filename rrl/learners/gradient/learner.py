@@ -160,7 +160,13 @@ class Gradient[G: GradientState](Learner[G]):
 
     def race(self, trees: Sequence[Tree], decisions: int) -> Tree:
         """The first of the trees, unless another plays better within so many decisions."""
-        paired = PairedRace(self.problem, self.seed_for("duel"), rivals=self.named_rivals(), most_decisions=decisions)
+        paired = PairedRace(
+            self.problem,
+            self.seed_for("duel"),
+            rivals=self.named_rivals(),
+            most_decisions=decisions,
+            hurry=self.steps_count(),
+        )
         winner = paired.winner(trees, SURENESS)
         self.account(paired.played)
         return winner
@@ -310,7 +316,11 @@ class Gradient[G: GradientState](Learner[G]):
     def final(self, winner: Tree) -> Tree:
         """The run's policy, given the winner among the students."""
         incumbent = self.state.incumbent
-        return self.race([incumbent, winner], self.steps - self.state.decisions) if incumbent else winner
+        return self.race(self.finalists(incumbent, winner), self.steps - self.state.decisions) if incumbent else winner
+
+    def finalists(self, incumbent: Tree, winner: Tree) -> list[Tree]:
+        """The one that a tie goes to is first."""
+        return [incumbent, winner]
 
     def run_heat(self) -> Metrics:
         state, rivals = self.state, self.named_rivals()

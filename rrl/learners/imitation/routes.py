@@ -223,7 +223,11 @@ class Routes:
         return outcomes
 
     def _is_enough(self, teacher: Teacher, tree: Tree) -> bool:
-        """Whether only the goal pays, and the tree always gets there, by ways that the teacher approves of."""
-        assert self._problem.world.simulator
-        has_rewards = self._problem.world.simulator.has_own_rewards or self._problem.world.simulator.has_limit_reward
-        return self._arrives and not has_rewards and teacher.regret(tree) <= claims.NEAR
+        """Whether only the goal counts, and the tree always gets there, by ways that the teacher approves of.
+
+        With rewards or a score, the gradient learner has something to go by, and may do better on the larger starts.
+        """
+        world = self._problem.world
+        assert world.simulator
+        is_guided = world.has_score or world.simulator.has_own_rewards or world.simulator.has_limit_reward
+        return self._arrives and not is_guided and teacher.regret(tree) <= claims.NEAR
