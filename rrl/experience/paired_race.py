@@ -110,11 +110,12 @@ class PairedRace:
         """For each episode, a player's lead over a rival in fitness, success and fewer steps, in that priority."""
         pairs = list(zip(self.outcomes[name][:episodes], self.outcomes[rival], strict=False))
         teams = self._problem.world.has_teams
-        return [
+        gaps: list[Sequence[float]] = [
             [fitness_of(own, teams) - fitness_of(other, teams) for own, other in pairs],
             [has_arrived(own) - has_arrived(other) for own, other in pairs],
             [(other.steps - own.steps) * (has_arrived(own) and has_arrived(other)) for own, other in pairs],
-        ][: 2 + self._hurry]
+        ]
+        return gaps if self._hurry else gaps[:-1]
 
     def _leader(self, names: Sequence[str], episodes: int) -> str:
         return max(names, key=lambda name: list(map(estimates.mean, self._gaps(name, names[0], episodes))))

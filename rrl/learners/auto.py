@@ -12,7 +12,7 @@ from rrl.experience import race
 from rrl.experience.decisions import Decisions
 from rrl.experience.paired_race import RANDOM, PairedRace
 from rrl.job import current_job
-from rrl.learners.gradient.learner import FINAL_SHARE, STUDENT_LEAVES, Gradient, GradientState
+from rrl.learners.gradient.learner import FINAL_SHARE, LEAST_STEPS, STUDENT_LEAVES, Gradient, GradientState
 from rrl.learners.imitation.routes import MOST_DECISIONS, Routes
 from rrl.learners.imitation.trials import Trials
 from rrl.learners.learner import Metrics
@@ -41,6 +41,7 @@ class AutoState(GradientState):
     given: Tree | None = None  # the incumbent when those rounds began
     findings: dict[str, Any] = field(default_factory=dict)  # about the incumbent
     obstacle: str = ""
+    ceiling: int = 0  # a budget that is lower than the default one, if there is any
 
 
 class Auto(Gradient[AutoState]):
@@ -53,12 +54,9 @@ class Auto(Gradient[AutoState]):
     READS = Gradient.READS - {"gradient"} | {"learning.discount"}
 
     def default_steps(self) -> int:
-        length = self.random_episode_length()
-        return (
-            LONG_STEPS
-            if self.problem.has_teams and length >= LONG_GAME
-            else self.steps_for(length) + MOST_DECISIONS // 2
-        )
+        sample = self.random_episodes()
+        is_long_game = sample[0].teams > 1 and sum(one.steps for one in sample) >= LONG_GAME * len(sample)
+        return LONG_STEPS if is_long_game else self.steps_for(sample) + MOST_DECISIONS // 2
 
     @property
     def settings(self) -> GradientSettings:
@@ -81,6 +79,7 @@ class Auto(Gradient[AutoState]):
         return LONG_LEAVES if self.settings is LONG_SETTINGS else STUDENT_LEAVES
 
     def advance(self) -> Metrics:
+        self.steps = self.state.ceiling or self.steps
         return super().advance() if self.state.is_boosting else self.imitate()
 
     def start_from(self, policy: Tree | Player | Examples) -> None:
@@ -96,7 +95,7 @@ class Auto(Gradient[AutoState]):
         if state.is_boosting and self.policy() != state.incumbent:
             state.findings = self._about_the_problem()
         super().extend(steps)
-        state.given, state.lessons = state.incumbent, 0
+        state.given, state.lessons, state.ceiling = state.incumbent, 0, 0
         vars(self).pop("_routes", None)
         if not was_short:  # the same search would find the same
             self.begin_boosting()
@@ -145,6 +144,8 @@ class Auto(Gradient[AutoState]):
             current_job().tell(
                 "the bias lacks a test, and the report will show where; the gradient learner tries first"
             )
+        if routes.is_promising and self.steps == self.default_steps():
+            self.steps = state.ceiling = min(self.steps, state.decisions + LEAST_STEPS)
         self.begin_boosting()
         return self.boost()
 

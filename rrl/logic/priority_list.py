@@ -33,4 +33,4 @@ def size_in_leaves(tree: Tree) -> int:
     """A tree's leaves. A rule holds many tests, so for a list it is the leaves of a tree with as many."""
     if not is_priority_list(tree):
         return tree.leaves
-    return 1 + sum(1 for body in rule_bodies(tree) for literal in body for _ in tests_in(literal))
+    return max(tree.leaves, 1 + sum(1 for body in rule_bodies(tree) for literal in body for _ in tests_in(literal)))

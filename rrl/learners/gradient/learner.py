@@ -74,15 +74,15 @@ class Gradient[G: GradientState](Learner[G]):
     }
 
     def default_steps(self) -> int:
-        return self.config.gradient.steps or self.steps_for(self.random_episode_length())
+        return self.config.gradient.steps or self.steps_for(self.random_episodes())
 
-    def random_episode_length(self) -> float:
-        sample = self.problem.world.play(Batch(0, episodes=6, most_decisions=20_000, training=True)).outcomes
-        return sum(outcome.steps for outcome in sample) / len(sample)
+    def random_episodes(self) -> list[Outcome]:
+        return self.problem.world.play(Batch(0, episodes=6, most_decisions=20_000, training=True)).outcomes
 
     @staticmethod
-    def steps_for(episode_length: float) -> int:
-        return int(min(max(round(EPISODES * episode_length, -5), LEAST_STEPS), MOST_STEPS))
+    def steps_for(sample: Sequence[Outcome]) -> int:
+        length = sum(outcome.steps for outcome in sample) / len(sample)
+        return int(min(max(round(EPISODES * length, -5), LEAST_STEPS), MOST_STEPS))
 
     def first_state(self) -> G:
         world, self.rivals = self.problem.world, self.opponents()

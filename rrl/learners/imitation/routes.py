@@ -58,6 +58,11 @@ class Routes:
         self.is_rewarded = False  # some teacher has seen a reward
         self._arrives = False  # `best` reached the goal in every episode of its trial
 
+    @property
+    def is_promising(self) -> bool:
+        """Whether `best` is optimal on its teacher's states, and is not known to fail on the others."""
+        return self.findings.get("regret") == 0 and (self._arrives or not self._problem.world.has_goal)
+
     def rounds(self) -> Iterator[Metrics]:
         self.obstacle = claims.obstacle(self._problem)
         if self.obstacle:
