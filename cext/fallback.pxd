@@ -14,7 +14,6 @@ cdef class PrologCaller(Fallback):
     cdef object complain  # raises the error that a term from Prolog describes
     cdef void* predicate  # ask/8
     cdef public bint recalls  # examples hold a part of the database, which Prolog must put in place for each
-    cdef readonly size_t questions  # asked so far: a measure of time that is the same on every machine
     cdef Handle frame  # open while the state's terms below are in use
     cdef Handle facts  # the loaded state's, as a Prolog list
     cdef Handle legal  # and its legal actions

@@ -59,7 +59,6 @@ cdef class PrologCaller(Fallback):
 
     cdef int ask(self, int procedure, const Term* inputs, int count, Observation* seen, Term action,
                  vector[Word]* answers, bint final) except -1 nogil:
-        self.questions += 1
         if not self.lent_facts and not self.frame:
             self.describe(seen)
         cdef Handle frame = pl.open_foreign_frame(), arguments = pl.new_term_refs(ARITY)

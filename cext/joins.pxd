@@ -48,6 +48,7 @@ cdef class Machine:
     cdef uintptr_t stack_start  # of the C stack, when the running program began
     cdef vector[Word] pending  # answers of the running procedures
     cdef size_t answer_count  # of the innermost running procedure
+    cdef readonly size_t questions  # put to Prolog about a state: a measure of time that is the same in every run
     cdef Term culprit  # the last term that should have been a number
     cdef BitSets bits  # the state's relations as bit sets, if it is small
     cdef vector[uint64_t] sets  # the memory behind `bits`

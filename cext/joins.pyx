@@ -452,6 +452,7 @@ cdef class Machine:
         if procedure.route == Route.PROLOG or status == UNSURE and procedure.route == Route.RULES and self.depth == 0:
             self.pending.resize(base)
             found = self.fallback.ask(number, inputs, count, &self.seen, self.action, &self.pending, self.depth == 0)
+            self.questions += procedure.lifetime != Lifetime.FOREVER  # earlier work may have answered those
             procedure.route = Route.PROLOG  # a rule that was unsure once would be slow to find out again
             status, self.answer_count = UNSURE if found < 0 else MORE, found
         cdef Term* cells

@@ -115,11 +115,6 @@ class Compiler:
         procedure = self._declare(goal, inputs, EXAMPLE, outputs, Need.SET, lifetime)
         return body.scan(Code.CALL, outputs, Need.SET, target=procedure, operands=[body.slot(part) for part in inputs])
 
-    @property
-    def prolog_questions(self) -> int:
-        """How often the engine has asked Prolog so far."""
-        return self._fallback.questions
-
     def conjunction(self, body: Body, literals: Conjunction, kept: Collection[Var]) -> list[Step]:
         """Steps that reach their end once for each binding of the kept variables, or a few times."""
         steps: list[Step] = []

@@ -5,5 +5,4 @@ from rrl.native.joins import Fallback
 
 class PrologCaller(Fallback):
     recalls: bool
-    questions: int
     def __init__(self, module: str, complain: Callable[[Any], object]) -> None: ...

@@ -132,16 +132,16 @@ class _FeatureFinder:
 
     def lengthen(self, most_work: float) -> float:
         """Add tests to the groups, the smallest first. Returns the work that it took."""
-        work, compiler = 0.0, self._search.language.compiler
+        work, machine = 0.0, self._search.language.compiler.machine
         for tests in range(1, MOST_TESTS):
             due = [group for group in self._groups.values() if group.tests == tests]
             # Groups run together, so that they share the answers of slow tests.
             for chunk in batched(sorted(due, key=lambda group: (group.is_single, group.size)), _AT_ONCE, strict=False):
                 if work > most_work:
                     return work
-                questions = compiler.prolog_questions
+                questions = machine.questions
                 count = self._extend([self._examined(group) if tests == 1 else group for group in chunk])
-                work += count * (len(self.places) + _CANDIDATE) + _QUESTION * (compiler.prolog_questions - questions)
+                work += count * (len(self.places) + _CANDIDATE) + _QUESTION * (machine.questions - questions)
         return work
 
     def table(self) -> FeatureTable:

@@ -160,6 +160,11 @@ def test_the_policy_grows_where_no_list_keeps_up(tmp_path, monkeypatch):
     assert run.learner.findings()["regret"] == 0 and not is_priority_list(run.tree)
 
 
+def test_jobs_change_nothing(tmp_path):
+    options = "train", "--config", "delivery.cfg", "--steps", 3000, "--out", tmp_path, "--overwrite", "--jobs"
+    assert rrl(*options, 1).stdout == rrl(*options, 2).stdout != ""
+
+
 def test_a_key_of_the_gradient_learner_asks_for_it(tmp_path):
     options = "--steps", 300, "--set", "gradient.students=1", "--jobs", 1, "--json"
     summary = json.loads(rrl("train", "--config", "grid.cfg", "--out", tmp_path, *options).stdout)

@@ -84,9 +84,9 @@ class Student:
         return min(one.regret for one in self.tried)
 
     def _judge(self, tree: Tree) -> tuple[float, float]:
-        compiler = self._tree_learner.language.compiler
-        before, regret = compiler.prolog_questions, self.teacher.regret(tree)
-        return regret, _ROW * len(self.teacher.regrets) + _QUESTION * (compiler.prolog_questions - before)
+        machine = self._tree_learner.language.compiler.machine
+        before, regret = machine.questions, self.teacher.regret(tree)
+        return regret, _ROW * len(self.teacher.regrets) + _QUESTION * (machine.questions - before)
 
     def _grow(self, taught: Floats) -> None:
         """Try a tree that tells the optimal actions from the others in all the teacher's states, however large."""
