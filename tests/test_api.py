@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import rrl
+from rrl.runs.curves import run_image
 
 GARDEN = Path(__file__).parent.parent / "problems" / "garden"
 
@@ -28,7 +29,7 @@ def test_importing_loads_nothing():
 
 def test_it_gives_what_the_commands_give(problem):
     harness.rrl("generate", "--config", "blocks-3.cfg", "--episodes", 40, "--seed", 3, "--jobs", 1)
-    harness.rrl("induce", "--jobs", 1)
+    harness.rrl("induce", "--folds", 2, "--jobs", 1)
     printed = harness.rrl("evaluate", "--episodes", 30, "--jobs", 1, "--json").stdout
     rrl.generate(problem, episodes=40, seed=3, output="mine.txt")
     policy = rrl.induce(problem, "mine.txt", folds=2)
@@ -56,7 +57,8 @@ def test_a_played_episode_can_be_recorded(problem):
     assert Path("game.txt").read_text().count("begin(model(") == len(steps) > 0
 
 
-def test_warnings_say_why_nothing_is_learnt():
+def test_warnings_say_why_nothing_is_learnt(monkeypatch):
+    monkeypatch.setattr("rrl.runs.train.run_image", run_image)
     config = rrl.new("mine")
     rules = config.with_suffix(".pl")
     rules.write_text(rules.read_text().replace("memberchk(has_key, State)", "memberchk(has_wings, State)"))

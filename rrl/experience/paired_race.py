@@ -36,12 +36,13 @@ class PairedRace:
         rivals: Sequence[Player | None] = (),
         most_decisions: float = math.inf,
         hurry: bool = True,
+        most_episodes: int | None = None,
     ) -> None:
         """The `rivals` take turns as the opponent. By default that is the config's, or random play.
 
         With `hurry`, fewer steps to the goal decide among players that are otherwise equal.
         """
-        self._hurry = hurry
+        self._hurry, self._most_episodes = hurry, most_episodes or _MOST
         self._problem, self._seed, self._progress, self._most = problem, seed, progress, most_decisions
         self._rivals = rivals or [problem.opponent(None) or Player()]
         self._players = {RANDOM: Player()}
@@ -73,7 +74,7 @@ class PairedRace:
         """
         budget = _TEAM_DECISIONS if self._problem.world.has_teams else _DECISIONS
         spent, heat, episodes = dict.fromkeys(names, 0), _FEWEST, 0
-        while episodes < _MOST and all(self._has_played(name, episodes) for name in names):
+        while episodes < self._most_episodes and all(self._has_played(name, episodes) for name in names):
             for name in names:
                 spent[name] += self.outcomes[name][episodes].steps
             episodes += 1

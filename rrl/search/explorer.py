@@ -10,6 +10,7 @@ from rrl.seeds import derive_seed
 from rrl.worlds.world import StateSpace, Successor
 
 _DRAWS, _MOST_DRAWS = 300, 6000  # of starts: at a time, and in all
+_FURTHER, _MOST_FURTHER = 2000, 50_000  # the same, among states that are already expanded
 _FIRST_OF_A_SIZE = 3  # starts that are tried before a larger size is
 _AT_ONCE = 200  # states in one question
 _TYPICAL = 100  # decisions, before which their mean work may mislead
@@ -65,6 +66,23 @@ class Explorer:
             counts.update(self.space.draw_starts(derive_seed(seed, "starts", drawn), count))
             new = len(counts) - known
             if (10 if drawn else 50) * self.space.size > self.limits.facts or (drawn and not 0 < new < 0.9 * _DRAWS):
+                break
+        return sorted(Start(size, state, count) for (state, size), count in counts.items())
+
+    def further_starts(self, starts: list[Start], seed: int) -> list[Start]:
+        """With many more, where the sample is a small part of the starts but reaches nearly all the others.
+
+        A policy that fits its states closely could fail on the rest.
+        """
+        counts = Counter({(start.state, start.size): start.draws for start in starts})
+        for drawn in range(0, _MOST_FURTHER, _FURTHER) if 2 * len(counts) > counts.total() else ():
+            known = len(counts)
+            count = _FURTHER if drawn else _DRAWS
+            found = self.space.draw_starts(derive_seed(seed, "further", drawn), count)
+            if sum(state in self.expanded for state, _ in found) < 0.9 * count:
+                break
+            counts.update(found)
+            if len(counts) - known <= count / 1000:
                 break
         return sorted(Start(size, state, count) for (state, size), count in counts.items())
 

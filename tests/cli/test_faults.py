@@ -177,7 +177,7 @@ def test_a_truncated_example_file(config):
     assert "may be truncated" in ended.stderr
 
     Path("examples.txt").write_text(whole[:boundary])
-    ended = rrl("induce")
+    ended = rrl("induce", "--target", "q")
     assert ended.returncode == 0
     assert "it has 99 of the" in ended.stderr
 

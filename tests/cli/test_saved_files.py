@@ -67,7 +67,7 @@ def test_initialization_goals_run():
 def test_awkward_names_in_the_c_locale(tmp_path):
     folder, locale = tmp_path / 'l\'été "50%" ~d', {"LC_ALL": "C"}
     write_files(folder, FILES)
-    for command in (GENERATE, ("induce", "examples.txt", "-o", "ma règle.pl"), ("show", "ma règle.pl")):
+    for command in (GENERATE, ("induce", "--target", "q", "-o", "ma règle.pl"), ("show", "ma règle.pl")):
         finished = rrl_process(*command, cwd=folder, environment=locale)
         assert finished.returncode == 0, finished.stderr
     assert "'Café Noir'" in finished.stdout
@@ -105,7 +105,7 @@ def test_format_1_opens(tmp_path):
     _, printed, errors = rrl("evaluate", "--episodes", 4, "--jobs", 1, "--json")
     assert json.loads(printed)["success_rate"] == 1
     assert "learning.discount=0.5" in errors
-    summary = json.loads(rrl("induce", "examples.txt", "--json").stdout)
+    summary = json.loads(rrl("induce", "examples.txt", "--target", "q", "--json").stdout)
     assert (summary["examples"], summary["rmse"]) == (len(qvalues(CORRIDOR / "examples.txt")), 0)
 
 
@@ -127,7 +127,7 @@ def test_tests_with_the_example_inside_their_wrapper(tmp_path):
     wrapped = "action(go(Y, E)) :- member(action(go(Y)), E).\n"
     write_files(tmp_path, FILES | {"world.pl": KNOWLEDGE + wrapped})
     rrl(*GENERATE)
-    assert json.loads(rrl(*INDUCE, "--json").stdout)["rmse"] == 0
+    assert json.loads(rrl(*INDUCE, "--target", "q", "--json").stdout)["rmse"] == 0
     files = map(Path, ("world.pl", "policy.pl", "examples.txt"))
     assert list(map(float, stock_values(*files))) == qvalues(Path("examples.txt"))
 

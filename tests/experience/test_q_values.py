@@ -50,7 +50,7 @@ def test_three_blocks_give_the_exact_q_function():
     table = q_table(examples)
     assert len(table) == 25
     assert table == pytest.approx({pair: exact_blocks_q(*pair) for pair in table})
-    assert induce(problem, examples).summary["rmse"] == pytest.approx(0, abs=1e-9)
+    assert induce(problem, examples, target="q").summary["rmse"] == pytest.approx(0, abs=1e-9)
 
 
 def test_random_successors_are_averaged(tmp_path):

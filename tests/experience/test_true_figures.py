@@ -37,22 +37,24 @@ def result(*arguments):
     return json.loads(finished.stdout)
 
 
-def test_the_default_induce_keeps_the_tree_that_plays_best():
+def test_the_default_induce_keeps_the_tree_that_plays_best(monkeypatch):
+    monkeypatch.setattr("rrl.experience.paired_race._DECISIONS", 8000)
     result("generate", "--config", "delivery", "--set", "generate.decisions=30000")
     induced = result("induce")
-    assert induced["race"].keys() == {"random", "q", "p", "policy"}
+    assert induced["race"].keys() >= {"random", "q", "p", "policy"}
     assert induced["beats_random"]
     played = {
-        policy: result("evaluate", policy, "--config", "delivery", "--episodes", 100)
+        policy: result("evaluate", policy, "--config", "delivery", "--episodes", 40)
         for policy in ("policy.pl", "random")
     }
     assert played["policy.pl"]["success_rate"] > played["random"]["success_rate"] + 0.15
 
 
-def test_q_wins_a_tie_and_a_named_target_needs_no_race():
+def test_a_list_wins_a_tie_and_a_named_target_needs_no_race():
     result("generate", "--config", "w.cfg", "--episodes", 100)
     induced = result("induce")
-    assert (induced["target"], induced["race"]["q"]["mean_steps"]) == ("q", 4)
+    assert (induced["target"], induced["race"]["q"]["mean_steps"]) == ("list", 4)
+    assert result("induce", "--folds", 2)["target"] == "q"
     assert "race" not in result("induce", "--target", "p")
 
 

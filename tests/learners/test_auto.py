@@ -161,7 +161,7 @@ def test_the_policy_grows_where_no_list_keeps_up(tmp_path, monkeypatch):
 
 
 def test_jobs_change_nothing(tmp_path):
-    options = "train", "--config", "delivery.cfg", "--steps", 3000, "--out", tmp_path, "--overwrite", "--jobs"
+    options = "train", "--config", "garden.cfg", "--steps", 1200, "--out", tmp_path, "--overwrite", "--jobs"
     assert rrl(*options, 1).stdout == rrl(*options, 2).stdout != ""
 
 

@@ -71,9 +71,9 @@ def test_episodes_that_outlast_every_round_still_give_a_curve(tmp_path):
 
 
 def test_a_small_world_gives_a_policy_that_is_optimal_in_a_large_one(tmp_path):
-    options = "--algorithm", "gradient", "--steps", 30_000
+    options = "--algorithm", "gradient", "--steps", 12_000
     trained = result("train", "--config", "blocks-stack.cfg", *options, "--out", tmp_path)
-    assert trained["decisions"] <= 30_000
+    assert trained["decisions"] <= 12_000
     assert result("evaluate", trained["policy"], "--set", "parameters.blocks=30", "--episodes", 20)["optimal_rate"] == 1
 
 
@@ -86,8 +86,7 @@ def test_one_batch_of_random_risk_teaches_a_winning_policy(tmp_path, monkeypatch
 
 def test_a_policy_for_pddl_solves_a_larger_task_or_says_that_it_loops(tmp_path):
     policy, plan, task = tmp_path / "run" / "policy.pl", tmp_path / "large.plan", GARDEN / "large.pddl"
-    short = "--set", "gradient.rounds=20", "--set", "gradient.students=3"
-    result("train", "--config", "garden.cfg", "--steps", 30_000, *short, "--out", policy.parent)
+    result("train", "--config", "garden.cfg", "--out", policy.parent)
     assert rrl("play", policy, "--task", task, "--plan", plan).returncode == 0
     [solved] = result("evaluate", policy, "--tasks", task)["tasks"]
     assert len(plan.read_text().splitlines()) == solved["steps"] + 1

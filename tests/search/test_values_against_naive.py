@@ -1,11 +1,13 @@
-"""Value iteration, minimax and expected visits on random graphs, against plain loops."""
+"""Value iteration, minimax and expected visits on random graphs, against plain loops; and the search for starts."""
 
+from contextlib import closing
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from small_problem import problem_with_rules
 
 from rrl.search.explorer import Explorer, Limits, Start
 from rrl.search.graph import StateGraph
@@ -40,6 +42,15 @@ def graph_of(space):
     explorer, starts = Explorer(space, Limits(100, 10**6, 10**6, 1000)), [Start(1, 0, 1)]
     assert explorer.enumerated(starts) == starts
     return explorer, StateGraph(explorer, starts)
+
+
+def test_starts_among_the_enumerated_states_are_all_found(tmp_path):
+    rules = """initial_state([at(N)]) :- random_between(1, 3000, N).
+        pre(_, go). delta([at(N)], go, [at(M)]) :- M is N mod 3000 + 1."""
+    with closing(problem_with_rules(tmp_path, rules).world.simulator.space()) as space:
+        explorer = Explorer(space, Limits(10_000, 10**6, 10**6, 10_000))
+        starts = explorer.enumerated(explorer.draw_starts(0))
+        assert len(starts) < 1000 and len(explorer.further_starts(starts, 0)) > 2990
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)

@@ -80,7 +80,11 @@ class Routes:
 
     def _enumeration(self, explorer: Explorer) -> Enumeration:
         starts = explorer.draw_starts(self.trials.seed_for("starts"))
-        return Enumeration(explorer, starts, explorer.enumerated(starts))
+        fitting = explorer.enumerated(starts)
+        if len(fitting) == len(starts):
+            starts = explorer.further_starts(starts, self.trials.seed_for("starts"))
+            fitting = explorer.enumerated(starts)
+        return Enumeration(explorer, starts, fitting)
 
     def _careful_enumeration(self) -> Enumeration:
         """It starts again if the order of facts turns out to matter, or if there is time for more samples."""
@@ -115,7 +119,7 @@ class Routes:
         if teacher is None:
             return
         student = Student(teacher, self._tree_learner, self.best)
-        yield from self._lessons(student)
+        yield from self._lessons(student, may_grow=found.covers_sizes)
         self.obstacle = claims.blind_spot(teacher)
         tree = None if self.obstacle else self._choice_by_teacher(student, found)
         is_confirmed = tree is not None and self._confirms(teacher, tree, found)
@@ -142,9 +146,9 @@ class Routes:
                 return None
         elif given and student.teacher.graph.is_exact:
             if not student.teacher.prefers(best.tree, given):
-                return given if best.regret else self.trials.best_when_larger([*student.rivals(), given])
+                return given if best.regret else self.trials.best_when_larger([*student.optimal(), given])
             given = None
-        tree = best.tree if best.regret else self.trials.best_when_larger(student.rivals())
+        tree = best.tree if best.regret else self.trials.best_when_larger(student.optimal())
         return self.trials.raced([given, tree]) if given else tree
 
     def _confirms(self, teacher: Teacher, tree: Tree, found: Enumeration) -> bool:
@@ -198,11 +202,11 @@ class Routes:
                 yield from self._lessons(student, stages=1)
                 self._conclude(student, {"route": "search", "solved": len(starts)})
 
-    def _lessons(self, student: Student, stages: int | None = None) -> Iterator[Metrics]:
+    def _lessons(self, student: Student, stages: int | None = None, may_grow: bool = False) -> Iterator[Metrics]:
         teacher, incumbent = student.teacher, self.best
         self.is_rewarded |= teacher.is_rewarded
         yield {"phase": "solve", "states": len(teacher.graph.states)}
-        for best in student.rounds(stages):
+        for best in student.rounds(stages, may_grow):
             self.best = incumbent or best.tree  # for a run that is interrupted
             figures = teacher.figures(teacher.result_of(best.tree))
             yield {"phase": "rules", **figures, "regret": float(f"{best.regret:.3g}"), "leaves": best.tree.leaves}

@@ -46,18 +46,19 @@ class Student:
     def keeps_up(self, policy: Judged) -> bool:
         return not policy.regret or (policy.regret <= CLOSE and self.teacher.is_matched_by(policy.tree))
 
-    def rivals(self) -> list[Tree]:
-        """The best, and then those that might be better on other starts than the teacher's."""
-        best = self.best()
-        if not best.regret:
-            others = sorted((one for one in self.tried if not one.regret), key=lambda one: one.size)
-        else:
-            others = front(self.tried[1:])[::-1]
-            others = others[:: len(others) // _RIVALS + 1]
-        return list(dict.fromkeys(one.tree for one in [best, *others]))[: _RIVALS + 1]
+    def optimal(self) -> list[Tree]:
+        """A few policies without regret, the smallest first."""
+        found = sorted((one for one in self.tried if not one.regret), key=lambda one: one.size)
+        return list(dict.fromkeys(one.tree for one in found))[:_RIVALS]
 
-    def rounds(self, stages: int | None = None) -> Iterator[Judged]:
-        """The best policy after each step."""
+    def rivals(self) -> list[Tree]:
+        """Those that might be best on other starts than the teacher's: the best at each price, the smallest first."""
+        found = [self.best(), *(min(self.tried, key=lambda one: one.regret + price * one.size) for price in PRICES)]
+        smallest = sorted(found, key=lambda one: one.size)
+        return list(dict.fromkeys([*(one.tree for one in smallest), *self.optimal()[:2]]))
+
+    def rounds(self, stages: int | None = None, may_grow: bool = False) -> Iterator[Judged]:
+        """The best policy after each step. A tree that `may_grow` serves only starts like the teacher's."""
         teacher = self.teacher
         weights = taught = _shares(teacher.visits(teacher.optimal))
         for stage, (rows, feature_work, work) in enumerate(_STAGES[:stages]):
@@ -75,7 +76,7 @@ class Student:
             taken = teacher.choices(self.best().tree)
             mistakes = np.bincount(teacher.graph.decisions.owner, teacher.mistakes(taken))
             weights = 2 * taught + _shares(teacher.visits(taken)) + _shares(mistakes)
-        if not self.keeps_up(self.best()) and not teacher.graph.is_frontier.any():
+        if may_grow and not self.keeps_up(self.best()):
             self._grow(taught)
             yield self.best()
 

@@ -15,6 +15,7 @@ from rrl.worlds.world import Batch, Outcome, Player
 COARSE = 20  # samples of an action whose outcomes cannot be listed
 _TRIAL, _TRIAL_EPISODES = 8000, 300
 _RACE, _LARGER_RACE = 30_000, 5000  # decisions
+_LARGER_EPISODES = 32
 
 
 class Trials(ExitStack):
@@ -62,7 +63,10 @@ class Trials(ExitStack):
     def best_when_larger(self, trees: Sequence[Tree]) -> Tree:
         """The best at the largest size at which any gets anywhere. On a tie, it is the first."""
         for resized in reversed(sizes.larger(self._problem)) if len(set(trees)) > 1 else ():
-            race = PairedRace(resized.problem, self.seed_for("larger"), most_decisions=self._room(_LARGER_RACE, 0.4))
+            room = self._room(_LARGER_RACE, 0.4)
+            race = PairedRace(
+                resized.problem, self.seed_for("larger"), most_decisions=room, most_episodes=_LARGER_EPISODES
+            )
             try:
                 winner = race.winner(trees)
             except InputError:  # a size that its author never meant

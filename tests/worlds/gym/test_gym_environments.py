@@ -303,7 +303,8 @@ def test_check_notices_what_is_kept_between_episodes():
     assert "results will not repeat" in rrl("check", "--config", config).stdout
 
 
-def test_a_race_does_not_take_noise_for_a_win():
+def test_a_race_does_not_take_noise_for_a_win(monkeypatch):
+    monkeypatch.setattr("rrl.experience.paired_race._MOST", 256)
     config = mine("def pay(self, action): return self.np_random.random(2)[action]")
     assert rrl("generate", "--config", config, "--episodes", 200, "--jobs", 1).returncode == 0
     induced = rrl("induce", "--jobs", 1)
