@@ -1,5 +1,5 @@
 # Shared by the experiments. Each is run as `scripts/experiments/NAME.sh [FOLDER]`, with rrl and its python on the path,
-# and leaves FOLDER/NAME.jsonl and FOLDER/report-NAME.png. SEEDS and JOBS may be set in the environment.
+# and leaves FOLDER/NAME.jsonl and FOLDER/report-NAME.png. SEEDS, JOBS and ALGORITHM may be set in the environment.
 set -euo pipefail
 
 here=$(dirname "$0")
@@ -16,7 +16,8 @@ mkdir -p "$work"
 
 train() { # RUN OPTION...
     policy=$work/$1-$seed/policy.pl
-    made=$(rrl train --seed "$seed" --out "$work/$1-$seed" --overwrite --json "${jobs[@]}" "${@:2}")
+    made=$(rrl train --seed "$seed" --out "$work/$1-$seed" --overwrite --json "${jobs[@]}" \
+        ${ALGORITHM:+--algorithm "$ALGORITHM"} "${@:2}")
 }
 
 train_episodes() { # RUN EPISODES EPISODES-A-ROUND OPTION...

@@ -8,7 +8,7 @@ trap 'rm -rf "$runs"' EXIT
 
 mean_return() { # CONFIG SEED OPTION...
     local out=$runs/$1-$2
-    rrl train --config "$1" --seed "$2" --out "$out" "${@:3}" >/dev/null
+    rrl train --config "$1" --algorithm gradient --seed "$2" --out "$out" "${@:3}" >/dev/null
     rrl evaluate "$out/policy.pl" --seed "$((100 + $2))" --json "${@:3}" |
         python -c 'import json, sys; print(round(json.load(sys.stdin)["mean_return"], 4))'
 }
