@@ -178,7 +178,8 @@ def _looks(tables: Sequence[FeatureTable], count: int) -> Indices:
 def _merged_states(states: Indices, looks: Indices, regrets: Floats) -> tuple[Indices, NDArray[np.bool_]]:
     """Each state's number once equal ones are merged, and whether each row is of the first such state."""
     rows: list[list[tuple[int, float]]] = [[] for _ in range(states[-1] + 1)]
-    for state, look, regret in zip(states.tolist(), looks.tolist(), regrets.astype(np.float32).tolist(), strict=True):
+    rounded = np.ldexp(regrets, -np.frexp(regrets.max())[1]).astype(np.float32)  # at any scale of rewards
+    for state, look, regret in zip(states.tolist(), looks.tolist(), rounded.tolist(), strict=True):
         rows[state].append((look, regret))
     numbers: dict[tuple[tuple[int, float], ...], int] = {}
     merged = np.array([numbers.setdefault(tuple(sorted(own)), len(numbers)) for own in rows], dtype=np.int32)
