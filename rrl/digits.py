@@ -9,7 +9,7 @@ _MOST_DIGITS = 17  # enough for any float
 
 def _text(value: float, span: float, digits: int) -> str:
     shared = math.log10(abs(value)) - math.log10(span) if 0 < span < abs(value) < math.inf else 0
-    return f"{value:.{min(digits + int(shared), _MOST_DIGITS)}g}"
+    return f"{value:z.{min(digits + int(shared), _MOST_DIGITS)}g}"
 
 
 def rounded(value: float, span: float, digits: int = 12) -> float:

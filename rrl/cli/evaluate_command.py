@@ -68,5 +68,5 @@ def command(
                 cluster=cluster,
                 progress=progress,
             )
-        text = evaluation_text(summary)
+        text = evaluation_text(summary, problem.can_succeed)
     console.print_result(as_json, summary, text)

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rrl.config.qlearning import QLearningSettings
-from rrl.experience.decisions import Floats, Ints
 from rrl.logic.terms import name_of
 from rrl.native.examples import Examples
+from rrl.trees.arrays import Floats, Ints
 from rrl.trees.rows import Column, Rows
 
 READS = frozenset({"qlearning.drop_actions", "qlearning.scale_actions", "qlearning.scale"})

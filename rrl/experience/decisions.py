@@ -7,9 +7,7 @@ from numpy.typing import NDArray
 
 from rrl.native.backup import Identities
 from rrl.native.examples import Examples
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int32]
+from rrl.trees.arrays import Floats, Ints
 
 _NEGLIGIBLE = 0.001  # an unchosen action of no greater probability is left out
 _ROUNDING = 1e-14  # the share of a value that may be rounding error
@@ -36,6 +34,15 @@ class Decisions:
     def softmax(self, scores: Floats) -> Floats:
         weights = np.exp(scores - self.greatest(scores))
         return weights / self.total(weights)
+
+    def evenly(self, among: NDArray[np.bool_]) -> Floats:
+        """By row, the probabilities of a policy that picks evenly among these rows. Each decision needs one."""
+        return among / self.total(among.astype(np.float64))
+
+    def preference_regrets(self, scores: Floats) -> Floats:
+        """By how much each row is less likely than its decision's favourite, under the softmax of the scores."""
+        chances = self.softmax(scores)
+        return self.greatest(chances) - chances
 
     def best(self, values: Floats, tolerance: Floats | float = 0.0) -> NDArray[np.bool_]:
         """Whether each row's value is its decision's greatest, but for rounding and the tolerance."""

@@ -16,6 +16,7 @@ from rrl.seeds import derive_seed
 from rrl.worlds.world import Batch, Outcome, Player
 
 RANDOM = "random"
+ONE_STANDARD_ERROR = 0.5  # as a `sureness`, which is in margins of a 95% interval
 _LONGEST = 5000  # decisions of an episode, unless problem.train_max_steps says
 _DECISIONS, _TEAM_DECISIONS = 30_000, 150_000  # after which a player starts no more episodes; games are long
 _FEWEST, _MOST = 8, 2048  # episodes of a player

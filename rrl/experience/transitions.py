@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from rrl.experience.decisions import Decisions, Floats, Ints
+from rrl.experience.decisions import Decisions
 from rrl.native.backup import Identities, usual_reward
 from rrl.native.bellman import action_values
 from rrl.native.examples import ENDED, Examples
+from rrl.trees.arrays import Floats, Ints
 
 STANDARD_ERRORS = 3  # by which chance may part two actions that are equally good
 

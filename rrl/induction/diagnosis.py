@@ -1,7 +1,7 @@
 """Why a tree found nothing or does not fit its examples, and what to try."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from rrl.compiler.language import Language
 from rrl.config.induction import InductionSettings
@@ -73,6 +73,12 @@ def all_equal(tree: Tree, target: float, count: int) -> str:
     return f"{equal}. Let the reward depend on what is done, or set learning.discount below 1 to favour short ways"
 
 
+def shortened(facts: Sequence[str], shared: Container[str], most: int) -> list[str]:
+    """At most so many, and a count of the rest. Those that are not `shared` come first, so that they are kept."""
+    ordered = sorted(facts, key=shared.__contains__)
+    return [*ordered[:most], *[f"and {len(ordered) - most} more"] * (len(ordered) > most)]
+
+
 def _alike(tree: Tree, examples: Examples, pair: Sequence[int], values: Sequence[float]) -> str:
     owners = examples.column("owner")
     actions = [[] if examples.action(row) is None else [spell(("action", examples.action(row)))] for row in pair]
@@ -80,9 +86,7 @@ def _alike(tree: Tree, examples: Examples, pair: Sequence[int], values: Sequence
     shared = set(facts[0]) & set(facts[1])
     lines = []
     for value, action, own in zip(values, actions, facts, strict=True):
-        own.sort(key=shared.__contains__)  # so that a cut list keeps what differs
-        more = [f"and {len(own) - _SHOWN_FACTS} more"] * (len(own) > _SHOWN_FACTS)
-        lines.append(f"  {_value(tree, value, values)}: {', '.join([*action, *own[:_SHOWN_FACTS], *more])}")
+        lines.append(f"  {_value(tree, value, values)}: {', '.join(action + shortened(own, shared, _SHOWN_FACTS))}")
     remedy = (
         "They are the same, so the values are noisy or depend on something that the state lacks; add that as a fact"
         if actions[0] == actions[1] and set(facts[0]) == set(facts[1])

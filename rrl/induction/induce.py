@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rrl.config.origin import read_origin
 from rrl.errors import InputError
@@ -14,6 +14,7 @@ from rrl.induction.settings_read import refuse_for_induce
 from rrl.induction.target_choice import NEEDS, allowed_by, targets_asked, worth_trying
 from rrl.induction.target_fits import FITS, QFit
 from rrl.logic.example_file import read_examples
+from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.problem.missing_tests import refuse_missing_tests
 from rrl.problem.problem import Problem
@@ -25,6 +26,13 @@ if TYPE_CHECKING:
 
 _LIST_KEYS = ("induction.max_leaves", "induction.max_constants")
 _SMALL_SIZES = (32, 8)  # leaves
+
+
+class Choice(NamedTuple):
+    """Which target is kept, and why."""
+
+    summary: dict[str, Any]
+    priority_list: tuple[Tree, float | None] | None = None  # with its accuracy, if the target is a list
 
 
 def load_examples(
@@ -91,9 +99,9 @@ def induce(
     # A list has no held-out error, and few of the settings bear on it.
     heeded = all(key in _LIST_KEYS for key in problem.config.entries if key.startswith(("induction.", "qlearning.")))
     with_lists = algorithm == "batch" and test is None and not folds and heeded
-    choice = _choose(problem, targets, fitted, with_lists, seed, progress)
-    if "list" in choice:
-        tree, accuracy = choice.pop("list")
+    choice, listed = _choose(problem, targets, fitted, with_lists, seed, progress)
+    if listed:
+        tree, accuracy = listed
         figures = {"examples": len(examples) - examples.observations, "leaves": tree.leaves, "depth": tree.depth}
         return Induced(tree, {**figures, "accuracy": accuracy, **choice, "algorithm": algorithm})
     fit = fitted(choice["target"], choice.get("max_leaves"))
@@ -108,19 +116,16 @@ def _choose(
     with_lists: bool,
     seed: int,
     progress: Progress,
-) -> dict[str, Any]:
-    """The `target` to keep. If there was a choice, also the figures of the `race`, or why there was `no_race`.
-
-    Where a `list` is kept, that is its tree and its accuracy.
-    """
+) -> Choice:
+    """The `target` to keep. If there was a choice, also the figures of the `race`, or why there was `no_race`."""
     if len(targets) == 1:
-        return {"target": targets[0]}
+        return Choice({"target": targets[0]})
     from rrl.induction.target_race import TargetRace
 
-    def unraced(error: InputError) -> dict[str, Any]:
+    def unraced(error: InputError) -> Choice:
         # With teams, Q trees learn which positions are good rather than which actions, and turn passive.
         usual = "policy" if problem.has_teams and "policy" in targets else targets[0]
-        return {"target": usual, "no_race": str(error)}
+        return Choice({"target": usual, "no_race": str(error)})
 
     try:
         race = TargetRace(problem, seed, progress)
@@ -132,20 +137,20 @@ def _choose(
         if with_lists and (listed := _list_choice(race, whole["target"], fitted)):
             return listed
         if whole["beats_random"]:
-            return whole
+            return Choice(whole)
         # A large tree can fit noise, and so loop for ever where a small one would leave the choice to chance.
         smaller = {f"{one}/{size}": (one, size) for size in _SMALL_SIZES for one in targets if trees[one].leaves > size}
         again = race.run({name: fitted(*kind).tree for name, kind in smaller.items()}) if smaller else whole
         if not again["beats_random"]:
-            return whole
+            return Choice(whole)
         target, size = smaller[again["target"]]
-        return {**again, "target": target, "max_leaves": size}
+        return Choice({**again, "target": target, "max_leaves": size})
     except InputError as error:
         problem.warn(f"the race of targets was given up, because the problem failed in play: {error}")
         return unraced(error)
 
 
-def _list_choice(race: TargetRace, winner: str, fitted: Callable[[str, int | None], QFit]) -> dict[str, Any] | None:
+def _list_choice(race: TargetRace, winner: str, fitted: Callable[[str, int | None], QFit]) -> Choice | None:
     """The choice of a list that imitates the winner, if one plays as well. A list carries better to large instances."""
     from rrl.induction.lists import ListFits
 
@@ -155,7 +160,7 @@ def _list_choice(race: TargetRace, winner: str, fitted: Callable[[str, int | Non
     if choice["target"] not in lists or not choice["beats_random"]:
         return None
     tree = lists[choice["target"]]
-    return {**choice, "target": "list", "list": (tree, fits.accuracy(tree).figure)}
+    return Choice({**choice, "target": "list"}, (tree, fits.accuracy(tree).figure))
 
 
 def _warning(fit: QFit, choice: dict[str, Any]) -> str | None:

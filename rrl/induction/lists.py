@@ -3,12 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rrl.experience.decisions import Decisions, Floats, Ints, known_values
+from rrl.experience.decisions import Decisions, known_values
 from rrl.induction.held_out import Score
 from rrl.induction.target_fits import QFit
 from rrl.logic.tree import Tree
 from rrl.native.backup import Identities
 from rrl.native.examples import Examples
+from rrl.trees.arrays import Floats, Ints
 from rrl.trees.list_learner import imitating_lists
 
 _ROWS, _WORK = 4000, 3e8
@@ -38,8 +39,7 @@ class ListFits:
                 is_best[rows] = self._regrets == 0
                 weights = _best_visits(everything, states.astype(np.int32), is_best, weights)
         else:
-            chances = self._decisions.softmax(values[rows])
-            self._regrets = self._decisions.greatest(chances) - chances
+            self._regrets = self._decisions.preference_regrets(values[rows])
         self._weights = weights[states[kept]]
         self.trees = imitating_lists(teacher.tree_learner, self._examples, self._regrets, _ROWS, _WORK, self._weights)
 
@@ -47,7 +47,7 @@ class ListFits:
         """How often the list takes an action without regret, in the states that it was fitted to."""
         decisions = self._decisions
         taken = decisions.best(np.asarray(self._predictor.values([tree], self._examples, decisions.rows)))
-        chances = self._weights[decisions.owner] * taken / decisions.total(taken.astype(np.float64))
+        chances = self._weights[decisions.owner] * decisions.evenly(taken)
         return Score("accuracy", float(chances[self._regrets == 0].sum()), float(chances.sum()))
 
 

@@ -12,7 +12,9 @@ from rrl.experience import race
 from rrl.experience.decisions import Decisions
 from rrl.experience.paired_race import RANDOM, PairedRace
 from rrl.job import current_job
-from rrl.learners.gradient.learner import FINAL_SHARE, LEAST_STEPS, STUDENT_LEAVES, Gradient, GradientState
+from rrl.learners.gradient.budgeted import FINAL_SHARE
+from rrl.learners.gradient.learner import LEAST_STEPS, STUDENT_LEAVES, Gradient
+from rrl.learners.gradient.state import GradientState
 from rrl.learners.imitation.routes import MOST_DECISIONS, Routes
 from rrl.learners.imitation.trials import Trials
 from rrl.learners.learner import Metrics
@@ -87,7 +89,7 @@ class Auto(Gradient[AutoState]):
         self.state.given = self.state.incumbent
 
     def extend(self, steps: int) -> None:
-        state, was_short = self.state, self.steps < 2 * MOST_DECISIONS
+        state, was_short = self.state, not self.state.ceiling and self.steps < 2 * MOST_DECISIONS
         proof = self.findings().get("optimal_on", {})
         if proof.get("proved") and proof["share"] == 1:
             self.steps = steps
@@ -144,7 +146,7 @@ class Auto(Gradient[AutoState]):
             current_job().tell(
                 "the bias lacks a test, and the report will show where; the gradient learner tries first"
             )
-        if routes.is_promising and self.steps == self.default_steps():
+        if routes.is_promising and self.has_default_budget:
             self.steps = state.ceiling = min(self.steps, state.decisions + LEAST_STEPS)
         self.begin_boosting()
         return self.boost()
@@ -152,27 +154,26 @@ class Auto(Gradient[AutoState]):
     def begin_boosting(self) -> None:
         state = self.state
         state.is_boosting, outcomes = True, self.random_trial() if state.incumbent or state.sizes else []
-        if outcomes and 2 * sum(one.result == "win" for one in outcomes) >= len(outcomes):
+        paid = sum(one.result == "win" or one.total_reward > 0 for one in outcomes)
+        if outcomes and 2 * paid >= len(outcomes):
             state.admitted = len(state.sizes)  # no curriculum is needed, and the small starts might mislead
-        is_lost = sum(one.result == "win" or one.total_reward > 0 for one in outcomes) <= RARELY * len(outcomes)
+        is_lost = paid <= RARELY * len(outcomes)
         if state.incumbent and (state.incumbent != state.given or not state.trees) and (state.given or is_lost):
             self.warm_up()
         state.earlier = state.decisions
 
     def random_trial(self) -> list[Outcome]:
         room = min((self.steps - self.state.decisions) // 20, RANDOM_TRIAL)
-        groups, _ = self.play(Player(), self.named_rivals(), room, purpose=("random",))
-        self.account(outcomes := [outcome for group in groups for outcome in group])
-        return outcomes
+        return self.try_out(Player(), room, purpose=("random",))[0]
 
     def student(self, number: int) -> list[Tree]:
         if number < self.settings.students:
             return super().student(number)
         pool, decisions = self.state.pool, Decisions(self.state.pool)
-        chances = decisions.softmax(np.asarray(self.problem.predictor.values(self.state.trees, pool, decisions.rows)))
+        scores = np.asarray(self.problem.predictor.values(self.state.trees, pool, decisions.rows))
         tree_learner = replace(self.tree_learner, seed=self.seed_for("list"))
         work = min(LIST_WORK, 300.0 * (self.steps - self.state.earlier))
-        lists = imitating_lists(tree_learner, pool, decisions.greatest(chances) - chances, LIST_ROWS, work)
+        lists = imitating_lists(tree_learner, pool, decisions.preference_regrets(scores), LIST_ROWS, work)
         return lists or super().student(number)[:1]
 
     def final(self, winner: Tree) -> Tree:

@@ -44,7 +44,7 @@ class Learner[S: State](ABC):
 
     def __init__(self, workers: Workers, seed: int, steps: int | None) -> None:
         self.workers, self.problem, self.config, self.seed = workers, workers.problem, workers.problem.config, seed
-        self.steps = steps or self.default_steps()
+        self.steps, self.has_default_budget = steps or self.default_steps(), not steps
         self.tree_learner = TreeLearner(self.problem.language, self.config.induction, workers.jobs, seed=seed)
         self.state = self.first_state()
 
@@ -77,6 +77,7 @@ class Learner[S: State](ABC):
     def extend(self, steps: int) -> None:
         """Make a finished run go on, with a larger budget."""
         self.steps, self.state.earlier, self.state.finished = steps, self.state.decisions, False
+        self.has_default_budget = False
 
     def findings(self) -> dict[str, Any]:
         """What it knows of its finished policy, for the report: see runs/assessment.py."""

@@ -22,13 +22,13 @@ _WIDTH, _RULE_WIDTH = 120, 110
 _INFIX = (*COMPARISONS, "+", "-", "*", "/", "//", "mod")
 
 
-def show(literal: Literal, nested: bool = False, operators: Container[str] = ()) -> str:
+def show(literal: Literal, nested: bool = False, operators: Container[str] = (), negation: str = NOT) -> str:
     """A literal as Prolog text, with its operators. An operand that is one of `operators` gets brackets."""
     name, arity = signature(literal)
     if (name, arity) == (NOT, 1):
-        text = f"\\+ {show(literal[1], signature(literal[1]) == (',', 2), operators)}"
+        text = f"{negation} {show(literal[1], signature(literal[1]) == (',', 2), operators, negation)}"
     elif (name, arity) == (",", 2):
-        text = ", ".join(show(goal, False, operators) for goal in conjuncts(literal))
+        text = ", ".join(show(goal, False, operators, negation) for goal in conjuncts(literal))
     elif arity == 2 and name in (_INFIX if nested else COMPARISONS):
         text = f"{show(literal[1], True, operators)} {name} {show(literal[2], True, operators)}"
     elif (name, arity) == (LIBRARY_MEMBER, 2):

@@ -11,7 +11,7 @@ from rrl.compiler.vocabulary import SOLO_HOOKS, TEAM_HOOKS
 from rrl.config.config import Config, load_config
 from rrl.config.origin import Origin, config_as_recorded, config_path, origin_line, read_origin, recorded_config
 from rrl.errors import InputError, place, suggestion
-from rrl.logic.example_file import write_examples
+from rrl.logic.example_file import read_examples, write_examples
 from rrl.logic.terms import Term, name_of
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
@@ -133,6 +133,12 @@ class Problem:
         """The index of the action that a script of the knowledge base takes."""
         return self.world.advise(script, decision)
 
+    def read_play(self, path: Path) -> Examples:
+        """The decisions of a recording, each with its legal actions."""
+        examples = read_examples(path, self.knowledge.module, ("legal",))
+        self.screen.check_examples(examples, path)
+        return examples
+
     def read_states(self, path: Path) -> list[Term]:
         """The starts that a file lists."""
         states = self.world.read_states(path)
@@ -142,6 +148,11 @@ class Problem:
     @property
     def has_teams(self) -> bool:
         return self.environment is None and self.knowledge.defines("pre", 4) and self.knowledge.defines("delta", 5)
+
+    @property
+    def can_succeed(self) -> bool:
+        """Whether a rate of success can mean anything."""
+        return self.world.has_goal or self.environment is not None or self.has_teams
 
     def files(self) -> list[Path]:
         """Every file that loading the problem reads, but for the config."""

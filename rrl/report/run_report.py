@@ -1,8 +1,9 @@
 """The report at the end of a run, as a few lines of text."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from rrl.induction.diagnosis import shortened
 from rrl.report.summary import figure_text
 
 _COLUMNS = {
@@ -95,14 +96,8 @@ def _causes(report: Mapping[str, Any]) -> Iterator[str]:
         )
         shared = set.intersection(*(set(one["facts"]) for one in situations))
         for one in situations:
-            yield f"  {one['better']} is better than {one['worse']} in {_facts(one['facts'], shared)}"
+            facts = ", ".join(shortened(one["facts"], shared, _SHOWN_FACTS))
+            yield f"  {one['better']} is better than {one['worse']} in {facts}"
         yield "add a test for what differs to the bias"
     elif report["poor"] and report["route"] != "exact":
         yield "try more --steps, smaller starts or further tests in the bias; rrl play shows where it goes wrong"
-
-
-def _facts(facts: Sequence[str], shared: set[str]) -> str:
-    """Those that differ come first, so that a long list keeps them."""
-    ordered = sorted(facts, key=shared.__contains__)
-    more = [f"and {len(ordered) - _SHOWN_FACTS} more"] * (len(ordered) > _SHOWN_FACTS)
-    return ", ".join([*ordered[:_SHOWN_FACTS], *more])

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 
-def evaluation_text(summary: dict[str, Any]) -> str:
-    hidden = {"ends", "warning", "success_rate"} if "win_rate" in summary else {"ends", "warning"}
+def evaluation_text(summary: dict[str, Any], can_succeed: bool = True) -> str:
+    hidden = {"ends", "warning", "success_rate"} if "win_rate" in summary or not can_succeed else {"ends", "warning"}
     lines = []
     for name, value in summary.items():
         if name in hidden or name.endswith("_ci"):

@@ -3,15 +3,14 @@
 from rrl.bias.naming import Namer
 from rrl.logic.priority_list import is_priority_list, rule_bodies
 from rrl.logic.prolog_text import show
-from rrl.logic.terms import LOOK_UP, NOT, Conjunction, signature, substitute
+from rrl.logic.terms import LOOK_UP, Conjunction, signature, substitute
 from rrl.logic.tree import Tree
 
 
 def literal_texts(tests: Conjunction, above: Conjunction, namer: Namer) -> list[str]:
     """Some literals, with the variable names that they have after those above."""
     named = substitute(tests, namer.names(above + tests))
-    texts = (show(literal[1] if signature(literal) == (LOOK_UP, 1) else literal) for literal in named)
-    return [f"not{text.removeprefix(NOT)}" if text.startswith(f"{NOT} ") else text for text in texts]
+    return [show(literal[1] if signature(literal) == (LOOK_UP, 1) else literal, negation="not") for literal in named]
 
 
 def tests_text(tests: Conjunction, above: Conjunction, namer: Namer) -> str:

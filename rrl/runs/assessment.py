@@ -83,14 +83,10 @@ def _measured(problem: Problem, batch: Batch, policy: str | Tree | Player) -> Fi
         return None
     summary = summarise(outcomes, problem.has_teams)
     kept = [*_KEPT, *["mean_score"] * problem.world.has_score]
-    figures = {key: summary[key] for key in kept if key in summary and (key != "success_rate" or _has_end(problem))}
+    figures = {key: summary[key] for key in kept if key in summary and (key != "success_rate" or problem.can_succeed)}
     if not all(map(math.isfinite, figures["mean_return_ci"])):  # from too few episodes
         del figures["mean_return_ci"]
     return figures
-
-
-def _has_end(problem: Problem) -> bool:
-    return problem.world.has_goal or problem.environment is not None or problem.has_teams
 
 
 def _fault(problem: Problem, report: Mapping[str, Any]) -> str | None:

@@ -24,6 +24,7 @@ def new_record(learner: Learner[Any], algorithm: str) -> dict[str, Any]:
         "algorithm": algorithm,
         "seed": learner.seed,
         "steps": learner.steps,
+        "default_budget": learner.has_default_budget,
         "problem_hash": learner.problem.digest,
         "settings": {key: Path(text).name if is_path(key) else text for key, text in sorted(used.items())},
         "inputs": {key: file_digest(path) for key, path in input_files(learner)},
@@ -99,6 +100,8 @@ def _differences(problem: Problem, now: dict[str, Any], then: dict[str, Any], fo
         yield f"other values than its {folder.config.name} has now"
     if now.get("from", then.get("from")) != then.get("from"):
         yield f"--from {then['from']}" if "from" in then else "no --from"
+    if now.get("from_digest", then.get("from_digest")) != then.get("from_digest"):
+        yield "another file for --from"
     if now["seed"] != then["seed"]:
         yield f"seed = {then['seed']}, not {now['seed']}"
     if now["steps"] != then["steps"]:

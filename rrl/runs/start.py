@@ -5,10 +5,10 @@ from pathlib import Path
 
 from rrl.errors import InputError
 from rrl.files import read_text
-from rrl.logic.example_file import read_examples
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.problem.problem import Problem
+from rrl.problem.problem_hash import file_digest
 from rrl.worlds.world import Player
 
 type StartingPolicy = str | Path | Tree | Examples
@@ -20,6 +20,14 @@ def start_file(problem: Problem, start: StartingPolicy | None) -> Path | None:
     return problem.policy_path(start) if isinstance(start, str | Path) else None
 
 
+def start_record(problem: Problem, start: StartingPolicy | None) -> dict[str, str]:
+    """What a run records of its start."""
+    if not isinstance(start, str | Path):
+        return {} if start is None else {"from": "a policy in Python"}
+    file = start_file(problem, start)
+    return {"from": Path(start).name} | ({"from_digest": file_digest(file)} if file else {})
+
+
 def read_start(problem: Problem, start: StartingPolicy) -> Tree | Player | Examples:
     """A tree, a script's player, or the recorded decisions."""
     if not isinstance(start, str | Path):
@@ -28,8 +36,6 @@ def read_start(problem: Problem, start: StartingPolicy) -> Tree | Player | Examp
         raise InputError("--from random starts from nothing; leave it out")
     file = start_file(problem, start)
     if file and _MODEL.search(read_text(file)):
-        examples = read_examples(file, problem.knowledge.module, ("legal",))
-        problem.screen.check_examples(examples, file)
-        return examples
+        return problem.read_play(file)
     player = problem.player(start)
     return player.policy.tree or player

@@ -20,7 +20,7 @@ from rrl.runs.checkpoint import blaming_checkpoint, checkpoint_bytes, read_check
 from rrl.runs.curves import run_image
 from rrl.runs.folder import RunFolder
 from rrl.runs.record import input_files, must_match, new_record
-from rrl.runs.start import StartingPolicy, read_start, start_file
+from rrl.runs.start import StartingPolicy, read_start, start_file, start_record
 
 _CHECKPOINT_SECONDS = 2.0
 
@@ -58,11 +58,11 @@ def train(
     refuse_missing_tests(problem)
     longer = steps if earlier and steps and steps > earlier["steps"] else None
     learner = learner_class(algorithm)(workers, seed, earlier["steps"] if longer else steps or earlier.get("steps"))
-    record = new_record(learner, algorithm)
+    if earlier:
+        learner.has_default_budget = bool(earlier.get("default_budget"))
+    record = new_record(learner, algorithm) | start_record(problem, start)
     if start is not None and not earlier:
         learner.start_from(read_start(problem, start))  # before anything is replaced, since it may be bad input
-    if start is not None:
-        record["from"] = Path(start).name if isinstance(start, str | Path) else "a policy in Python"
     with folder.locked():
         if earlier:
             must_match(problem, record, earlier, folder)
@@ -83,7 +83,7 @@ def train(
             learner.extend(longer)
             folder.remove_report()
             run.save()
-            folder.write_record({**folder.read_record(), "steps": longer})
+            folder.write_record({**folder.read_record(), "steps": longer, "default_budget": False})
             run.finish()
         tree = learner.policy()
         problem.save_policy(tree, folder.policy)

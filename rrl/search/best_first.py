@@ -36,28 +36,26 @@ class WidthSearch:
         self._explorer, self._states = explorer, explorer.space.states
         self._numbers: dict[str, int] = {}
 
-    def path(self, start: int, most_states: int) -> list[int] | None:
-        """The states from the start to a goal, if one is found among so many."""
-        parents, tables = {start: start}, defaultdict[tuple[float, int], _Novelty](_Novelty)
+    def reaches_goal(self, start: int, most_states: int) -> bool:
+        """Whether a goal is found among so many states. The explorer keeps those on the way."""
+        seen, tables = {start}, defaultdict[tuple[float, int], _Novelty](_Novelty)
         queue = [(0, (0.0, 0), 0, start, self._facts(self._states[start].facts))]
-        while queue and len(parents) < most_states:
+        while queue and len(seen) < most_states:
             best = [heapq.heappop(queue) for _ in range(min(_AT_ONCE, len(queue)))]
             if not self._explorer.expand(entry[3] for entry in best):
-                return None
+                return False
             for _, _, depth, parent, before in best:
                 for child in self._explorer.children(parent):
-                    if child in parents:
+                    if child in seen:
                         continue
-                    parents[child], state = parent, self._states[child]
+                    seen.add(child)
+                    state = self._states[child]
                     if state.ending and state.ending.result == "win":
-                        path = [child]
-                        while path[-1] != start:
-                            path.append(parents[path[-1]])
-                        return path[::-1]
+                        return True
                     if state.actions:
                         facts, lack = self._facts(state.facts), _lack(state)
                         heapq.heappush(queue, (tables[lack].of(facts, facts - before), lack, depth + 1, child, facts))
-        return None
+        return False
 
     def _facts(self, facts: list[Term]) -> frozenset[int]:
         return frozenset(self._numbers.setdefault(spell(fact), len(self._numbers)) for fact in facts)

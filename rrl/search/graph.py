@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rrl.experience.decisions import Decisions, Floats, Ints
+from rrl.experience.decisions import Decisions
 from rrl.native.examples import Examples
 from rrl.native.visits import expected_visits
 from rrl.search.explorer import Explorer, Start
+from rrl.trees.arrays import Floats, Ints
 
 
 class Visits(NamedTuple):
@@ -56,10 +56,6 @@ class StateGraph:
         self.decisions = Decisions(self.examples)
         self.row_teams: Ints = np.array([state.team for state in self.states], dtype=np.int32)[self.decisions.owner]
         self.is_frontier = np.array([bool(state.actions) for state in self.states]) & (np.diff(self.row_starts) == 0)
-
-    def evenly(self, among: NDArray[np.bool_]) -> Floats:
-        """By row, the probabilities of a policy that picks evenly among these rows. Each state needs one."""
-        return among / self.decisions.total(among.astype(np.float64))
 
     def mean_by_row(self, by_edge: Floats) -> Floats:
         return np.bincount(self.edge_rows, self.chances * by_edge)

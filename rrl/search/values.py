@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rrl.experience.decisions import Floats
 from rrl.native.bellman import action_values
 from rrl.search.graph import StateGraph
+from rrl.trees.arrays import Floats
 
 _MOST_REPLIES = 200  # rounds of strategy iteration; it takes about as many as a game has moves
 _MOST_BACKUPS = 3e8
@@ -83,4 +83,6 @@ def _backward(graph: StateGraph, rewards: Floats, horizon: int, discount: float)
 
 def always_ends(graph: StateGraph, steps: int = _LONGEST_GAME) -> bool:
     """Whether every episode is over within so many steps, whatever is played."""
-    return not graph.visits(graph.evenly(graph.decisions.rows >= 0), 1.0, min(steps, _LONGEST_GAME), 0.0).unfinished
+    return not graph.visits(
+        graph.decisions.evenly(graph.decisions.rows >= 0), 1.0, min(steps, _LONGEST_GAME), 0.0
+    ).unfinished

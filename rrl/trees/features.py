@@ -17,12 +17,11 @@ from rrl.compiler.language import Language
 from rrl.logic.context import linked
 from rrl.logic.terms import NOT, Conjunction, Var, conjoin, is_comparison, substitute, variables
 from rrl.native.examples import Examples
+from rrl.trees.arrays import Ints
 from rrl.trees.query_packs import Instance
 from rrl.trees.split_search import Split, SplitSearch, Values, threshold_between
 
 type Bits = NDArray[np.uint64]
-type Floats = NDArray[np.float64]
-type Indices = NDArray[np.int32]
 
 MOST_TESTS = 3  # in a feature
 # What each part adds to the size of a rule. A test adds 1.
@@ -47,7 +46,7 @@ class FeatureTable(NamedTuple):
     action: Conjunction  # the test for that kind, if one is needed
     shared: frozenset[Var]  # by the features
     first_own: int  # the number of the first variable after those of the root and the action
-    rows: Indices  # places among all the rows
+    rows: Ints  # places among all the rows
     columns: Bits  # by feature; at most half of the bits are set
     conditions: list[Condition]
 
@@ -74,7 +73,7 @@ def packed(flags: NDArray[np.uint8] | NDArray[np.bool_]) -> Bits:
 
 
 def feature_tables(
-    language: Language, examples: Examples, rows: Indices, most_constants: int, work: float, jobs: int = 1
+    language: Language, examples: Examples, rows: Ints, most_constants: int, work: float, jobs: int = 1
 ) -> list[FeatureTable]:
     """A table for each kind of action, and one for all where that adds something.
 
@@ -86,7 +85,7 @@ def feature_tables(
         places = np.array(sorted(whole.holds_on(language.bias.root + kind.literals)), dtype=np.int32)
         kinds += [(kind, places)] if len(places) else []
 
-    def finder(kind: Candidate | None, places: Indices) -> _FeatureFinder:
+    def finder(kind: Candidate | None, places: Ints) -> _FeatureFinder:
         return _FeatureFinder(SplitSearch(language, examples, rows[places], jobs), values, kind, places)
 
     finders = [finder(*kind) for kind in kinds]
@@ -113,7 +112,7 @@ class _Group(NamedTuple):
 class _FeatureFinder:
     """Runs ever longer features on the rows of one kind of action, and keeps the smallest for each column."""
 
-    def __init__(self, search: SplitSearch, values: Values, kind: Candidate | None, places: Indices) -> None:
+    def __init__(self, search: SplitSearch, values: Values, kind: Candidate | None, places: Ints) -> None:
         self.places, self._search, self._kind = places, search, kind
         search.allow("declared", values)
         root = search.root()
@@ -126,7 +125,7 @@ class _FeatureFinder:
         self._narrowings: set[tuple[Conjunction, bytes]] = set()
         self._extend([_Group((), self._scope.types)])
 
-    def tells_actions_apart(self, owners: Indices) -> bool:
+    def tells_actions_apart(self, owners: Ints) -> bool:
         flags = unpacked(self.table().columns, len(owners))
         return bool(((flags[:, 1:] != flags[:, :-1]) & (owners[1:] == owners[:-1])).any())
 

@@ -11,7 +11,8 @@ from rrl.logic.priority_list import list_tree
 from rrl.logic.terms import Conjunction
 from rrl.logic.tree import Tree
 from rrl.native.rules import RuleSearch
-from rrl.trees.features import FeatureTable, Floats, Indices, packed, unpacked
+from rrl.trees.arrays import Floats, Ints
+from rrl.trees.features import FeatureTable, packed, unpacked
 
 type Rules = tuple[Rule, ...]
 
@@ -35,14 +36,20 @@ class ListFit:
     """
 
     def __init__(
-        self, root: Conjunction, tables: Sequence[FeatureTable], states: Indices, regrets: Floats, most_rules: int
+        self,
+        root: Conjunction,
+        tables: Sequence[FeatureTable],
+        states: Ints,
+        regrets: Floats,
+        weights: Floats,
+        most_rules: int,
     ) -> None:
-        """`states` numbers the state of each row, in order and from 0."""
+        """`states` numbers the state of each row, in order and from 0. `weights` is by state."""
         self._root, self._most_rules = root, most_rules
         self.looks = _looks(tables, len(states))  # by row: equal where no feature differs
-        self._merged, kept = _merged_states(states, self.looks, regrets)
+        numbers, kept = _merged_states(states, self.looks, regrets)
         places = (np.cumsum(kept) - 1).astype(np.int32)
-        self._states, self._regrets = self._merged[states[kept]], regrets[kept]
+        self._states, self._regrets = numbers[states[kept]], regrets[kept]
         self._random = np.bincount(self._states, self._regrets) / np.bincount(self._states)
         self._tables = [
             table._replace(
@@ -55,7 +62,8 @@ class ListFit:
             RuleSearch(table.columns, self._states[table.rows], self._regrets[table.rows]) for table in self._tables
         ]
         self._sizes = [np.array([condition.size for condition in table.conditions]) for table in self._tables]
-        self._weights = np.ones(len(self._random))
+        merged = np.bincount(numbers, weights)
+        self._weights = merged / (float((merged * self._random).sum()) or 1)
         self._calls = 0
         self._firing = lru_cache(maxsize=4096)(self._firing_of)
 
@@ -63,11 +71,6 @@ class ListFit:
     def work(self) -> float:
         """A count that grows with the time spent on searches, but is the same on every machine."""
         return sum(search.work for search in self._searches) + _CALL * self._calls
-
-    def weigh(self, weights: Floats) -> None:
-        """Give each state its weight."""
-        merged = np.bincount(self._merged, weights)
-        self._weights = merged / (float((merged * self._random).sum()) or 1)
 
     def tree(self, rules: Rules) -> Tree:
         return list_tree(self._root, [self._tables[table].body(conditions) for table, conditions in rules])
@@ -165,7 +168,7 @@ class ListFit:
         return weights
 
 
-def _looks(tables: Sequence[FeatureTable], count: int) -> Indices:
+def _looks(tables: Sequence[FeatureTable], count: int) -> Ints:
     by_row: list[list[object]] = [[] for _ in range(count)]
     for number, table in enumerate(tables):
         features = np.packbits(unpacked(table.columns, len(table.rows)), axis=0).T
@@ -175,7 +178,7 @@ def _looks(tables: Sequence[FeatureTable], count: int) -> Indices:
     return np.array([numbers.setdefault(tuple(own), len(numbers)) for own in by_row], dtype=np.int32)
 
 
-def _merged_states(states: Indices, looks: Indices, regrets: Floats) -> tuple[Indices, NDArray[np.bool_]]:
+def _merged_states(states: Ints, looks: Ints, regrets: Floats) -> tuple[Ints, NDArray[np.bool_]]:
     """Each state's number once equal ones are merged, and whether each row is of the first such state."""
     rows: list[list[tuple[int, float]]] = [[] for _ in range(states[-1] + 1)]
     rounded = np.ldexp(regrets, -np.frexp(regrets.max())[1]).astype(np.float32)  # at any scale of rewards

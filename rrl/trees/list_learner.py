@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
-from rrl.trees.features import Floats, Indices, feature_tables
+from rrl.trees.arrays import Floats, Ints
+from rrl.trees.features import feature_tables
 from rrl.trees.learner import TreeLearner
 from rrl.trees.list_fit import ListFit
 from rrl.trees.list_search import PRICES, ListSearch
@@ -28,21 +29,17 @@ class ListSample:
     ) -> None:
         """`regrets` is by row. `weights` is by decision, and must be positive for one that has a regret."""
         owners, settings = np.asarray(examples.column("owner")), tree_learner.settings
-        self._chances = _inclusion_chances(weights * (np.bincount(owners, regrets) > 0), np.bincount(owners), most_rows)
+        chances = _inclusion_chances(weights * (np.bincount(owners, regrets) > 0), np.bincount(owners), most_rows)
         # Systematic sampling, in an order that does not follow the examples'.
         order = np.random.default_rng(tree_learner.seed % 2**64).permutation(len(weights))
-        drawn = np.diff(np.floor(np.cumsum(self._chances[order]) + 0.5), prepend=0) > 0
-        self.decisions = np.sort(order[drawn | (self._chances[order] == 1)])
-        self.rows: Indices = np.flatnonzero(np.isin(owners, self.decisions)).astype(np.int32)
+        drawn = np.diff(np.floor(np.cumsum(chances[order]) + 0.5), prepend=0) > 0
+        self.decisions = np.sort(order[drawn | (chances[order] == 1)])
+        self.rows: Ints = np.flatnonzero(np.isin(owners, self.decisions)).astype(np.int32)
         states = np.searchsorted(self.decisions, owners[self.rows]).astype(np.int32)
         language, most_rules = tree_learner.language, (settings.max_leaves or DEFAULT_RULES + 1) - 1
         tables = feature_tables(language, examples, self.rows, settings.max_constants, feature_work, tree_learner.jobs)
-        self.fit = ListFit(language.bias.root, tables, states, regrets[self.rows], most_rules)
-        self.weigh(weights)
-
-    def weigh(self, weights: Floats) -> None:
-        """Change the weight of each decision. Those outside the sample stay outside."""
-        self.fit.weigh(weights[self.decisions] / self._chances[self.decisions])
+        own = weights[self.decisions] / chances[self.decisions]
+        self.fit = ListFit(language.bias.root, tables, states, regrets[self.rows], own, most_rules)
 
 
 def imitating_lists(

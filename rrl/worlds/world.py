@@ -14,6 +14,7 @@ from rrl.policies.policy import CallerPolicy, Decision, Policy, PolicyRunner, Tr
 from rrl.trees.predictor import Predictor
 
 SOLO = "agent"  # the name of a lone agent, and of its team
+FEW_SAMPLES = 20  # of an action whose outcomes cannot be listed
 
 
 class Exploration(NamedTuple):
@@ -167,7 +168,7 @@ class Simulator(Protocol):
     def is_markov(self) -> bool:
         """Whether a state's facts are all that its future depends on."""
 
-    def space(self, samples: int = 20, ordered: bool = False) -> StateSpace:
+    def space(self, samples: int = FEW_SAMPLES, ordered: bool = False) -> StateSpace:
         """An empty one, which must be closed.
 
         Where outcomes cannot be listed, it takes about so many samples. If `ordered`, each order of facts is a state.
@@ -187,8 +188,11 @@ class World(PolicyRunner, Protocol):
     """Plays episodes. The same batch gives the same outcomes and examples, in any process and at any time."""
 
     has_teams: bool
-    has_goal: bool  # it can tell when a lone agent has arrived, or when a game is over
     has_score: bool
+
+    @property
+    def has_goal(self) -> bool:
+        """Whether it can tell when a lone agent has arrived, or when a game is over."""
 
     @property
     def simulator(self) -> Simulator | None:

@@ -41,11 +41,10 @@ def cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def one_pass(folder: str, config: str, seed: int, options: list[str], lists: bool) -> Run:
+def one_pass(folder: str, config: str, seed: int, options: list[str]) -> Run:
     rrl(folder, "generate", "--config", config, "--seed", seed)
     start = cpu_seconds()
-    trees_only = () if lists else ("--set", "induction.min_leaf=1")  # its default, but any such key rules lists out
-    target = rrl(folder, "induce", "--seed", seed, *trees_only)["target"]
+    target = rrl(folder, "induce", "--seed", seed)["target"]
     seconds = cpu_seconds() - start
     return Run(target, rrl(folder, "evaluate", "--seed", seed, *options), seconds)
 
@@ -77,8 +76,7 @@ def figure(value: float, measure: str) -> str:
 @click.argument("configs", nargs=-1)
 @click.option("--seeds", default="1 2 3 4 5", show_default=True)
 @click.option("--episodes", type=int, help="For evaluate, instead of each config's own number.")
-@click.option("--lists/--no-lists", default=True, help="Whether priority lists race too, as they do by default.")
-def main(configs: tuple[str, ...], seeds: str, episodes: int | None, lists: bool) -> None:
+def main(configs: tuple[str, ...], seeds: str, episodes: int | None) -> None:
     options, numbers = ["--episodes", str(episodes)] if episodes else [], list(map(int, seeds.split()))
     click.echo("| Config | Measure | Random | Median | Worst | Beat random | Target kept | `induce`, CPU s |")
     click.echo("|---" * 8 + "|")
@@ -86,7 +84,7 @@ def main(configs: tuple[str, ...], seeds: str, episodes: int | None, lists: bool
     for config in configs or [name.removesuffix(".cfg") for name in bundled_configs()]:
         with tempfile.TemporaryDirectory() as folder:
             random = rrl(folder, "evaluate", "random", "--config", config, *options)
-            runs = [one_pass(folder, config, seed, options, lists) for seed in numbers]
+            runs = [one_pass(folder, config, seed, options) for seed in numbers]
         measure = measure_for(random, runs)
         values = sorted((run.played[measure] for run in runs), key=lambda value: MEASURES[measure] * value)
         beaten = sum(beats(run.played, random, measure) for run in runs)

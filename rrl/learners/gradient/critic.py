@@ -6,9 +6,9 @@ import numpy as np
 
 from rrl.compiler.language import Language
 from rrl.errors import InputError
-from rrl.experience.decisions import Floats
 from rrl.logic.terms import Var, is_number, spell
 from rrl.native.examples import ENDED, Examples
+from rrl.trees.arrays import Floats
 from rrl.trees.queries import QueryRunner
 
 TRACE, RIDGE, MEMORY = 0.9, 1e-3, 0.7

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rrl.experience.decisions import Decisions, Floats, Ints
+from rrl.experience.decisions import Decisions
 from rrl.logic.tree import Tree
 from rrl.native.criterion import Measure
 from rrl.native.examples import Examples
+from rrl.trees.arrays import Floats, Ints
 from rrl.trees.builder import TreeBuilder
 from rrl.trees.learner import TreeLearner
 from rrl.trees.objectives import Objective

@@ -2,22 +2,22 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import ClassVar, cast
 
 import numpy as np
 
 from rrl.config.sections import GradientSettings
 from rrl.experience import race
-from rrl.experience.batches import split_decisions
 from rrl.experience.cut_episodes import mean_length
-from rrl.experience.decisions import Decisions, Floats, gradient_rows
-from rrl.experience.paired_race import PairedRace
+from rrl.experience.decisions import Decisions, gradient_rows
 from rrl.learners.gradient import curriculum, trim
+from rrl.learners.gradient.budgeted import BudgetedLearner
 from rrl.learners.gradient.critic import Critic
 from rrl.learners.gradient.distil import distil
 from rrl.learners.gradient.start import as_preferences, clones
-from rrl.learners.learner import Learner, Metrics, State
+from rrl.learners.gradient.state import GradientState
+from rrl.learners.learner import Metrics
 from rrl.logic.priority_list import is_priority_list, list_tree, rule_bodies
 from rrl.logic.tree import Node, Tree
 from rrl.native.choice import Strategy
@@ -31,32 +31,11 @@ STUDENT_LEAVES = 32
 PRACTICE_SHARE = 0.04  # of the budget, for the students' own play
 POOLED_SHARE = 1 / 3  # the last rounds, whose decisions the students learn from
 SHORTEST_ROUND = 200  # decisions
-PATIENCE = 6  # visits to one state with no random draw between, after which a greedy player is taken to be in a loop
-FINAL_SHARE = 0.08  # of the budget, for a last race against the policy that a run went on from
-SURENESS = 0.5  # margins of a 95% interval, or one standard error, by which a policy must beat that one
 SAMPLE = 2000  # decisions that are enough for a rough copy of a policy
 SAMPLING = Exploration(Strategy.BOLTZMANN, 1.0)
 
 
-@dataclass
-class GradientState(State):
-    """The sum of trees so far, the pool of decisions to distil from, the students, and the race."""
-
-    trees: list[Tree] = field(default_factory=list)
-    boosted: int = 0  # rounds
-    sizes: list[int] = field(default_factory=list)  # of the starts, if there is a curriculum
-    admitted: int = curriculum.FIRST_STARTS
-    critic: Floats | None = None
-    episode_length: float = 0.0
-    dead_ends: bool = False  # some episode failed, or had no action left
-    pool: Examples = field(default_factory=Examples)
-    students: list[list[Tree]] = field(default_factory=list)
-    entrants: list[race.RacedTree] = field(default_factory=list)
-    incumbent: Tree | None = None  # the policy to beat, from --from or an earlier stage
-    leader: Tree | None = None  # the best policy so far, for a run that is interrupted
-
-
-class Gradient[G: GradientState](Learner[G]):
+class Gradient[G: GradientState](BudgetedLearner[G]):
     """Boosted policy gradient, after Kersting and Driessens's non-parametric policy gradients (2008), then
     distillation.
 
@@ -92,11 +71,6 @@ class Gradient[G: GradientState](Learner[G]):
     @property
     def settings(self) -> GradientSettings:
         return self.config.gradient
-
-    @property
-    def budget(self) -> int:
-        """The decisions that may have been made when the race among the students ends."""
-        return self.steps - int(FINAL_SHARE * (self.steps - self.state.earlier)) * bool(self.state.incumbent)
 
     @property
     def boosting_budget(self) -> int:
@@ -150,60 +124,6 @@ class Gradient[G: GradientState](Learner[G]):
         assert self.state.incumbent
         examples = self.practise(Player.of(self.state.incumbent), SAMPLE, "warm up")
         self.state.trees = [as_preferences(self.state.incumbent, self.problem.predictor, examples)]
-
-    def practise(self, player: Player, decisions: int, purpose: str) -> Examples:
-        """The choices of a player, within a small share of what is left of the budget."""
-        room = min((self.steps - self.state.decisions) // 10, decisions)
-        groups, examples = self.play(player, self.named_rivals(), room, purpose=(purpose,), budget=self.steps)
-        self.account([outcome for group in groups for outcome in group])
-        return examples
-
-    def race(self, trees: Sequence[Tree], decisions: int) -> Tree:
-        """The first of the trees, unless another plays better within so many decisions."""
-        paired = PairedRace(
-            self.problem,
-            self.seed_for("duel"),
-            rivals=self.named_rivals(),
-            most_decisions=decisions,
-            hurry=self.steps_count(),
-        )
-        winner = paired.winner(trees, SURENESS)
-        self.account(paired.played)
-        return winner
-
-    def play(
-        self,
-        player: Player,
-        opponents: list[Player | None],
-        decisions: int,
-        max_size: int | None = None,
-        patience: int | None = None,
-        purpose: tuple[str, ...] = (),
-        budget: int | None = None,
-    ) -> tuple[list[list[Outcome]], Examples]:
-        """About so many recorded decisions, shared among the opponents. The outcomes are listed by opponent."""
-        share, most = (
-            decisions // len(opponents),
-            min(2 * decisions, (budget or self.budget) - self.state.decisions) // len(opponents),
-        )
-        episodes = decisions / len(opponents) / max(self.state.episode_length, 1)
-        parts = 2 * int(min(max(episodes / 8, 1), 4))  # an even number of batches, of a few episodes at least
-        groups: list[list[Batch]] = []
-        for index, opponent in enumerate(opponents):
-            batch = self.batch(player, opponent, *purpose, index)
-            batch = batch._replace(record="choices", max_size=max_size, patience=patience)
-            groups.append(split_decisions(batch, share, parts, most) if share and most >= parts else [])
-        results, examples = self.workers.play([batch for group in groups for batch in group]), Examples()
-        outcomes: list[list[Outcome]] = [[] for _ in groups]
-        for own, group in zip(outcomes, groups, strict=True):
-            for _ in group:
-                played = next(results)
-                own += played.outcomes
-                examples.extend(played.examples)
-        return outcomes, examples
-
-    def batch(self, player: Player, opponent: Player | None, *purpose: object) -> Batch:
-        return Batch(self.seed_for(*purpose), player, opponent, self.problem.seats(player), training=True)
 
     def boost(self) -> Metrics:
         state, settings = self.state, self.settings
@@ -283,16 +203,6 @@ class Gradient[G: GradientState](Learner[G]):
             state.entrants = race.entrants(state.students, affordable)
             state.pool, state.students = Examples(), [[] for _ in state.students]
         return {"phase": "distil", **metrics, "leaves": sizes[-1].leaves}
-
-    def named_rivals(self) -> list[Player | None]:
-        return [rival for rival in self.rivals.values() if rival] or [Player()]
-
-    def patience(self) -> int | None:
-        return PATIENCE if self.state.sizes else None
-
-    def steps_count(self) -> bool:
-        """Whether fewer steps are better. Where a mistake is final, shortcuts safe on small starts fail on large."""
-        return not self.problem.world.has_teams and not self.state.dead_ends
 
     def finish(self) -> Metrics:
         state = self.state

@@ -11,14 +11,14 @@ from rrl.learners.imitation import claims, searching
 from rrl.learners.imitation.look_alikes import look_alikes
 from rrl.learners.imitation.student import Student
 from rrl.learners.imitation.teacher import Teacher
-from rrl.learners.imitation.trials import COARSE, Trials, all_arrive
+from rrl.learners.imitation.trials import Trials, all_arrive
 from rrl.learners.learner import Metrics
 from rrl.logic.tree import Tree
 from rrl.problem.problem import Problem
 from rrl.search.explorer import Explorer, Limits, Start
 from rrl.search.graph import StateGraph
 from rrl.trees.learner import TreeLearner
-from rrl.worlds.world import Outcome, Player
+from rrl.worlds.world import FEW_SAMPLES, Outcome, Player
 
 MOST_DECISIONS = 400_000  # of all these routes together
 ENUMERATION = Limits(states=40_000, facts=2_000_000, work=12_000_000, decisions=200_000)
@@ -79,11 +79,13 @@ class Routes:
                 yield from self._searched()
 
     def _enumeration(self, explorer: Explorer) -> Enumeration:
-        starts = explorer.draw_starts(self.trials.seed_for("starts"))
+        seed = self.trials.seed_for("starts")
+        starts = explorer.draw_starts(seed)
         fitting = explorer.enumerated(starts)
-        if len(fitting) == len(starts):
-            starts = explorer.further_starts(starts, self.trials.seed_for("starts"))
-            fitting = explorer.enumerated(starts)
+        if len(fitting) == len(starts) and starts != (more := explorer.further_starts(starts, seed)):
+            known = set(explorer.expanded)  # these still fit, however little room there is for the others
+            starts, fitting = more, explorer.enumerated(more)
+            fitting += sorted({start for start in starts if start.state in known}.difference(fitting))
         return Enumeration(explorer, starts, fitting)
 
     def _careful_enumeration(self) -> Enumeration:
@@ -92,7 +94,7 @@ class Routes:
         found = self._enumeration(trials.explorer(problem, ENUMERATION))
         if ordered := bool(found.fitting) and found.explorer.space.order_matters():
             found = self._enumeration(trials.explorer(problem, ENUMERATION, ordered=True))
-        if not found.explorer.space.is_exact and found.explorer.work * _FINE / COARSE < ENUMERATION.work / 4:
+        if not found.explorer.space.is_exact and found.explorer.work * _FINE / FEW_SAMPLES < ENUMERATION.work / 4:
             finer = self._enumeration(trials.explorer(problem, ENUMERATION, _FINE, ordered))
             return finer if finer.is_whole else found
         return found

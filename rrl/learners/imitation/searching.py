@@ -5,12 +5,12 @@ from itertools import batched
 
 import numpy as np
 
-from rrl.experience.decisions import Floats
 from rrl.learners.imitation.teacher import Teacher
 from rrl.logic.tree import Tree
 from rrl.policies.policy import Decision, TreePolicy
 from rrl.search.best_first import WidthSearch
 from rrl.search.explorer import Explorer, Start
+from rrl.trees.arrays import Floats
 from rrl.worlds.world import SOLO
 
 _MOST_STARTS, _MISSES = 40, 2
@@ -23,7 +23,7 @@ def solved_starts(explorer: Explorer, starts: Sequence[Start]) -> list[Start]:
     search, solved, misses = WidthSearch(explorer), list[Start](), 0
     with explorer.within(0.5):
         for start in starts[:: len(starts) // _MOST_STARTS + 1]:
-            if search.path(start.state, explorer.limits.states // _MISSES):
+            if search.reaches_goal(start.state, explorer.limits.states // _MISSES):
                 solved.append(start)
             elif (misses := misses + 1) >= _MISSES:
                 break

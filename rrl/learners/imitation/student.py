@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from rrl.experience.decisions import Floats
 from rrl.learners.imitation.teacher import Teacher
 from rrl.logic.tree import Node, Tree
 from rrl.seeds import derive_seed
+from rrl.trees.arrays import Floats
 from rrl.trees.learner import TreeLearner
 from rrl.trees.list_learner import ListSample
 from rrl.trees.list_search import PRICES, Judged, ListSearch, front
@@ -99,9 +99,8 @@ class Student:
         tree = tree_learner.regression(teacher.graph.examples, rows, (teacher.regrets[rows] == 0).astype(np.float64))
         grown = self.judged(tree)
         if self.keeps_up(grown) or grown.regret < best.regret / 2:
-            self.tried.append(
-                grown._replace(size=max(one.size for one in front(self.tried)) + 1)
-            )  # it is worth its size
+            # It has earned its size, so that counts as only just above the lists'.
+            self.tried.append(grown._replace(size=max(one.size for one in front(self.tried)) + 1))
 
 
 def _shares(amounts: Floats) -> Floats:

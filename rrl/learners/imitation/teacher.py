@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rrl.experience.decisions import Floats
 from rrl.logic.priority_list import is_priority_list, list_tree, rule_bodies
 from rrl.logic.tree import Tree
 from rrl.problem.problem import Problem
 from rrl.search.graph import StateGraph
 from rrl.search.values import always_ends, best_within, q_values, timed_q_values
+from rrl.trees.arrays import Floats
 
 PATIENT = 0.99999  # the discount, unless the config has one: the return counts, and then fewer steps
 HASTY = 0.99  # the discount by which states are weighed, and at which a wasted step has its regret
@@ -52,6 +52,7 @@ class Teacher:
         self.regrets = self._regrets(
             self._patient if self.discount is None else min(self.discount ** (1 / agents), self._patient)
         )
+        self.optimal = graph.decisions.evenly(self.regrets == 0)  # by row, the probability that the teacher takes it
         self.best = self.result(self.optimal)
         self._most: float | None = None  # that any policy can gain within the limit, if that is known and is the aim
         if self.discount is None and graph.teams == 1 and not graph.is_frontier.any():
@@ -62,14 +63,10 @@ class Teacher:
         self._most = best_within(self.graph, self._gains, self.horizon)
         if self._most is None or self._most - self.best.mean_gain <= _SLIGHT * self.best.turnover:
             return
-        patient, self.regrets = (
-            self.regrets,
-            self._shortfalls(timed_q_values(self.graph, self._gains, self.horizon, PATIENT)),
-        )
-        hurried = self.result(self.optimal)
-        self.regrets, self.best = (
-            (self.regrets, hurried) if hurried.mean_gain > self.best.mean_gain else (patient, self.best)
-        )
+        regrets = self._shortfalls(timed_q_values(self.graph, self._gains, self.horizon, PATIENT))
+        hurried = self.result(optimal := self.graph.decisions.evenly(regrets == 0))
+        if hurried.mean_gain > self.best.mean_gain:
+            self.regrets, self.optimal, self.best = regrets, optimal, hurried
 
     @cached_property
     def _patient(self) -> float:
@@ -77,14 +74,16 @@ class Teacher:
         return 1.0 if self.graph.teams == 2 and always_ends(self.graph) else PATIENT
 
     def _regrets(self, discount: float) -> Floats:
-        exact = self._shortfalls(q_values(self.graph, self._gains, discount))
+        def regrets_at(discount: float) -> Floats:
+            return self._shortfalls(q_values(self.graph, self._gains, discount))
+
         if discount <= HASTY or discount == 1:
-            return self._bounded(exact)
+            return self._bounded(regrets_at(discount))
         # A loop is only a series of wasted steps, so those must weigh something.
-        hasty = self._shortfalls(q_values(self.graph, self._gains, HASTY))
         if self.graph.is_frontier.any():
-            return self._bounded(hasty)
-        return np.where(exact > 0, np.maximum(exact, hasty), 0)
+            return self._bounded(regrets_at(HASTY))
+        exact = regrets_at(discount)
+        return np.where(exact > 0, np.maximum(exact, regrets_at(HASTY)), 0)
 
     def _shortfalls(self, values: Floats) -> Floats:
         best = self.graph.decisions.greatest(values)
@@ -103,14 +102,9 @@ class Teacher:
         unknown = graph.mean_by_row(ended[graph.targets].astype(np.float64)) == 0
         return np.where(unknown, np.minimum(regrets, np.quantile(regrets[regrets > 0], 0.02)), regrets)
 
-    @property
-    def optimal(self) -> Floats:
-        """By row, the probability that the teacher takes it."""
-        return self.graph.evenly(self.regrets == 0)
-
     @cached_property
     def random(self) -> Floats:
-        return self.graph.evenly(self.graph.decisions.rows >= 0)
+        return self.graph.decisions.evenly(self.graph.decisions.rows >= 0)
 
     def choices(self, tree: Tree) -> Floats:
         """By row, the probability that a greedy player of this tree takes it."""
@@ -119,7 +113,7 @@ class Teacher:
             values = np.max([(len(matches) - place) * own for place, own in enumerate(matches)], axis=0)
         else:
             values = self._values(tree)
-        return self.graph.evenly(values == self.graph.decisions.greatest(values))
+        return self.graph.decisions.evenly(values == self.graph.decisions.greatest(values))
 
     def _values_of(self, tree: Tree) -> Floats:
         return np.asarray(self.problem.predictor.values([tree], self.graph.examples, self.graph.decisions.rows))

@@ -5,14 +5,13 @@ from contextlib import ExitStack, closing
 
 from rrl.errors import InputError
 from rrl.experience import sizes
-from rrl.experience.paired_race import PairedRace
+from rrl.experience.paired_race import ONE_STANDARD_ERROR, PairedRace
 from rrl.logic.tree import Tree
 from rrl.problem.problem import Problem
 from rrl.search.explorer import Explorer, Limits
 from rrl.seeds import derive_seed
-from rrl.worlds.world import Batch, Outcome, Player
+from rrl.worlds.world import FEW_SAMPLES, Batch, Outcome, Player
 
-COARSE = 20  # samples of an action whose outcomes cannot be listed
 _TRIAL, _TRIAL_EPISODES = 8000, 300
 _RACE, _LARGER_RACE = 30_000, 5000  # decisions
 _LARGER_EPISODES = 32
@@ -37,7 +36,7 @@ class Trials(ExitStack):
     def _room(self, wanted: int, share: float) -> int:
         return int(min(wanted, share * (self._budget - self.decisions)))
 
-    def explorer(self, problem: Problem, limits: Limits, samples: int = COARSE, ordered: bool = False) -> Explorer:
+    def explorer(self, problem: Problem, limits: Limits, samples: int = FEW_SAMPLES, ordered: bool = False) -> Explorer:
         assert problem.world.simulator
         space = self.enter_context(closing(problem.world.simulator.space(samples, ordered)))
         self._explorers.append(Explorer(space, limits._replace(decisions=self._room(limits.decisions, 0.8))))
@@ -56,7 +55,7 @@ class Trials(ExitStack):
         race = PairedRace(
             self._problem, self.seed_for("race"), rivals=self.rivals, most_decisions=self._room(_RACE, 0.5)
         )
-        winner = race.winner(list(filter(None, trees)), sureness=0.5)
+        winner = race.winner(list(filter(None, trees)), ONE_STANDARD_ERROR)
         self.played += race.played
         return winner
 

@@ -7,7 +7,6 @@ import numpy as np
 from rrl.config.induction import InductionSettings
 from rrl.experience.decisions import Decisions
 from rrl.experience.stepping import choice_of
-from rrl.logic.example_file import read_examples
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.policies.policy import Decision
@@ -50,8 +49,7 @@ class Guidance:
         """A player that imitates recorded games: what was chosen is optimal, and the rest is not."""
         if not self.settings.examples:
             return None
-        examples = read_examples(self.settings.examples, self._problem.knowledge.module, ("legal",))
-        self._problem.screen.check_examples(examples, self.settings.examples)
+        examples = self._problem.read_play(self.settings.examples)
         decisions = Decisions(examples)
         rows = decisions.rows[decisions.has_choice[decisions.owner]]
         if not len(rows):

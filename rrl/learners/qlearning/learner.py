@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from rrl.experience.action_scaling import scaled, unscaled
 from rrl.experience.batches import split_decisions
-from rrl.experience.decisions import Floats
 from rrl.experience.transitions import Transitions
 from rrl.learners.learner import Learner, Metrics, State
 from rrl.learners.qlearning.exploration import scheduled, with_bonus
@@ -19,6 +18,7 @@ from rrl.learners.qlearning.guidance import Guidance
 from rrl.logic.tree import Node, Tree
 from rrl.native.examples import Examples
 from rrl.parallel.workers import Workers
+from rrl.trees.arrays import Floats
 from rrl.trees.rows import all_rows
 from rrl.worlds.world import Batch, Played, Player, exploration_of
 

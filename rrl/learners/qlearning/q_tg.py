@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from rrl.experience import action_scaling
-from rrl.experience.decisions import Ints
 from rrl.experience.transitions import Transitions
 from rrl.learners.learner import Metrics
 from rrl.learners.qlearning.learner import TREE_READS, QLearner, QState
 from rrl.native.examples import Examples
+from rrl.trees.arrays import Ints
 from rrl.trees.tg import Stream, Tg
 
 FEWEST_ROWS = 500  # of a round: a small world repeats its examples, since TG needs hundreds for a split

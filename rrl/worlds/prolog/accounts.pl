@@ -42,6 +42,12 @@ pausable(Game, M, Goal) :-
 %
 %   True if Member's player takes Action. Recorded is 1 if that made an example, and else 0.
 
+decide(Game, _, _, _, [Only], _, _, Action, Recorded) :-
+    get_dict(paused, Game, false),
+    \+ get_dict(record, Game, all),
+    !,
+    Action = Only,
+    Recorded = 0.
 decide(Game, World, Team, Member, Actions, State, Steps, Action, Recorded) :-
     Member = _-Agent,
     get_dict(players, Game, Players),

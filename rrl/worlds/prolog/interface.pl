@@ -15,6 +15,7 @@
             initial_state/2,            % +World, -State
             must_be_start/3,            % +World, +State, +Culprit
             teams/3,                    % +World, +State, -Teams
+            in_game/3,                  % +World, +State, +Team
             roster/4,                   % +World, +State, +Team, -Members
             view/4                      % +World, +State, +Member, -View
           ]).
@@ -294,24 +295,40 @@ teams(teams(_, _, TeamFact), State, Teams) :-
     findall(Team, ( member(View, State), named(TeamFact, View, Team) ), All),
     sort(All, Teams).
 
+%!  in_game(+World, +State, +Team) is semidet.
+%
+%   True if Team has an agent.
+
+in_game(solo(_), _, _).
+in_game(teams(_, _, TeamFact), State, Team) :-
+    functor(Badge, TeamFact, 1),
+    has_member(State, Badge, Team).
+
+% An open Badge matches at once, where that of one team would search the whole view of every other.
+has_member([View|Views], Badge, Team) :-
+    (   memberchk(Badge, View),
+        arg(1, Badge, Team)
+    ->  true
+    ;   has_member(Views, Badge, Team)
+    ).
+
 %!  roster(+World, +State, +Team, -Members) is det.
 %
 %   True if Members are Team's agents, in the order of State.
 
 roster(solo(_), _, _, [1-agent]).
 roster(teams(_, AgentFact, TeamFact), State, Team, Members) :-
-    Badge =.. [TeamFact, Team],
-    members(State, 1, AgentFact, Badge, Members).
+    members(State, 1, AgentFact, TeamFact, Team, Members).
 
-members([], _, _, _, []).
-members([View|Views], Position, AgentFact, Badge, Members) :-
-    (   memberchk(Badge, View),
+members([], _, _, _, _, []).
+members([View|Views], Position, AgentFact, TeamFact, Team, Members) :-
+    (   named(TeamFact, View, Team),
         named(AgentFact, View, Agent)
     ->  Members = [Position-Agent|Rest]
     ;   Members = Rest
     ),
     Next is Position + 1,
-    members(Views, Next, AgentFact, Badge, Rest).
+    members(Views, Next, AgentFact, TeamFact, Team, Rest).
 
 %!  view(+World, +State, +Member, -View) is semidet.
 %

@@ -14,7 +14,7 @@ from rrl.prolog import engine
 from rrl.prolog.clauses import remembers
 from rrl.prolog.knowledge import SEEDS
 from rrl.worlds.prolog.loop import STOPPED, EpisodeLoop, PrologEpisode
-from rrl.worlds.world import CALLER, SOLO, Batch, Outcome, State, StateSpace, Successor
+from rrl.worlds.world import CALLER, FEW_SAMPLES, SOLO, Batch, Outcome, State, StateSpace, Successor
 
 _ONLOOKERS = ("distance", "render", "script", "named_policy")  # they do not move the world
 _space_numbers = itertools.count()
@@ -30,7 +30,7 @@ class PrologSimulator:
     def is_markov(self) -> bool:
         return not remembers(self._loop.knowledge, sorted(one for one in INTERFACE if one[0] not in _ONLOOKERS))
 
-    def space(self, samples: int = 20, ordered: bool = False) -> StateSpace:
+    def space(self, samples: int = FEW_SAMPLES, ordered: bool = False) -> StateSpace:
         return PrologSpace(self._loop, samples, ordered)
 
     def step_limit(self, size: int) -> int:

@@ -41,6 +41,15 @@ sample_sizes(_Module, World, Seed, Count, Sizes) :-
     drawing_from(seed(Seed), findall(Size, Sample, All)),
     msort(All, Sizes).
 
+%!  starts_with_goals(+Module, +World, -Count) is det.
+%
+%   True if Count of a few starts of a lone agent have a goal/1 fact.
+
+starts_with_goals(_Module, World, Count) :-
+    Found = ( World = solo(_), between(1, 3, _), draw_start(World, inf, State), memberchk(goal(_), State) ),
+    drawing_from(seed(0), findall(x, Found, All)),
+    length(All, Count).
+
 %!  draw_start(+World, +MaxSize, -State) is det.
 %
 %   State is a random start, of at most MaxSize facts if one can be found.

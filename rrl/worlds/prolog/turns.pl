@@ -123,13 +123,6 @@ task(play_out(Members, Team), Game, World, State, Steps, Position, Later, Agenda
         Agenda = Later
     ).
 
-in_game(solo(_), _, _).
-in_game(teams(_, _, TeamFact), State, Team) :-
-    Badge =.. [TeamFact, Team],
-    member(View, State),
-    memberchk(Badge, View),
-    !.
-
 chances([], _, _, Agenda, Agenda).
 chances([Member|Members], Team, Acted, Later, [chance(Team, Member, Acted)|Agenda]) :-
     chances(Members, Team, Acted, Later, Agenda).

@@ -1,5 +1,6 @@
 """A world that a knowledge base defines: its predicates and its starts."""
 
+from functools import cached_property
 from pathlib import Path
 
 from rrl.compiler.language import Language
@@ -42,7 +43,7 @@ class PrologWorld:
             ("teams", knowledge.module, teams.agent_fact, teams.team_fact) if has_teams else ("solo", knowledge.module)
         )
         hooks = self._declare_hooks(language, goal)
-        self.has_goal, self.has_score = "goal" in hooks or goal is not None, "score" in hooks
+        self._names_goal, self.has_score = "goal" in hooks or goal is not None, "score" in hooks
         self._loop = EpisodeLoop(
             config, knowledge, self._term, predictor, own_rewards="reward" in hooks or "r" in hooks
         )
@@ -51,6 +52,12 @@ class PrologWorld:
         if config.problem.initial_states:
             starts = self.read_states(config.problem.initial_states)
             self._sizes = engine.call("rrl_starts", "add_starts", self._term, starts)
+
+    @cached_property
+    def has_goal(self) -> bool:
+        if self._names_goal or not self._has_starts():
+            return self._names_goal
+        return bool(engine.call("rrl_starts", "starts_with_goals", self._knowledge.module, self._term))
 
     def _declare_hooks(self, language: Language, goal: Term) -> list[Term]:
         """Tell the loop which optional predicates the problem has."""
@@ -95,8 +102,11 @@ class PrologWorld:
         module, seed = self._knowledge.module, seed % SEEDS
         return self._sizes or list(engine.call("rrl_starts", "sample_sizes", module, self._term, seed, _SIZE_SAMPLE))
 
+    def _has_starts(self) -> bool:
+        return bool(self._sizes) or self._knowledge.defines("initial_state", 1)
+
     def _must_have_starts(self) -> None:
-        if not self._sizes and not self._knowledge.defines("initial_state", 1):
+        if not self._has_starts():
             message = "the problem has no start; define initial_state/1, or set problem.initial_states"
             raise InputError(message, self._config.path)
 
