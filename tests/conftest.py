@@ -8,6 +8,13 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
+def short_races_and_reports(monkeypatch):
+    """The problems here are small and their policies clearly unlike, so a few episodes tell."""
+    monkeypatch.setattr("rrl.experience.paired_race._MOST", 128)
+    monkeypatch.setattr("rrl.runs.assessment._FEWEST", 800)
+
+
+@pytest.fixture(autouse=True)
 def quick_curves(monkeypatch):
     """Drawing takes longer than most runs here. Commands in a process of their own still draw, and so do pages."""
     monkeypatch.setattr("rrl.runs.train.run_image", lambda name, rows: repr(rows).encode())

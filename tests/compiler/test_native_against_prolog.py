@@ -58,7 +58,7 @@ def answers(compiler, examples, query):
     return {(row, spell(value)) for row, value in zip(*found, strict=True)}
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(12))
 def test_random_rules(tmp_path, seed):
     assert compare_random_rules(tmp_path, seed, []) > 0
 

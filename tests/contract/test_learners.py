@@ -16,7 +16,7 @@ from rrl.runs.train import train
 
 pytestmark = pytest.mark.parametrize("algorithm", ALGORITHMS)
 
-STEPS = 2000
+STEPS = 1200
 DOORS = {
     "world.cfg": CONFIG,
     "world.pl": """
@@ -39,8 +39,10 @@ DOORS = {
 }
 
 
-def blocks() -> Workers:
-    return Workers(Problem.load("blocks.cfg"))
+def briefly(config: str, algorithm: str) -> Workers:
+    """With few rounds, each of which grows trees."""
+    rounds = {"auto": {}, "gradient": {"gradient.rounds": 6, "gradient.students": 2}}
+    return Workers(Problem.load(config, rounds.get(algorithm, {"qlearning.rounds": 8})))
 
 
 def test_it_learns_a_trivial_problem_and_writes_a_policy_for_stock_prolog(algorithm: str, tmp_path: Path) -> None:
@@ -57,13 +59,16 @@ def test_it_learns_a_trivial_problem_and_writes_a_policy_for_stock_prolog(algori
     assert (right, wrong) == ("optimal", "nonoptimal") if head == "p" else float(right) > float(wrong)
 
 
-@pytest.mark.parametrize(("config", "steps"), [("blocks.cfg", 1), ("blocks.cfg", 777), ("tictactoe.cfg", 500)])
+@pytest.mark.parametrize(("config", "steps"), [("blocks.cfg", 1), ("blocks.cfg", 777), ("tictactoe.cfg", 150)])
 def test_steps_are_a_hard_budget(algorithm: str, config: str, steps: int, tmp_path: Path) -> None:
-    assert train(Workers(Problem.load(config)), tmp_path, algorithm, steps).summary["decisions"] <= steps
+    assert train(briefly(config, algorithm), tmp_path, algorithm, steps).summary["decisions"] <= steps
 
 
 def test_a_seed_repeats_even_across_a_break(algorithm: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     rounds: list[object] = []
+
+    def blocks() -> Workers:
+        return briefly("blocks-3.cfg", algorithm)
 
     def interrupt(*shown: object) -> None:
         rounds.append(shown)

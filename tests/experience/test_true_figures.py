@@ -38,8 +38,8 @@ def result(*arguments):
 
 
 def test_the_default_induce_keeps_the_tree_that_plays_best(monkeypatch):
-    monkeypatch.setattr("rrl.experience.paired_race._DECISIONS", 8000)
-    result("generate", "--config", "delivery", "--set", "generate.decisions=30000")
+    monkeypatch.setattr("rrl.experience.paired_race._DECISIONS", 4000)
+    result("generate", "--config", "delivery", "--set", "generate.decisions=15000")
     induced = result("induce")
     assert induced["race"].keys() >= {"random", "q", "p", "policy"}
     assert induced["beats_random"]

@@ -10,6 +10,7 @@ from small_problem import problem_with_rules
 import rrl as package
 from rrl.learners.imitation import routes
 from rrl.logic.priority_list import is_priority_list
+from rrl.search.explorer import Explorer
 
 TEXTBOOK = ROOT / "problems" / "textbook"
 KINDS = "action(long)\naction(short)"
@@ -160,8 +161,47 @@ def test_the_policy_grows_where_no_list_keeps_up(tmp_path, monkeypatch):
     assert run.learner.findings()["regret"] == 0 and not is_priority_list(run.tree)
 
 
+def test_goal_facts_in_the_start_are_a_goal(tmp_path):
+    rules = SHORTCUT.replace("goal([home]).", "").replace("[at(0)]", "[at(0), goal(home)]")
+    rules = rules.replace("[End]", "[End, goal(home)]").replace("N)], long, [Next]", "N), G], long, [Next, G]")
+    _, report = trained(problem_with_rules(tmp_path, rules.replace("[at(_)]", "[at(_), _]"), KINDS), tmp_path)
+    assert report["players"]["policy"]["success_rate"] == report["players"]["teacher"]["success_rate"] == 1
+
+
+def test_small_starts_do_not_mislead_where_random_play_is_paid_on_all(tmp_path):
+    rules = """
+        initial_state(S) :- ( maybe(0.4) -> S = [at(0)] ; S = [at(2), far] ).
+        pre(_, A) :- member(A, [long, short]).
+        delta([at(N)|Rest], _, [at(M)|Rest]) :- flag(moves, K, K + 1), M is N + 1.
+        goal([at(2)]).
+        reward([_], short, _, 1).
+        reward([_, far], long, _, 5).
+    """
+    config = problem_with_rules(tmp_path, rules, KINDS).config.path
+    run = learn(config, "auto", 4000, {"problem.max_steps": 8})
+    assert not any("max_size" in one for one in run.rounds) and run.learner.state.sizes
+
+
+def test_more_starts_cannot_lose_those_that_were_enumerated(tmp_path, monkeypatch):
+    rules = """
+        initial_state(S) :- ( maybe(0.02) -> S = [at(1000)] ; random_between(1, 300, N), S = [at(N), near] ).
+        pre([at(N)|_], A) :- N > 0, member(A, [long, short]).
+        delta([at(N)|Rest], A, [at(M)|Rest]) :- ( A == short -> M is N - 1 ; M = N ).
+        goal([at(0)|_]).
+    """
+    draw = Explorer.draw_starts
+
+    def few_common_starts(*given):
+        return [one._replace(draws=1) for one in draw(*given) if one.size == 2][-40:]
+
+    monkeypatch.setattr(Explorer, "draw_starts", few_common_starts)
+    monkeypatch.setattr(routes, "ENUMERATION", routes.ENUMERATION._replace(states=1000))
+    findings = learn(problem_with_rules(tmp_path, rules, KINDS).config.path, "auto", 40_000).learner.findings()
+    assert findings["route"] == "exact" and 0.9 < findings["optimal_on"]["share"] < 1
+
+
 def test_jobs_change_nothing(tmp_path):
-    options = "train", "--config", "garden.cfg", "--steps", 1200, "--out", tmp_path, "--overwrite", "--jobs"
+    options = "train", "--config", "grid.cfg", "--steps", 400, "--out", tmp_path, "--overwrite", "--jobs"
     assert rrl(*options, 1).stdout == rrl(*options, 2).stdout != ""
 
 

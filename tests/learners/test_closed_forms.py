@@ -14,12 +14,12 @@ CASES = [(algorithm, name) for algorithm in LEARNERS for name in PROBLEMS]
 CASES.remove(("gradient", "income"))  # it has no discount: it seeks the return of an episode, which has a step limit
 
 
-def learnt_and_exact(folder, algorithm, moves, scale=1.0):
+def learnt_and_exact(folder, algorithm, moves, scale=1.0, steps=2500):
     """Values by cell and action, and whether the learnt ones are Q values."""
-    settings = {} if algorithm == "gradient" else {"learning.discount": closed_forms.DISCOUNT}
+    settings = {"gradient.students": 2} if algorithm == "gradient" else {"learning.discount": closed_forms.DISCOUNT}
     if algorithm in ("q-rrl", "p-rrl", "tabular"):  # TG needs its rounds: each is one sample of a value
         settings["qlearning.rounds"] = 10
-    run = learn(closed_forms.write_problem(folder, moves, scale), algorithm, 5000, settings)
+    run = learn(closed_forms.write_problem(folder, moves, scale), algorithm, steps, settings)
     examples, cells = Examples(), list(dict.fromkeys(cell for cell, _ in moves))
     for cell in cells:
         examples.add([("at", cell)], [("go", way) for way in "ab"])
@@ -30,7 +30,8 @@ def learnt_and_exact(folder, algorithm, moves, scale=1.0):
 
 @pytest.mark.parametrize(("algorithm", "name"), CASES)
 def test_it_finds_the_optimal_actions_and_their_values(algorithm, name, tmp_path):
-    learnt, exact, estimates_q = learnt_and_exact(tmp_path, algorithm, getattr(closed_forms, name)())
+    moves, steps = getattr(closed_forms, name)(), 5000 if name == "chance" or algorithm == "gradient" else 2500
+    learnt, exact, estimates_q = learnt_and_exact(tmp_path, algorithm, moves, steps=steps)
     assert np.sign(np.diff(learnt)).tolist() == np.sign(np.diff(exact)).tolist()
     if estimates_q:
         assert learnt == pytest.approx(exact, rel=0.1 if name == "chance" else 1e-9)

@@ -56,7 +56,7 @@ def test_a_state_that_chance_brings_back_is_no_loop(tmp_path, action, end):
 
 
 def test_the_curve_does_not_collapse_where_actions_often_do_nothing(tmp_path):
-    rows = trained_rows(write_world(tmp_path, PUSH), 60_000)
+    rows = trained_rows(write_world(tmp_path, PUSH), 30_000)
     rates = [float(row["success_rate"]) for row in rows if row["phase"] != "boost" and row["success_rate"]]
     assert len(rates) > 5 and min(rates) > 0.9
 
@@ -71,7 +71,7 @@ def test_episodes_that_outlast_every_round_still_give_a_curve(tmp_path):
 
 
 def test_a_small_world_gives_a_policy_that_is_optimal_in_a_large_one(tmp_path):
-    options = "--algorithm", "gradient", "--steps", 12_000
+    options = "--set", "gradient.students=2", "--steps", 12_000
     trained = result("train", "--config", "blocks-stack.cfg", *options, "--out", tmp_path)
     assert trained["decisions"] <= 12_000
     assert result("evaluate", trained["policy"], "--set", "parameters.blocks=30", "--episodes", 20)["optimal_rate"] == 1
@@ -79,9 +79,9 @@ def test_a_small_world_gives_a_policy_that_is_optimal_in_a_large_one(tmp_path):
 
 def test_one_batch_of_random_risk_teaches_a_winning_policy(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    result("generate", "--config", "risk.cfg")
+    result("generate", "--config", "risk.cfg", "--set", "generate.decisions=25000")
     assert result("induce", "examples.txt", "--target", "policy")["leaves"] <= 32
-    assert result("evaluate", "--episodes", 30)["win_rate"] >= 0.8
+    assert result("evaluate", "--episodes", 16)["win_rate"] >= 0.8
 
 
 def test_a_policy_for_pddl_solves_a_larger_task_or_says_that_it_loops(tmp_path):

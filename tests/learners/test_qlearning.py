@@ -89,9 +89,9 @@ def test_25_random_episodes_on_three_blocks_give_table_4_6() -> None:
     assert optimal_rate("blocks-3.cfg", run.tree, 3) == 1
 
 
-@pytest.mark.parametrize("algorithm", ["p-rrl", "p-tg"])
-def test_p_trees_carry_over_to_twenty_blocks(algorithm: str) -> None:
-    assert optimal_rate("blocks.cfg", learn("blocks.cfg", algorithm, None).tree, 20) >= 0.95
+@pytest.mark.parametrize(("algorithm", "config"), [("p-rrl", "blocks.cfg"), ("p-tg", "blocks-stack.cfg")])
+def test_p_trees_carry_over_to_twenty_blocks(algorithm: str, config: str) -> None:
+    assert optimal_rate(config, learn(config, algorithm, 20_000).tree, 20) >= 0.95
 
 
 @pytest.mark.parametrize(("schedule", "middle"), [("linear", 0.505), ("exponential", 0.1)])

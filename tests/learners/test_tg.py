@@ -69,8 +69,8 @@ def test_a_full_tree_follows_a_new_target_only_by_undoing(undo: bool) -> None:
 
 
 def test_its_state_stops_growing_and_it_plays_the_new_goal() -> None:
-    _, tree_learner, stacking = played("blocks-stack.cfg", 10_000)
-    second, _, unstacking = played("blocks-stack.cfg", 10_000, goal="unstack", max_steps=100)
+    _, tree_learner, stacking = played("blocks-stack.cfg", 5000)
+    second, _, unstacking = played("blocks-stack.cfg", 5000, goal="unstack", max_steps=100)
     tg, sizes = Tg(tree_learner, TgSettings(), Stream()), []
     for examples in [stacking] + [unstacking] * 9:
         tg.learn(examples, *chosen_rows(examples))

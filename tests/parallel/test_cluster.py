@@ -70,8 +70,9 @@ def in_a_folder(tmp_path, monkeypatch):
             ),
             "policy.pl",
         ),
+        (("train", "--config", "blocks-3.cfg", "--steps", 1500, "--overwrite", "--out", "."), "policy.pl"),
     ],
-    ids=["generate", "train"],
+    ids=["generate", "gradient", "exact teacher"],
 )
 def test_results_equal_the_local_ones(address, arguments, written):
     local = rrl(*arguments, "--jobs", 1)

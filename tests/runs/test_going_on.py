@@ -43,6 +43,31 @@ def test_it_keeps_what_it_starts_from(start):
     assert summary["report"]["players"]["policy"]["success_rate"] == 1 and summary["decisions"] <= 2000
 
 
+def test_a_start_is_kept_that_is_better_by_less_than_a_race_can_see(tmp_path):
+    rules = """
+        initial_state([at(0)]).
+        pre(_, A) :- member(A, [on, left]).
+        delta([at(N)], _, [at(M)]) :- M is N + 1.
+        goal([at(6)]).
+        reward(_, on, _, 10).
+        reward([at(3)], left, _, 10.1).
+    """
+    # The bias offers no constant for the place, so no list that is learnt can match it.
+    exact = "q(2) :- at(3), action_left, !.\nq(1) :- action_on, !.\nq(0).\n"
+    bias = "begin(types)\nPlace\nend(types)\nbegin(tests)\naction(on)\naction(left)\nat(+Place)\nend(tests)\n"
+    write_files(tmp_path, {"world.pl": rules, "world.bias": bias, "exact.pl": exact})
+    summary = trained("--config", "world.cfg", "--from", "exact.pl", "--steps", 2000, "--out", "run")
+    assert summary["report"]["players"]["policy"]["mean_return"] == pytest.approx(60.1)
+
+
+def test_resuming_with_an_edited_start_is_refused(tmp_path):
+    options = "--config", "world.cfg", "--from", "good.pl", "--steps", 100, "--out", "run"
+    trained(*options)
+    assert trained(*options, "--resume") == trained("--resume", "--out", "run")
+    write_files(tmp_path, {"good.pl": "q(0).\n"})
+    assert "another file for --from" in rrl("train", *options, "--resume").stderr
+
+
 def test_a_poor_start_is_improved(tmp_path):
     write_files(tmp_path, {"floor.pl": "q(1) :- action_move(_, floor), !.\nq(0).\n"})
     summary = trained("--config", "blocks-3.cfg", "--from", "floor.pl", "--out", "run")

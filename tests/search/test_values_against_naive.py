@@ -86,6 +86,6 @@ def test_visits_of_random_play(space, horizon):
                     following[one.state] += DISCOUNT * weight * one.chance / len(explorer.expanded[state])
         visits[-1] += following.pop(len(space.states) - 1)
         now = following
-    found = graph.visits(graph.evenly(graph.decisions.rows >= 0), DISCOUNT, horizon, 0)
+    found = graph.visits(graph.decisions.evenly(graph.decisions.rows >= 0), DISCOUNT, horizon, 0)
     assert found.by_state == pytest.approx(visits[graph.numbers])
     assert found.unfinished == pytest.approx(sum(now.values()))

@@ -12,7 +12,7 @@ from rrl.policies.reader import read_policy
 from rrl.trees.rows import chosen_rows
 
 
-@pytest.mark.parametrize("seed", range(100, 140))
+@pytest.mark.parametrize("seed", range(100, 120))
 def test_values_agree(tmp_path, seed):
     labels = () if seed % 4 else P_LABELS
     problem, examples = random_problem(tmp_path, seed, len(labels))

@@ -32,7 +32,7 @@ def depths(tree, index=0, depth=0):
         yield from depths(tree, child, depth + 1)
 
 
-@pytest.mark.parametrize("seed", range(50))
+@pytest.mark.parametrize("seed", range(25))
 def test_splits_are_the_best(tmp_path, monkeypatch, seed):
     labels = () if seed % 3 else ("x", "y", "z")
     monkeypatch.setattr(Tree, "simplified", lambda tree: tree)

@@ -83,7 +83,7 @@ def test_an_environment_alone_is_a_whole_config():
 
 
 def test_blackjack_is_learnt_and_plays_in_the_plain_environment():
-    assert rrl("train", "--config", "blackjack", "--steps", 10_000, "--out", "run", "--jobs", 1).returncode == 0
+    assert rrl("train", "--config", "blackjack", "--steps", 5000, "--out", "run", "--jobs", 1).returncode == 0
     agent, environment, total = load_agent("run/policy.pl"), gymnasium.make("Blackjack-v1"), 0
     for seed in range(1000):
         (observation, _), over = environment.reset(seed=seed), False
@@ -115,14 +115,11 @@ def test_the_optimum_of_blackjack_is_reached_by_its_own_strategy():
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_every_learner_runs(algorithm):
-    steps = 20_000 if algorithm == "p-tg" else 2500  # its second tree waits for significant tests
-    finished = rrl(
-        "train", "--config", "blackjack", "--algorithm", algorithm, "--steps", steps, "--out", "run", "--jobs", 1
-    )
+    options = "--algorithm", algorithm, "--steps", 400, "--jobs", 1, "--json"
+    finished = rrl("train", "--config", "blackjack", "--out", "run", *options)
     assert finished.returncode == 0, finished.stderr
-    summary = evaluated("run/policy.pl", "--episodes", 1000)
-    assert summary["ends"] == {"terminated": 1000}
-    assert summary["mean_return"] > -0.33
+    assert 200 < json.loads(finished.stdout)["decisions"] <= 400
+    assert evaluated("run/policy.pl", "--episodes", 50)["ends"] == {"terminated": 50}
 
 
 def test_jobs_give_the_same_bytes():

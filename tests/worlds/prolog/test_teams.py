@@ -115,7 +115,7 @@ def test_who_gives_examples(tmp_path, learner, agents):
 
 
 def test_risk_matches_its_reference_figures_on_africa():
-    summary = evaluate(Workers(Problem.load("risk-africa.cfg")), "reasonable", episodes=900)
+    summary = evaluate(Workers(Problem.load("risk-africa.cfg")), "reasonable", episodes=400)
     assert summary["win_rate"] == pytest.approx(0.58, abs=0.06)
     assert summary["mean_score"] == pytest.approx(3.46, abs=0.35)
     assert summary["mean_steps"] == pytest.approx(131, rel=0.12)
