@@ -5,7 +5,8 @@ from typing import Any
 
 
 def evaluation_text(summary: dict[str, Any], can_succeed: bool = True) -> str:
-    hidden = {"ends", "warning", "success_rate"} if "win_rate" in summary or not can_succeed else {"ends", "warning"}
+    is_telling = "win_rate" not in summary and (can_succeed or summary.get("success_rate"))
+    hidden = {"ends", "warning"} if is_telling else {"ends", "warning", "success_rate"}
     lines = []
     for name, value in summary.items():
         if name in hidden or name.endswith("_ci"):

@@ -53,7 +53,11 @@ def assess(learner: Learner[Any], tree: Tree, metrics: Sequence[Mapping[str, Any
     ]
     if report["players"].get("policy", {}).get("loss_rate") is not None:
         report["opponent"] = opponent
-    faults = [_fault(problem, report), explain_training(problem, tree, learner.state.rewarded, metrics)]
+    arrives = report["players"].get("policy", {}).get("success_rate", 0) > 0.5  # then the curve does not matter
+    faults = [
+        _fault(problem, report),
+        explain_training(problem, tree, learner.state.rewarded, () if arrives else metrics),
+    ]
     if proof := report.get("optimal_on"):
         own, is_by_return = report["players"].get("policy"), proof["discount"] is None and not proof["minimax"]
         others = [*report["named"].values(), *filter(None, [report["players"].get("random")])]
@@ -83,7 +87,9 @@ def _measured(problem: Problem, batch: Batch, policy: str | Tree | Player) -> Fi
         return None
     summary = summarise(outcomes, problem.has_teams)
     kept = [*_KEPT, *["mean_score"] * problem.world.has_score]
-    figures = {key: summary[key] for key in kept if key in summary and (key != "success_rate" or problem.can_succeed)}
+    if not (problem.can_succeed or summary["success_rate"]):
+        kept.remove("success_rate")
+    figures = {key: summary[key] for key in kept if key in summary}
     if not all(map(math.isfinite, figures["mean_return_ci"])):  # from too few episodes
         del figures["mean_return_ci"]
     return figures

@@ -48,6 +48,8 @@ class StateGraph:
         self.starts: Floats = np.bincount(
             [places[start.state] for start in starts], [start.draws for start in starts], len(self.states)
         ) / sum(start.draws for start in starts)
+        self.start_sizes: Ints = np.zeros(len(self.states), dtype=np.int32)  # in facts, and 0 for other states
+        self.start_sizes[[places[start.state] for start in starts]] = [start.size for start in starts]
         self.is_exact, self.agents = explorer.space.is_exact, max(state.agents for state in self.states)
         self.examples = Examples()
         for state, actions in zip(self.states, by_state, strict=True):
@@ -60,11 +62,20 @@ class StateGraph:
     def mean_by_row(self, by_edge: Floats) -> Floats:
         return np.bincount(self.edge_rows, self.chances * by_edge)
 
-    def visits(self, taken: Floats, discount: float, horizon: int, negligible: float = 1e-9) -> Visits:
-        """Under the policy that takes each row with this probability."""
+    def visits(self, taken: Floats, discount: float, limits: Ints | int, negligible: float = 1e-9) -> Visits:
+        """Under the policy that takes each row with this probability. `limits` on steps may differ by start."""
         arrays = self.row_starts, self.edge_starts, self.targets, self.chances
-        visits, unfinished = expected_visits(*arrays, taken, self.starts, discount, horizon, negligible)
-        return Visits(np.asarray(visits), unfinished)
+        by_state, unfinished = np.zeros(len(self.states)), 0.0
+        for limit, starts in self.starts_by_limit(limits):
+            visits, moving = expected_visits(*arrays, taken, starts, discount, limit, negligible * starts.sum())
+            by_state, unfinished = by_state + visits, unfinished + moving
+        return Visits(by_state, unfinished)
+
+    def starts_by_limit(self, limits: Ints | int) -> list[tuple[int, Floats]]:
+        """Each limit, the least first, with the chances of the starts that have it."""
+        if isinstance(limits, int):
+            return [(limits, self.starts)]
+        return [(limit, self.starts * (limits == limit)) for limit in np.unique(limits[self.starts > 0]).tolist()]
 
 
 def _starts(groups: Sequence[Sequence[object]]) -> Ints:

@@ -6,10 +6,10 @@ import numpy as np
 
 from rrl.native.bellman import action_values
 from rrl.search.graph import StateGraph
-from rrl.trees.arrays import Floats
+from rrl.trees.arrays import Floats, Ints
 
 _MOST_REPLIES = 200  # rounds of strategy iteration; it takes about as many as a game has moves
-_MOST_BACKUPS = 3e8
+_MOST_BACKUPS, _STEP = 3e8, 2000  # a step's fixed cost is that of so many backups
 _LONGEST_GAME = 200  # moves, beyond which a game is taken to have cycles
 
 
@@ -44,27 +44,26 @@ def q_values(graph: StateGraph, rewards: Floats, discount: float) -> Floats:
     return own
 
 
-def best_within(graph: StateGraph, rewards: Floats, horizon: int) -> float | None:
-    """The most that one team can expect in so many steps, if it could count them. None if that takes too long."""
-    values = np.zeros(len(graph.states))
-    for steps, (_, values) in enumerate(_backward(graph, rewards, horizon, 1.0)):  # noqa: B007  (the last is wanted)
-        if steps * len(rewards) > _MOST_BACKUPS:
+def best_within(graph: StateGraph, rewards: Floats, limits: Ints | int) -> float | None:
+    """The most that one team can expect within its starts' limits, if it could count steps. None if that takes long."""
+    waiting, values, total = dict(graph.starts_by_limit(limits)), np.zeros(len(graph.states)), 0.0
+    for steps, (_, values) in enumerate(_backward(graph, rewards, max(waiting), 1.0), 1):
+        if steps * (len(rewards) + _STEP) > _MOST_BACKUPS:
             return None
-    return float((graph.starts * values).sum())
+        if steps in waiting:
+            total += float((waiting.pop(steps) * values).sum())
+    return total + sum(float((starts * values).sum()) for starts in waiting.values())  # the values had settled
 
 
-def timed_q_values(graph: StateGraph, rewards: Floats, horizon: int, discount: float) -> Floats:
-    """Each row's value to one team, given the steps that are left when its state can first be reached."""
-    first, reached = np.full(len(graph.states), horizon - 1), graph.starts > 0
+def timed_q_values(graph: StateGraph, rewards: Floats, limits: Ints, discount: float) -> Floats:
+    """Each row's value to one team, given the most steps that can be left on reaching its state."""
     sources = graph.decisions.owner[graph.edge_rows]
-    for step in range(horizon - 1):
-        new = reached & (first == horizon - 1)
-        if not new.any():
-            break
-        first[new] = step
-        reached[graph.targets[new[sources]]] = True
-    left, timed = horizon - first[graph.decisions.owner], np.zeros(len(graph.decisions.rows))
-    for steps, (q, _) in enumerate(_backward(graph, rewards, horizon, discount), 1):
+    left, before = np.where(graph.starts > 0, limits, 1), None
+    while before is None or (left != before).any():
+        before = left.copy()
+        np.maximum.at(left, graph.targets, before[sources] - 1)
+    left, timed = left[graph.decisions.owner], np.zeros(len(graph.decisions.rows))
+    for steps, (q, _) in enumerate(_backward(graph, rewards, int(left.max()), discount), 1):
         timed = np.where(left >= steps, q, timed)
     return timed
 

@@ -155,6 +155,59 @@ def test_only_the_best_return_is_called_optimal(tmp_path, rewards, settings, bes
     assert "optimal_on" not in report or earned == pytest.approx(best, rel=1e-9)
 
 
+@pytest.mark.parametrize(
+    ("length", "start", "settings", "proved"),
+    [(5100, "[at(0)]", {"problem.max_steps": 10_000}, False), (1350, "[at(0)|Padding]", {}, True)],
+    ids=["longer than a policy is followed", "within the limit of the larger start only"],
+)
+def test_a_far_prize_within_the_limit_is_sought(tmp_path, length, start, settings, proved):
+    rules = f"""
+        initial_state(S) :- findall(pad(N), between(1, 20, N), Padding), random_member(S, [[at(-1)], {start}]).
+        pre([at(N)|_], long) :- N >= 0.
+        pre([at(N)|_], short) :- N =< 0.
+        delta([at(N)|Rest], A, [at(M)|Rest]) :- ( A == short -> M = {length} ; M is N + 1 ).
+        goal([at({length})|_]).
+        reward([at({length - 1})|_], _, _, 10).
+        reward(_, short, _, 1).
+    """.replace("Padding", "Padding" if proved else "_")
+    policy, report = trained(problem_with_rules(tmp_path, rules, KINDS, settings=settings), tmp_path, steps=30_000)
+    long, short = policy.values(["at(0)"], ["long", "short"])
+    assert long > short and ("optimal_on" in report, report["poor"]) == (proved, False)
+
+
+def test_episodes_that_the_limit_cuts_are_not_taken_for_endless(tmp_path):
+    rules = """
+        initial_state([at(0)]).
+        pre(_, long). pre([at(3)], short).
+        delta([at(N)], A, [at(M)]) :- ( A == short -> M = 104 ; M is N + 1 ).
+        failure([at(N)]) :- N mod 100 =:= 8.
+        reward([at(N)], A, _, R) :- ( A == short -> R = 10.4 ; N == 7 -> R = 50 ; R = 10 ).
+    """
+    _, report = trained(problem_with_rules(tmp_path, rules, KINDS, settings={"problem.max_steps": 6}), tmp_path)
+    assert report["players"]["policy"]["mean_return"] == pytest.approx(60.4) and not report["optimal_on"]["long_run"]
+
+
+def test_a_goal_fact_that_is_a_mere_label_is_no_goal(tmp_path):
+    rules = """
+        initial_state([at(hall), goal(kitchen)]).
+        pre([at(hall), _], A) :- member(A, [long, short]).
+        delta([_, G], A, [at(Room), G]) :- ( A == long -> Room = kitchen ; Room = cellar ).
+        reward(_, _, [at(Room), goal(Room)], 1).
+    """
+    _, report = trained(problem_with_rules(tmp_path, rules, KINDS), tmp_path)
+    assert "success_rate" not in report["players"]["policy"]
+    assert "success" not in rrl("evaluate", tmp_path / "run", "--episodes", 2, "--jobs", 1).stdout
+
+
+def test_only_the_default_budget_falls_once_a_list_is_promising(tmp_path, monkeypatch):
+    monkeypatch.setattr("rrl.learners.auto.LEAST_STEPS", 500)
+    monkeypatch.setattr("rrl.learners.auto.Auto.default_steps", lambda _: 6000)
+    problem = problem_with_rules(tmp_path, SHORTCUT + "reward(_, _, [home], 1).", KINDS)
+    monkeypatch.setattr("rrl.learners.imitation.claims.is_near_optimal", lambda *_: False)
+    default, given = (learn(problem.config.path, "auto", steps).learner for steps in (None, 6000))
+    assert default.steps < given.steps == 6000
+
+
 def test_the_policy_grows_where_no_list_keeps_up(tmp_path, monkeypatch):
     monkeypatch.setattr("rrl.trees.list_learner.DEFAULT_RULES", 1)
     run = learn(TEXTBOOK / "hanoi" / "problem.cfg", "auto", 4000)

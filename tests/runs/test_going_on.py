@@ -58,6 +58,7 @@ def test_a_start_is_kept_that_is_better_by_less_than_a_race_can_see(tmp_path):
     write_files(tmp_path, {"world.pl": rules, "world.bias": bias, "exact.pl": exact})
     summary = trained("--config", "world.cfg", "--from", "exact.pl", "--steps", 2000, "--out", "run")
     assert summary["report"]["players"]["policy"]["mean_return"] == pytest.approx(60.1)
+    assert summary["route"] == "given"
 
 
 def test_resuming_with_an_edited_start_is_refused(tmp_path):

@@ -1,6 +1,7 @@
 """Value iteration, minimax and expected visits on random graphs, against plain loops; and the search for starts."""
 
 from contextlib import closing
+from functools import cache
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,7 +12,7 @@ from small_problem import problem_with_rules
 
 from rrl.search.explorer import Explorer, Limits, Start
 from rrl.search.graph import StateGraph
-from rrl.search.values import q_values
+from rrl.search.values import best_within, q_values
 from rrl.worlds.world import Outcome, State, Successor
 
 DISCOUNT = 0.8
@@ -89,3 +90,21 @@ def test_visits_of_random_play(space, horizon):
     found = graph.visits(graph.decisions.evenly(graph.decisions.rows >= 0), DISCOUNT, horizon, 0)
     assert found.by_state == pytest.approx(visits[graph.numbers])
     assert found.unfinished == pytest.approx(sum(now.values()))
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(spaces(), st.integers(1, 6), st.integers(1, 6))
+def test_the_best_within_each_start_s_own_limit(space, first, second):
+    explorer, last = Explorer(space, Limits(100, 10**6, 10**6, 1000)), len(space.states) - 2
+    limits = {0: first, last: second}
+    graph = StateGraph(explorer, explorer.enumerated([Start(1, state, 1) for state in limits]))
+
+    @cache
+    def best(state, left):
+        actions = explorer.expanded.get(state, ()) if left else ()
+        worths = (sum(one.chance * (one.rewards[0] + best(one.state, left - 1)) for one in ends) for ends in actions)
+        return max(worths, default=0)
+
+    by_state = np.array([limits.get(number, 0) for number in graph.numbers], dtype=np.int32)
+    expected = np.mean([best(state, limit) for state, limit in limits.items()])
+    assert best_within(graph, graph.rewards, by_state) == pytest.approx(expected, abs=1e-9)

@@ -109,7 +109,7 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
         if not isinstance(policy, Tree):
             shown = policy if isinstance(policy, Examples) else self.practise(policy, 5 * SAMPLE, "script")
             policy = self.race(clones(self.tree_learner, shown), (self.steps - self.state.decisions) // 20)
-        self.state.incumbent = policy
+        self.state.incumbent = policy.simplified()
         self.warm_up()
         self.state.earlier = self.state.decisions
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rrl.experience import estimates
-from rrl.learners.imitation.teacher import CUT_OFF, Teacher
+from rrl.learners.imitation.teacher import CUT_OFF, ROUNDING, Teacher
 from rrl.logic.tree import Tree
 from rrl.problem.problem import Problem
 from rrl.search.explorer import Start, share_of
@@ -13,7 +13,6 @@ from rrl.worlds.world import Outcome
 
 NEAR = 0.02  # of random play's regret, and of the teacher's rewards: with no more lost, there is little to gain
 _TOLERANCE = 0.1  # of the teacher's lead over random play, by which real play may fall short of the graph's figure
-_ROUNDING = 1e-6
 
 
 def obstacle(problem: Problem) -> str:
@@ -32,7 +31,7 @@ def blind_spot(teacher: Teacher) -> str:
     """What bears on the best play though the teacher knows nothing of it, if anything does."""
     problem, graph = teacher.problem, teacher.graph
     assert problem.world.simulator
-    if problem.world.simulator.has_limit_reward and not always_ends(graph, teacher.horizon):
+    if problem.world.simulator.has_limit_reward and not always_ends(graph, int(teacher.limits[graph.starts > 0].min())):
         return "at_limit pays, and a teacher does not count steps"
     if graph.teams == 1:
         return ""
@@ -49,7 +48,7 @@ def is_borne_out(teacher: Teacher, tree: Tree, outcomes: Sequence[Outcome]) -> b
         return True
     lead = teacher.best.mean_return - teacher.result(teacher.random).mean_return
     slack = 2 * estimates.margin(returns) + _TOLERANCE * min(abs(lead), teacher.best.turnover)
-    return estimates.mean(returns) >= foretold.mean_return - slack - _ROUNDING * foretold.turnover
+    return estimates.mean(returns) >= foretold.mean_return - slack - ROUNDING * foretold.turnover
 
 
 def is_near_optimal(teacher: Teacher, tree: Tree) -> bool:
@@ -66,8 +65,9 @@ def optimal_on(teacher: Teacher, tree: Tree, fitting: Sequence[Start], starts: S
     if teacher.regret(tree):
         return {}
     # Near the end of a fixed number of steps, a policy that could count them would do a little better.
-    is_endless, lost = teacher.best.unfinished > 1 - CUT_OFF, 0.0 if teacher.graph.teams == 2 else teacher.loss(tree)
-    if lost > (NEAR if is_endless else _ROUNDING) * teacher.best.turnover:
+    is_endless, lost = teacher.is_endless, 0.0 if teacher.graph.teams == 2 else teacher.loss(tree)
+    is_unbounded = teacher.is_by_return and teacher.most is None and not is_endless
+    if is_unbounded or lost > (NEAR if is_endless else ROUNDING) * teacher.best.turnover:
         return {}
     claim = {"starts": len(fitting), "share": share_of(fitting, starts), "largest": max(one.size for one in fitting)}
     sense = {"discount": teacher.discount, "minimax": teacher.graph.teams == 2, "long_run": is_endless}

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from rrl.errors import InputError
 from rrl.experience import estimates, sizes
 from rrl.learners.imitation import claims, searching
@@ -51,6 +53,7 @@ class Routes:
     def __init__(self, problem: Problem, tree_learner: TreeLearner, trials: Trials, given: Tree | None) -> None:
         """`given` is the policy that the run starts from."""
         self._problem, self._tree_learner, self.trials = problem, tree_learner, trials
+        self._given = given
         self.best: Tree | None = given
         self.findings: dict[str, Any] = {}  # about `best`, for the report
         self.obstacle = ""  # why no exact teacher serves the configured starts
@@ -108,13 +111,14 @@ class Routes:
         if graph.teams > 1 and not (graph.teams == 2 and graph.is_zero_sum):
             self.obstacle = "minimax needs two teams, of which one loses what the other gains"
             return None
-        size = sum(start.size * start.draws for start in starts) // sum(start.draws for start in starts)
-        horizon, agents = problem.world.simulator.step_limit(size), 1.0
+        step_limit, agents = problem.world.simulator.step_limit, 1.0
+        most = np.iinfo(np.int32).max
         if problem.has_teams:  # whose limit is in rounds
             cut = [one.steps for one in self.trials.play(None, problem) if one.end == "limit"]
             agents = max(estimates.mean(cut) / problem.config.teams.test_rounds, 1) if cut else graph.agents
-            horizon = min(horizon, round(agents * problem.config.teams.test_rounds))
-        return Teacher(problem, graph, horizon, agents)
+            most = min(most, round(agents * problem.config.teams.test_rounds))
+        limits = [min(step_limit(size), most) for size in graph.start_sizes.tolist()]
+        return Teacher(problem, graph, np.array(limits, dtype=np.int32), agents)
 
     def _exact(self, found: Enumeration) -> Iterator[Metrics]:
         teacher = self._teacher(self._problem, found.explorer, found.fitting)
@@ -130,7 +134,9 @@ class Routes:
                 self.obstacle = "real episodes went worse than the enumerated states foretold"
             tree = self.trials.raced([self.best, *student.rivals()])
             self._try(tree)
-        self._adopt(tree, student, {"route": "exact", "states": len(teacher.graph.states)})
+        self._adopt(
+            tree, student, {"route": "given" if tree == self._given else "exact", "states": len(teacher.graph.states)}
+        )
         if self.obstacle:
             return
         if found.covers_sizes and teacher.is_whole(teacher.best) and all(one == Player() for one in self.trials.rivals):
@@ -148,7 +154,8 @@ class Routes:
                 return None
         elif given and student.teacher.graph.is_exact:
             if not student.teacher.prefers(best.tree, given):
-                return given if best.regret else self.trials.best_when_larger([*student.optimal(), given])
+                as_good = [tree for tree in student.optimal() if student.teacher.gains_no_less(tree, given)]
+                return self.trials.best_when_larger([*as_good, given])
             given = None
         tree = best.tree if best.regret else self.trials.best_when_larger(student.optimal())
         return self.trials.raced([given, tree]) if given else tree

@@ -10,13 +10,14 @@ from rrl.logic.tree import Tree
 from rrl.problem.problem import Problem
 from rrl.search.graph import StateGraph
 from rrl.search.values import always_ends, best_within, q_values, timed_q_values
-from rrl.trees.arrays import Floats
+from rrl.trees.arrays import Floats, Ints
 
 PATIENT = 0.99999  # the discount, unless the config has one: the return counts, and then fewer steps
 HASTY = 0.99  # the discount by which states are weighed, and at which a wasted step has its regret
 _LONGEST = 5000  # steps that a policy is followed
 _REMEMBERED = 10_000_000  # values of rules on rows
 _SLIGHT = 0.01  # of a return
+ROUNDING = 1e-6  # of a return
 _TIE = 1e-11  # of a value
 CUT_OFF = 0.01  # of episodes: if the limit ends more, it may bear on what is best
 
@@ -36,9 +37,9 @@ class Result(NamedTuple):
 class Teacher:
     """Solves a graph of one team, or of two in a zero-sum game. An action's regret is 0 just if it is optimal."""
 
-    def __init__(self, problem: Problem, graph: StateGraph, horizon: int, agents: float = 1) -> None:
-        """`horizon` is the limit on an episode's decisions, which the `agents` make in turn."""
-        self.problem, self.graph, self.horizon = problem, graph, min(horizon, _LONGEST)
+    def __init__(self, problem: Problem, graph: StateGraph, limits: Ints, agents: float = 1) -> None:
+        """`limits` are by start, on the decisions of an episode, which the `agents` make in turn."""
+        self.problem, self.graph, self.limits = problem, graph, limits
         assert problem.world.simulator
         self._values = lru_cache(maxsize=_REMEMBERED // len(graph.decisions.rows) + 1)(self._values_of)
         self.regret = lru_cache(self._regret_of)
@@ -47,25 +48,25 @@ class Teacher:
         if graph.teams == 1 and not problem.world.simulator.has_own_rewards:
             scores = np.array([state.score for state in graph.states])
             self._gains = graph.rewards + scores[graph.targets] - scores[graph.decisions.owner[graph.edge_rows]]
-        self._is_cut = horizon > _LONGEST
         self.discount = problem.config.learning.discount if problem.config.is_set("learning.discount") else None
         self.regrets = self._regrets(
             self._patient if self.discount is None else min(self.discount ** (1 / agents), self._patient)
         )
         self.optimal = graph.decisions.evenly(self.regrets == 0)  # by row, the probability that the teacher takes it
         self.best = self.result(self.optimal)
-        self._most: float | None = None  # that any policy can gain within the limit, if that is known and is the aim
-        if self.discount is None and graph.teams == 1 and not graph.is_frontier.any():
+        self.most: float | None = None  # that any policy can gain within the limit, if that is known and is the aim
+        if self.is_by_return and not graph.is_frontier.any() and self.is_whole(self.best):
             self._heed_limit()
 
     def _heed_limit(self) -> None:
         """Where the limit on steps changes what is best, value each state by the steps that are left on reaching it."""
-        self._most = best_within(self.graph, self._gains, self.horizon)
-        if self._most is None or self._most - self.best.mean_gain <= _SLIGHT * self.best.turnover:
+        self.most = best_within(self.graph, self._gains, self.limits)
+        negligible = (_SLIGHT if self.is_endless else ROUNDING) * self.best.turnover
+        if self.most is None or self.most - self.best.mean_gain <= negligible:
             return
-        regrets = self._shortfalls(timed_q_values(self.graph, self._gains, self.horizon, PATIENT))
+        regrets = self._shortfalls(timed_q_values(self.graph, self._gains, self.limits, PATIENT))
         hurried = self.result(optimal := self.graph.decisions.evenly(regrets == 0))
-        if hurried.mean_gain > self.best.mean_gain:
+        if self.is_whole(hurried) and hurried.mean_gain > self.best.mean_gain:
             self.regrets, self.optimal, self.best = regrets, optimal, hurried
 
     @cached_property
@@ -161,17 +162,30 @@ class Teacher:
         """How much less one team gains than it could. Under a discount of the config's, only regret tells."""
         if self.discount is not None and not self.regret(tree):
             return 0.0
-        return (self.best.mean_gain if self._most is None else self._most) - self.result_of(tree).mean_gain
+        return (self.best.mean_gain if self.most is None else self.most) - self.result_of(tree).mean_gain
 
     def prefers(self, tree: Tree, other: Tree) -> bool:
-        """Whether it has less regret than the other and, where the plain return decides, gains no less."""
-        gains = self.result_of(tree).mean_gain - self.result_of(other).mean_gain
-        is_by_return = self.discount is None and self.graph.teams == 1
-        return self.regret(tree) < self.regret(other) and not (is_by_return and gains < -1e-9 * self.best.turnover)
+        return self.regret(tree) < self.regret(other) and self.gains_no_less(tree, other)
+
+    def gains_no_less(self, tree: Tree, other: Tree) -> bool:
+        """Where the plain return does not decide, that holds of any two."""
+        lead = self.result_of(tree).mean_gain - self.result_of(other).mean_gain
+        return not self.is_by_return or lead >= -1e-9 * self.best.turnover
+
+    @property
+    def is_by_return(self) -> bool:
+        """Whether the aim is one team's plain return, and not a discounted one or a game's value."""
+        return self.discount is None and self.graph.teams == 1
+
+    @property
+    def is_endless(self) -> bool:
+        """Whether only the limit ever ends the teacher's episodes."""
+        visits = self.graph.visits(self.optimal, HASTY, 10**9, 0.02).by_state
+        return self.best.unfinished > 1 - CUT_OFF and not visits[len(self.graph.examples) :].any()
 
     def is_whole(self, result: Result) -> bool:
         """Whether it is of whole episodes. Very long ones are not followed to their end."""
-        return not self._is_cut or result.unfinished < CUT_OFF
+        return int(self.limits.max()) <= _LONGEST or result.unfinished < CUT_OFF
 
     def figures(self, result: Result) -> dict[str, float]:
         """Those that apply, under the names that `rrl evaluate` uses."""
@@ -184,7 +198,7 @@ class Teacher:
         ends = np.array([state.ending.result if state.ending else "" for state in graph.states])
         for team, sign in enumerate([1, -1][: graph.teams]):
             both = np.where(graph.row_teams == team, taken, self.random)
-            visits, unfinished = graph.visits(both, 1.0, self.horizon)
+            visits, unfinished = graph.visits(both, 1.0, np.minimum(self.limits, _LONGEST))
             rows = visits[graph.decisions.owner] * both
             ended = visits + graph.starts  # an episode may be over at its start
             wins, losses = (ended[ends == result].sum() for result in ("win", "loss")[::sign])

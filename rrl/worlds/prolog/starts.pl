@@ -41,14 +41,25 @@ sample_sizes(_Module, World, Seed, Count, Sizes) :-
     drawing_from(seed(Seed), findall(Size, Sample, All)),
     msort(All, Sizes).
 
-%!  starts_with_goals(+Module, +World, -Count) is det.
+%!  goal_in_start(+Module, +World, -Fact) is semidet.
 %
-%   True if Count of a few starts of a lone agent have a goal/1 fact.
+%   True if one of a few starts of a lone agent has goal(Fact). Where the problem pays its own rewards, that may be a mere
+%   label, so the start must also hold a fact of the same name.
 
-starts_with_goals(_Module, World, Count) :-
-    Found = ( World = solo(_), between(1, 3, _), draw_start(World, inf, State), memberchk(goal(_), State) ),
-    drawing_from(seed(0), findall(x, Found, All)),
-    length(All, Count).
+goal_in_start(M, solo(M), Fact) :-
+    drawing_from(seed(0), findall(Wanted, once(drawn_goal(M, Wanted)), [Fact])).
+
+drawn_goal(M, Fact) :-
+    between(1, 20, _),
+    draw_start(solo(M), inf, State),
+    member(goal(Fact), State),
+    callable(Fact),
+    (   ( has(M, reward) ; has(M, r) )
+    ->  functor(Fact, Name, Arity),
+        functor(Like, Name, Arity),
+        memberchk(Like, State)
+    ;   true
+    ).
 
 %!  draw_start(+World, +MaxSize, -State) is det.
 %

@@ -57,7 +57,7 @@ class PrologWorld:
     def has_goal(self) -> bool:
         if self._names_goal or not self._has_starts():
             return self._names_goal
-        return bool(engine.call("rrl_starts", "starts_with_goals", self._knowledge.module, self._term))
+        return engine.call("rrl_starts", "goal_in_start", self._knowledge.module, self._term) is not None
 
     def _declare_hooks(self, language: Language, goal: Term) -> list[Term]:
         """Tell the loop which optional predicates the problem has."""
