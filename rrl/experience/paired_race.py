@@ -68,14 +68,15 @@ class PairedRace:
         summaries = {name: summarise(outcomes, teams=False) for name, outcomes in self.outcomes.items() if outcomes}
         return {name: {key: own[key] for key in _REPORTED if key in own} for name, own in summaries.items()}
 
-    def best(self, names: list[str], sureness: float = 1.0) -> str:
+    def best(self, names: list[str], sureness: float = 1.0, longer: int = 1) -> str:
         """The first, unless a later one is better by `sureness` times the margin of a 95% interval.
 
-        They play in heats of doubling length, after each of which those that are clearly behind drop out.
+        They play in heats of doubling length, after each of which those that are clearly behind drop out. `longer` is a
+        factor for the most episodes, and not for the most decisions.
         """
         budget = _TEAM_DECISIONS if self._problem.world.has_teams else _DECISIONS
         spent, heat, episodes = dict.fromkeys(names, 0), _FEWEST, 0
-        while episodes < self._most_episodes and all(self._has_played(name, episodes) for name in names):
+        while episodes < longer * self._most_episodes and all(self._has_played(name, episodes) for name in names):
             for name in names:
                 spent[name] += self.outcomes[name][episodes].steps
             episodes += 1

@@ -136,6 +136,7 @@ def _choose(
         whole = race.run(trees)
         if with_lists and (listed := _list_choice(race, whole["target"], fitted)):
             return listed
+        whole["race"] = race.figures()  # with the lists that lost
         if whole["beats_random"]:
             return Choice(whole)
         # A large tree can fit noise, and so loop for ever where a small one would leave the choice to chance.

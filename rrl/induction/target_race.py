@@ -10,6 +10,7 @@ from rrl.problem.problem import Problem
 from rrl.progress import Progress
 
 _SLIGHT = 0.25  # of the margin of a 95% interval
+_LONGER = 4  # times the episodes, so that a slight lead shows where they are short and noisy
 
 
 class TargetRace(PairedRace):
@@ -24,6 +25,9 @@ class TargetRace(PairedRace):
 
         The `holder` won an earlier race, and a slight lead is enough for it to stay.
         """
-        winner = self.best([*self.enter(trees), holder], _SLIGHT) if holder else self.best(self.enter(trees))
+        names = self.enter(trees)
+        winner = self.best([*names, holder], _SLIGHT) if holder else self.best(names)
+        if holder and winner != holder:
+            winner = self.best([winner, holder], _SLIGHT, _LONGER)
         beats_random = self.best([RANDOM, winner]) == winner
         return {"target": winner, "race": self.figures(), "beats_random": beats_random}
