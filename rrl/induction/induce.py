@@ -133,29 +133,28 @@ def _choose(
         return unraced(error)
     trees = {target: fitted(target, None).tree for target in targets}
     try:
-        whole = race.run(trees)
-        if with_lists and (listed := _list_choice(race, whole["target"], fitted)):
-            return listed
-        whole["race"] = race.figures()  # with the lists that lost
-        if whole["beats_random"]:
-            return Choice(whole)
+        choice = race.run(trees)
         # A large tree can fit noise, and so loop for ever where a small one would leave the choice to chance.
         smaller = {f"{one}/{size}": (one, size) for size in _SMALL_SIZES for one in targets if trees[one].leaves > size}
-        again = race.run({name: fitted(*kind).tree for name, kind in smaller.items()}) if smaller else whole
-        if not again["beats_random"]:
-            return Choice(whole)
-        target, size = smaller[again["target"]]
-        return Choice({**again, "target": target, "max_leaves": size})
+        if smaller and not choice["beats_random"]:
+            again = race.run({name: fitted(*kind).tree for name, kind in smaller.items()})
+            choice = again if again["beats_random"] else choice
+        target, size = smaller.get(choice["target"], (choice["target"], None))
+        if with_lists:
+            teacher = fitted("policy" if target == "policy" else "q", None)
+            if listed := _list_choice(race, choice["target"], teacher):
+                return listed
+        return Choice({**choice, "target": target, "race": race.figures(), **({"max_leaves": size} if size else {})})
     except InputError as error:
         problem.warn(f"the race of targets was given up, because the problem failed in play: {error}")
         return unraced(error)
 
 
-def _list_choice(race: TargetRace, winner: str, fitted: Callable[[str, int | None], QFit]) -> Choice | None:
-    """The choice of a list that imitates the winner, if one plays as well. A list carries better to large instances."""
+def _list_choice(race: TargetRace, winner: str, teacher: QFit) -> Choice | None:
+    """The choice of a list that imitates the teacher, if one plays as well as the winner. Lists carry better."""
     from rrl.induction.lists import ListFits
 
-    fits = ListFits(fitted("policy" if winner == "policy" else "q", None))
+    fits = ListFits(teacher)
     lists = {f"list/{tree.leaves}": tree for tree in fits.trees if tree.leaves > 1}
     choice = race.run(lists, winner)
     if choice["target"] not in lists or not choice["beats_random"]:
