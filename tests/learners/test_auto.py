@@ -170,7 +170,7 @@ def test_a_far_prize_within_the_limit_is_sought(tmp_path, length, start, setting
         reward([at({length - 1})|_], _, _, 10).
         reward(_, short, _, 1).
     """.replace("Padding", "Padding" if proved else "_")
-    policy, report = trained(problem_with_rules(tmp_path, rules, KINDS, settings=settings), tmp_path, steps=30_000)
+    policy, report = trained(problem_with_rules(tmp_path, rules, KINDS, settings=settings), tmp_path, steps=16_000)
     long, short = policy.values(["at(0)"], ["long", "short"])
     assert long > short and ("optimal_on" in report, report["poor"]) == (proved, False)
 

@@ -8,8 +8,10 @@ from harness import rrl
 
 from rrl.parallel.workers import Workers
 from rrl.problem.problem import Problem
+from rrl.runs import assessment
 from rrl.worlds.world import Batch
 
+FEWEST = assessment._FEWEST  # before conftest.py shortens reports
 SHORT_GAMES = ("--set", "teams.train_rounds=3", "--set", "teams.test_rounds=3")
 
 
@@ -25,7 +27,7 @@ SHORT_GAMES = ("--set", "teams.train_rounds=3", "--set", "teams.test_rounds=3")
             (
                 "train",
                 "--steps",
-                3000,
+                1200,
                 "--set",
                 "gradient.rounds=3",
                 "--set",
@@ -39,6 +41,7 @@ SHORT_GAMES = ("--set", "teams.train_rounds=3", "--set", "teams.test_rounds=3")
     ],
 )
 def test_workers_change_nothing(tmp_path, monkeypatch, name, jobs, arguments, written):
+    monkeypatch.setattr(assessment, "_FEWEST", FEWEST)  # as in the other process
     monkeypatch.chdir(tmp_path)
     arguments, gate = (*arguments, "--config", gated_config(tmp_path, name), "--seed", 5), Gate(tmp_path)
     alone = rrl(*arguments, "--jobs", 1)
