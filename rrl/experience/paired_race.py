@@ -91,6 +91,12 @@ class PairedRace:
                 break
         return reduce(lambda best, name: name if self._beats(name, best, episodes, sureness) else best, names)
 
+    def is_nearly_as_good(self, name: str, rival: str, share: float) -> bool:
+        """Whether the episodes so far show that it falls short by at most a share of the lead over random play."""
+        gaps = self._gaps(name, rival, len(self.outcomes[name]))[0]
+        lead = max(map(self.fitness, (name, rival, RANDOM))) - self.fitness(RANDOM)
+        return estimates.mean(gaps) - estimates.margin(gaps) >= -share * lead
+
     def _has_played(self, name: str, episode: int) -> bool:
         """Play that episode, unless the player has. False if the budget does not allow it."""
         if episode < len(self.outcomes[name]):

@@ -10,6 +10,7 @@ from rrl.problem.problem import Problem
 from rrl.progress import Progress
 
 _SLIGHT = 0.25  # of the margin of a 95% interval
+_SHORTFALL = 0.25  # of the lead over random play: the most that a tie may hide
 _LONGER = 4  # times the episodes, so that a slight lead shows where they are short and noisy
 
 
@@ -23,11 +24,12 @@ class TargetRace(PairedRace):
     def run(self, trees: Mapping[str, Tree], holder: str | None = None) -> dict[str, Any]:
         """The best `target`, the first on a tie; whether it `beats_random`; and each player's figures in the `race`.
 
-        The `holder` won an earlier race, and a slight lead is enough for it to stay.
+        The `holder` won an earlier race, and a slight lead is enough for it to stay. So is a race too short to tell.
         """
         names = self.enter(trees)
         winner = self.best([*names, holder], _SLIGHT) if holder else self.best(names)
         if holder and winner != holder:
             winner = self.best([winner, holder], _SLIGHT, _LONGER)
+            winner = winner if self.is_nearly_as_good(winner, holder, _SHORTFALL) else holder
         beats_random = self.best([RANDOM, winner]) == winner
         return {"target": winner, "race": self.figures(), "beats_random": beats_random}

@@ -164,7 +164,7 @@ class Auto(Gradient[AutoState]):
 
     def random_trial(self) -> list[Outcome]:
         room = min((self.steps - self.state.decisions) // 20, RANDOM_TRIAL)
-        return self.try_out(Player(), room, purpose=("random",))[0]
+        return self.try_out(Player(), room, purpose=("random",)).outcomes
 
     def student(self, number: int) -> list[Tree]:
         if number < self.settings.students:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 
-def evaluation_text(summary: dict[str, Any], can_succeed: bool = True) -> str:
+def evaluation_text(summary: dict[str, Any], can_succeed: bool) -> str:
     is_telling = "win_rate" not in summary and (can_succeed or summary.get("success_rate"))
     hidden = {"ends", "warning"} if is_telling else {"ends", "warning", "success_rate"}
     lines = []

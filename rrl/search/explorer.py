@@ -111,6 +111,16 @@ class Explorer:
     def children(self, state: int) -> list[int]:
         return [successor.state for outcomes in self.expanded.get(state, ()) for successor in outcomes]
 
+    def enumerate_from_starts(self, seed: int) -> tuple[list[Start], list[Start]]:
+        """The starts that were drawn, and those that fit. If a first sample all fits, more are drawn."""
+        starts = self.draw_starts(seed)
+        fitting = self.enumerated(starts)
+        if len(fitting) == len(starts) and starts != (more := self.further_starts(starts, seed)):
+            known = set(self.expanded)  # these still fit, however little room there is for the others
+            starts, fitting = more, self.enumerated(more)
+            fitting += sorted({start for start in starts if start.state in known}.difference(fitting))
+        return starts, fitting
+
     def enumerated(self, starts: list[Start]) -> list[Start]:
         """The starts of which every reachable state fits. A few of each size go first, so that sizes are mixed."""
         by_size: dict[int, list[Start]] = {}

@@ -1,6 +1,7 @@
 """The expanded states of a search as arrays, and where a policy leads among them."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +59,11 @@ class StateGraph:
         self.decisions = Decisions(self.examples)
         self.row_teams: Ints = np.array([state.team for state in self.states], dtype=np.int32)[self.decisions.owner]
         self.is_frontier = np.array([bool(state.actions) for state in self.states]) & (np.diff(self.row_starts) == 0)
+
+    @cached_property
+    def random(self) -> Floats:
+        """By row, the probability that random play takes it."""
+        return self.decisions.evenly(self.decisions.rows >= 0)
 
     def mean_by_row(self, by_edge: Floats) -> Floats:
         return np.bincount(self.edge_rows, self.chances * by_edge)

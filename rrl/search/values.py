@@ -44,7 +44,7 @@ def q_values(graph: StateGraph, rewards: Floats, discount: float) -> Floats:
     return own
 
 
-def best_within(graph: StateGraph, rewards: Floats, limits: Ints | int) -> float | None:
+def best_within(graph: StateGraph, rewards: Floats, limits: Ints) -> float | None:
     """The most that one team can expect within its starts' limits, if it could count steps. None if that takes long."""
     waiting, values, total = dict(graph.starts_by_limit(limits)), np.zeros(len(graph.states)), 0.0
     for steps, (_, values) in enumerate(_backward(graph, rewards, max(waiting), 1.0), 1):
@@ -82,6 +82,4 @@ def _backward(graph: StateGraph, rewards: Floats, horizon: int, discount: float)
 
 def always_ends(graph: StateGraph, steps: int = _LONGEST_GAME) -> bool:
     """Whether every episode is over within so many steps, whatever is played."""
-    return not graph.visits(
-        graph.decisions.evenly(graph.decisions.rows >= 0), 1.0, min(steps, _LONGEST_GAME), 0.0
-    ).unfinished
+    return not graph.visits(graph.random, 1.0, min(steps, _LONGEST_GAME), 0.0).unfinished

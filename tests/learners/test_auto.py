@@ -156,20 +156,20 @@ def test_only_the_best_return_is_called_optimal(tmp_path, rewards, settings, bes
 
 
 @pytest.mark.parametrize(
-    ("length", "start", "settings", "proved"),
-    [(5100, "[at(0)]", {"problem.max_steps": 10_000}, False), (1350, "[at(0)|Padding]", {}, True)],
+    ("length", "padding", "settings", "proved"),
+    [(5100, 0, {"problem.max_steps": 10_000}, False), (1350, 20, {}, True)],
     ids=["longer than a policy is followed", "within the limit of the larger start only"],
 )
-def test_a_far_prize_within_the_limit_is_sought(tmp_path, length, start, settings, proved):
+def test_a_far_prize_within_the_limit_is_sought(tmp_path, length, padding, settings, proved):
     rules = f"""
-        initial_state(S) :- findall(pad(N), between(1, 20, N), Padding), random_member(S, [[at(-1)], {start}]).
+        initial_state(S) :- findall(pad(N), between(1, {padding}, N), Pad), random_member(S, [[at(-1)], [at(0)|Pad]]).
         pre([at(N)|_], long) :- N >= 0.
         pre([at(N)|_], short) :- N =< 0.
         delta([at(N)|Rest], A, [at(M)|Rest]) :- ( A == short -> M = {length} ; M is N + 1 ).
         goal([at({length})|_]).
         reward([at({length - 1})|_], _, _, 10).
         reward(_, short, _, 1).
-    """.replace("Padding", "Padding" if proved else "_")
+    """
     policy, report = trained(problem_with_rules(tmp_path, rules, KINDS, settings=settings), tmp_path, steps=16_000)
     long, short = policy.values(["at(0)"], ["long", "short"])
     assert long > short and ("optimal_on" in report, report["poor"]) == (proved, False)
@@ -215,9 +215,14 @@ def test_the_policy_grows_where_no_list_keeps_up(tmp_path, monkeypatch):
 
 
 def test_goal_facts_in_the_start_are_a_goal(tmp_path):
-    rules = SHORTCUT.replace("goal([home]).", "").replace("[at(0)]", "[at(0), goal(home)]")
-    rules = rules.replace("[End]", "[End, goal(home)]").replace("N)], long, [Next]", "N), G], long, [Next, G]")
-    _, report = trained(problem_with_rules(tmp_path, rules.replace("[at(_)]", "[at(_), _]"), KINDS), tmp_path)
+    rules = """
+        initial_state([at(0), goal(home)]).
+        pre([at(0), _], short).
+        pre([at(_), _], long).
+        delta([_, Goal], short, [End, Goal]) :- ( maybe(0.001) -> End = lost ; End = home ).
+        delta([at(N), Goal], long, [Next, Goal]) :- ( N == 29 -> Next = home ; M is N + 1, Next = at(M) ).
+    """
+    _, report = trained(problem_with_rules(tmp_path, rules, KINDS), tmp_path)
     assert report["players"]["policy"]["success_rate"] == report["players"]["teacher"]["success_rate"] == 1
 
 
@@ -253,9 +258,11 @@ def test_more_starts_cannot_lose_those_that_were_enumerated(tmp_path, monkeypatc
     assert findings["route"] == "exact" and 0.9 < findings["optimal_on"]["share"] < 1
 
 
-def test_jobs_change_nothing(tmp_path):
-    options = "train", "--config", "grid.cfg", "--steps", 400, "--out", tmp_path, "--overwrite", "--jobs"
-    assert rrl(*options, 1).stdout == rrl(*options, 2).stdout != ""
+@pytest.mark.parametrize(("config", "route"), [("grid.cfg", "an exact teacher"), ("blackjack.cfg", "the gradient")])
+def test_jobs_change_nothing(tmp_path, config, route):
+    options = "train", "--config", config, "--steps", 600, "--out", tmp_path, "--overwrite", "--jobs"
+    alone = rrl(*options, 1).stdout
+    assert f"route: {route}" in alone and rrl(*options, 2).stdout == alone
 
 
 def test_a_key_of_the_gradient_learner_asks_for_it(tmp_path):

@@ -1,18 +1,26 @@
 """How the gradient learner plays episodes and races policies without going over its budget."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from rrl.experience.batches import split_decisions
 from rrl.experience.paired_race import ONE_STANDARD_ERROR, PairedRace
 from rrl.learners.gradient.state import GradientState
-from rrl.learners.learner import Learner
+from rrl.learners.learner import Learner, Metrics
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.worlds.world import Batch, Outcome, Player
 
 PATIENCE = 6  # visits to one state with no random draw between, after which a greedy player is taken to be in a loop
 FINAL_SHARE = 0.08  # of the budget, for a last race against the policy that a run went on from
+
+
+class Tried(NamedTuple):
+    """A player's episodes, its recorded choices, and its figures."""
+
+    outcomes: list[Outcome]
+    examples: Examples
+    metrics: Metrics
 
 
 class BudgetedLearner[G: GradientState](Learner[G]):
@@ -28,13 +36,13 @@ class BudgetedLearner[G: GradientState](Learner[G]):
     def practise(self, player: Player, decisions: int, purpose: str) -> Examples:
         """The choices of a player, within a small share of what is left of the budget."""
         room = min((self.steps - self.state.decisions) // 10, decisions)
-        return self.try_out(player, room, purpose=(purpose,), budget=self.steps)[1]
+        return self.try_out(player, room, purpose=(purpose,), budget=self.steps).examples
 
-    def try_out(self, player: Player, decisions: int, **options: Any) -> tuple[list[Outcome], Examples]:
+    def try_out(self, player: Player, decisions: int, **options: Any) -> Tried:
         """As `play` against the named opponents, with the outcomes counted."""
         groups, examples = self.play(player, self.named_rivals(), decisions, **options)
-        self.account(outcomes := [outcome for group in groups for outcome in group])
-        return outcomes, examples
+        outcomes = [outcome for group in groups for outcome in group]
+        return Tried(outcomes, examples, self.account(outcomes))
 
     def race(self, trees: Sequence[Tree], decisions: int) -> Tree:
         """The first of the trees, unless another plays better within so many decisions."""

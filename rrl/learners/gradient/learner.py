@@ -195,9 +195,8 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
         state.students.append(sizes)
         # The states that its own mistakes lead to teach the next student.
         quota = int((self.budget - state.earlier) * PRACTICE_SHARE / count)
-        groups, examples = self.play(Player.of(sizes[-1]), self.named_rivals(), quota, patience=self.patience())
+        _, examples, metrics = self.try_out(Player.of(sizes[-1]), quota, patience=self.patience())
         self.add_to_pool(examples, self.settings.pool // count + 1)
-        metrics = self.account([outcome for group in groups for outcome in group])
         if len(state.students) == count:
             affordable = (self.budget - state.decisions) / max(state.episode_length, 1)
             state.entrants = race.entrants(state.students, affordable)

@@ -46,7 +46,7 @@ def is_borne_out(teacher: Teacher, tree: Tree, outcomes: Sequence[Outcome]) -> b
     returns, foretold = [outcome.total_reward for outcome in outcomes], teacher.result_of(tree)
     if len(returns) < 2 or not teacher.is_whole(foretold):
         return True
-    lead = teacher.best.mean_return - teacher.result(teacher.random).mean_return
+    lead = teacher.best.mean_return - teacher.result(teacher.graph.random).mean_return
     slack = 2 * estimates.margin(returns) + _TOLERANCE * min(abs(lead), teacher.best.turnover)
     return estimates.mean(returns) >= foretold.mean_return - slack - ROUNDING * foretold.turnover
 

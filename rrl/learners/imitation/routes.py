@@ -82,14 +82,7 @@ class Routes:
                 yield from self._searched()
 
     def _enumeration(self, explorer: Explorer) -> Enumeration:
-        seed = self.trials.seed_for("starts")
-        starts = explorer.draw_starts(seed)
-        fitting = explorer.enumerated(starts)
-        if len(fitting) == len(starts) and starts != (more := explorer.further_starts(starts, seed)):
-            known = set(explorer.expanded)  # these still fit, however little room there is for the others
-            starts, fitting = more, explorer.enumerated(more)
-            fitting += sorted({start for start in starts if start.state in known}.difference(fitting))
-        return Enumeration(explorer, starts, fitting)
+        return Enumeration(explorer, *explorer.enumerate_from_starts(self.trials.seed_for("starts")))
 
     def _careful_enumeration(self) -> Enumeration:
         """It starts again if the order of facts turns out to matter, or if there is time for more samples."""
@@ -117,8 +110,9 @@ class Routes:
             cut = [one.steps for one in self.trials.play(None, problem) if one.end == "limit"]
             agents = max(estimates.mean(cut) / problem.config.teams.test_rounds, 1) if cut else graph.agents
             most = min(most, round(agents * problem.config.teams.test_rounds))
-        limits = [min(step_limit(size), most) for size in graph.start_sizes.tolist()]
-        return Teacher(problem, graph, np.array(limits, dtype=np.int32), agents)
+        start_sizes, places = np.unique(graph.start_sizes, return_inverse=True)
+        limits = np.array([min(step_limit(size), most) for size in start_sizes.tolist()], dtype=np.int32)
+        return Teacher(problem, graph, limits[places], agents)
 
     def _exact(self, found: Enumeration) -> Iterator[Metrics]:
         teacher = self._teacher(self._problem, found.explorer, found.fitting)
@@ -134,9 +128,7 @@ class Routes:
                 self.obstacle = "real episodes went worse than the enumerated states foretold"
             tree = self.trials.raced([self.best, *student.rivals()])
             self._try(tree)
-        self._adopt(
-            tree, student, {"route": "given" if tree == self._given else "exact", "states": len(teacher.graph.states)}
-        )
+        self._adopt(tree, student, {"route": "exact", "states": len(teacher.graph.states)})
         if self.obstacle:
             return
         if found.covers_sizes and teacher.is_whole(teacher.best) and all(one == Player() for one in self.trials.rivals):
@@ -232,6 +224,8 @@ class Routes:
     def _adopt(self, tree: Tree, student: Student, findings: dict[str, Any]) -> None:
         teacher, self.best = student.teacher, tree
         self.findings = findings | {"regret": teacher.regret(tree)}
+        if tree == self._given:
+            self.findings["route"] = "given"
         if student.sample and not student.keeps_up(student.judged(tree)) and not teacher.graph.is_frontier.any():
             self.findings["look_alikes"] = look_alikes(teacher, student.sample, tree)
 

@@ -103,10 +103,6 @@ class Teacher:
         unknown = graph.mean_by_row(ended[graph.targets].astype(np.float64)) == 0
         return np.where(unknown, np.minimum(regrets, np.quantile(regrets[regrets > 0], 0.02)), regrets)
 
-    @cached_property
-    def random(self) -> Floats:
-        return self.graph.decisions.evenly(self.graph.decisions.rows >= 0)
-
     def choices(self, tree: Tree) -> Floats:
         """By row, the probability that a greedy player of this tree takes it."""
         if is_priority_list(tree):  # the lists of a search share most of their rules
@@ -124,7 +120,7 @@ class Teacher:
         graph, total = self.graph, np.zeros(len(self.graph.examples))
         for team in range(graph.teams):
             own = graph.row_teams == team
-            both = taken if graph.teams == 1 else np.where(own, taken, (self.optimal + self.random) / 2)
+            both = taken if graph.teams == 1 else np.where(own, taken, (self.optimal + self.graph.random) / 2)
             total += graph.visits(both, HASTY, 10**9, 0.02).by_state[: len(total)] * own[graph.decisions.starts]
         return total
 
@@ -138,7 +134,7 @@ class Teacher:
 
     @cached_property
     def _random_regret(self) -> float:
-        return float(self.mistakes(self.random).sum()) or 1.0
+        return float(self.mistakes(self.graph.random).sum()) or 1.0
 
     @property
     def is_rewarded(self) -> bool:
@@ -169,8 +165,9 @@ class Teacher:
 
     def gains_no_less(self, tree: Tree, other: Tree) -> bool:
         """Where the plain return does not decide, that holds of any two."""
-        lead = self.result_of(tree).mean_gain - self.result_of(other).mean_gain
-        return not self.is_by_return or lead >= -1e-9 * self.best.turnover
+        if not self.is_by_return:
+            return True
+        return self.result_of(tree).mean_gain - self.result_of(other).mean_gain >= -1e-9 * self.best.turnover
 
     @property
     def is_by_return(self) -> bool:
@@ -180,8 +177,9 @@ class Teacher:
     @property
     def is_endless(self) -> bool:
         """Whether only the limit ever ends the teacher's episodes."""
-        visits = self.graph.visits(self.optimal, HASTY, 10**9, 0.02).by_state
-        return self.best.unfinished > 1 - CUT_OFF and not visits[len(self.graph.examples) :].any()
+        if self.best.unfinished <= 1 - CUT_OFF:
+            return False
+        return not self.graph.visits(self.optimal, HASTY, 10**9, 0.02).by_state[len(self.graph.examples) :].any()
 
     def is_whole(self, result: Result) -> bool:
         """Whether it is of whole episodes. Very long ones are not followed to their end."""
@@ -197,7 +195,7 @@ class Teacher:
         graph, results = self.graph, []
         ends = np.array([state.ending.result if state.ending else "" for state in graph.states])
         for team, sign in enumerate([1, -1][: graph.teams]):
-            both = np.where(graph.row_teams == team, taken, self.random)
+            both = np.where(graph.row_teams == team, taken, self.graph.random)
             visits, unfinished = graph.visits(both, 1.0, np.minimum(self.limits, _LONGEST))
             rows = visits[graph.decisions.owner] * both
             ended = visits + graph.starts  # an episode may be over at its start

@@ -40,7 +40,8 @@ pausable(Game, M, Goal) :-
 
 %!  decide(+Game, +World, +Team, +Member, +Actions, +State, +Steps, -Action, -Recorded) is det.
 %
-%   True if Member's player takes Action. Recorded is 1 if that made an example, and else 0.
+%   True if Member's player takes Action. Recorded is 1 if that made an example, and else 0. The first clause is a short
+%   cut, since many of a team's decisions have one action.
 
 decide(Game, _, _, _, [Only], _, _, Action, Recorded) :-
     get_dict(paused, Game, false),

@@ -281,6 +281,7 @@ must_be_facts(Facts, Culprit) :-
     ;   true
     ).
 
+% An open Fact matches at once, where one with a wrong Value would be sought through the whole View.
 named(Name, View, Value) :-
     functor(Fact, Name, 1),
     memberchk(Fact, View),
@@ -301,16 +302,9 @@ teams(teams(_, _, TeamFact), State, Teams) :-
 
 in_game(solo(_), _, _).
 in_game(teams(_, _, TeamFact), State, Team) :-
-    functor(Badge, TeamFact, 1),
-    has_member(State, Badge, Team).
-
-% An open Badge matches at once, where that of one team would search the whole view of every other.
-has_member([View|Views], Badge, Team) :-
-    (   memberchk(Badge, View),
-        arg(1, Badge, Team)
-    ->  true
-    ;   has_member(Views, Badge, Team)
-    ).
+    member(View, State),
+    named(TeamFact, View, Team),
+    !.
 
 %!  roster(+World, +State, +Team, -Members) is det.
 %
