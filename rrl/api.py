@@ -115,11 +115,25 @@ def import_pddl(domain: File, tasks: Sequence[File], folder: File) -> Path:
 
 
 @as_job
-def check(config: File | None, settings: Settings = None, *, episodes: int | None = None, seed: int = 0) -> Findings:
-    """Look for mistakes in a problem. They are returned, not raised."""
+def check(
+    config: File | None,
+    settings: Settings = None,
+    *,
+    episodes: int | None = None,
+    seed: int = 0,
+    write_bias: File | None = None,
+) -> Findings:
+    """Look for mistakes in a problem, which are returned and not raised.
+
+    The derived bias is saved as `write_bias`, which must be a new file.
+    """
     from rrl.authoring import check as checking
 
-    return checking.check(config, settings, episodes, seed)
+    findings = checking.check(config, settings, episodes, seed)
+    if write_bias is not None and findings.ok:
+        checking.save_bias(findings, Path(write_bias))
+        current_job().tell(f"wrote the derived bias in {write_bias}; name it in the config, as problem.bias")
+    return findings
 
 
 @as_job

@@ -66,7 +66,7 @@ class BiasCheck:
             search.set_statistics([ones(len(rows)), array("d", bytes(8 * len(rows)))])
             search.pack_results(search.root())
         self._list_prolog()
-        for mode in constant:
+        for mode in (mode for mode in constant if mode.line):  # nobody can mend a derived test
             self._report_constant(mode)
 
     def _place(self, mode: Mode) -> Place:

@@ -7,8 +7,10 @@ from pathlib import Path
 from rrl.authoring.bias_check import BiasCheck
 from rrl.authoring.findings import Finding, Findings
 from rrl.authoring.sources import Sources
+from rrl.bias.writer import bias_text
 from rrl.errors import InputError
 from rrl.experience.diagnosis import more_reward
+from rrl.files import write_whole
 from rrl.native.examples import Examples
 from rrl.problem.problem import Problem
 from rrl.seeds import derive_seed
@@ -29,6 +31,7 @@ def check(
         unusable = problem.language.warnings()
         for text in problem.warnings:
             (findings.errors if text in unusable else findings.warnings).append(Finding.of_text(text))
+        findings.derived_bias = _derived_text(problem)
         sources = Sources(problem)
         examples = _play(problem, sources, findings, episodes, seed)
         findings.warnings += map(Finding.of_text, problem.knowledge.lint())
@@ -38,6 +41,23 @@ def check(
     for found in (findings.errors, findings.warnings):
         found[:] = sorted(dict.fromkeys(found), key=lambda one: (one.file or "", one.line or 0))
     return findings
+
+
+def save_bias(findings: Findings, path: Path) -> None:
+    if not findings.derived_bias:
+        raise InputError("the problem has a bias file; for the derived bias, give --set problem.bias= as well")
+    if path.exists():
+        raise InputError("this file exists, and may hold your edits; give another", path)
+    write_whole(path, findings.derived_bias)
+
+
+def _derived_text(problem: Problem) -> str:
+    """Empty if a file has the bias, or some of it."""
+    if problem.config.problem.bias:
+        return ""
+    return bias_text(
+        problem.language.bias, "Derived from the problem. To steer it, edit a copy and name that in problem.bias."
+    )
 
 
 def _play(problem: Problem, sources: Sources, findings: Findings, episodes: int | None, seed: int) -> Examples:

@@ -46,6 +46,7 @@ class Findings:
     episodes: int = 0
     decisions: int = 0
     ends: dict[str, int] = field(default_factory=dict)  # how many episodes ended in each way
+    derived_bias: str = ""  # as a bias file, where the problem has none
     root: str = ""
     candidates: list[str] = field(default_factory=list)  # the tests that the first node chooses among
 
@@ -61,6 +62,8 @@ class Findings:
         if self.episodes:
             ends = ", ".join(f"{end} {count:,}" for end, count in self.ends.items())
             parts.append([f"played {self.episodes:,} episodes, {self.decisions:,} decisions; ended by {ends}"])
+        if self.derived_bias:
+            parts.append([self.derived_bias.rstrip()])
         if self.candidates:
             shown = self.candidates[:most_candidates]
             left = len(self.candidates) - len(shown)

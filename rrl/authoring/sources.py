@@ -1,13 +1,12 @@
 """What the text of a problem's files says, and where."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from rrl.errors import InputError
 from rrl.files import read_text
-from rrl.logic.terms import Literal, Term, name_of, signature
+from rrl.logic.terms import Literal, name_of, signature, subterms
 from rrl.problem.problem import Problem
 from rrl.prolog.reading import entries, read_clauses
 
@@ -28,7 +27,7 @@ class Sources:
                 for line, clause in read_clauses(read_text(path), path, language.knowledge.module):
                     head = clause[1] if signature(clause) == (":-", 2) else clause
                     self._places.setdefault(signature(head), (path, line))
-                    self._mentioned.update(_signatures_in(clause))
+                    self._mentioned.update(map(signature, subterms(clause)))
 
     def may_occur(self, name: str, arity: int) -> bool:
         """Whether a state or an action might come to hold what this test looks up."""
@@ -58,12 +57,3 @@ class Sources:
 
 def _unwrapped(name: str) -> str:
     return re.sub("^(action|goal)_", "", name)
-
-
-def _signatures_in(term: Term) -> Iterator[Signature]:
-    waiting = [term]
-    while waiting:
-        part = waiting.pop()
-        if name_of(part):
-            yield signature(part)
-        waiting += part[1:] if isinstance(part, tuple) else part if isinstance(part, list) else []

@@ -5,17 +5,22 @@ from itertools import product
 from typing import NamedTuple
 
 from rrl.bias.modes import Argument, Bias, Constant, Mode, Threshold, Type, Variable
-from rrl.logic.terms import NOT, Literal, Term, Var, arguments_of, compound, flat, is_number, signature
+from rrl.logic.terms import NOT, Literal, Term, Var, arguments_of, compound, flat, is_number, signature, substitute
 
-_ANYTHING = Variable(None, old=False, new=True, hidden=True)
-_VALUE, _NUMBER = "Value", "Number"  # the types of sampled facts' arguments
+ANYTHING = Variable(None, old=False, new=True, hidden=True)
+_MOST_JOINED = 3  # objects of one test
+_VALUE, NUMBER = "Value", "Number"  # the types of sampled facts' arguments
 
 
 class Action(NamedTuple):
     """A kind of action, with the type of each argument."""
 
-    name: str
+    name: str  # empty if the whole action is its one argument
     types: tuple[str, ...]
+
+    @property
+    def test(self) -> str:
+        return f"action_{self.name}" if self.name else "action"
 
 
 class Relation(NamedTuple):
@@ -23,13 +28,15 @@ class Relation(NamedTuple):
 
     name: str
     objects: tuple[str, ...] = ()  # the type of each
-    values: tuple[Constant | Threshold, ...] = ()  # a constant to match, or a number to compare
+    values: tuple[Argument, ...] = ()  # a constant to match, a number to compare, or ANYTHING
     discrete: bool = False  # its numbers are few and exact, so they can be matched as constants too
     varies: bool = False  # it is worth asking whether it holds of anything at all
-    single: bool = False  # it holds of at most one object, so it can name that object
+    listed: bool = False  # it may bring in new variables alone, as one that holds of at most one object can
     negated: bool = False  # its negation is offered too
     narrows: bool = False  # it tests a type, and so is of use only on a variable of a wider one
-    relative: bool = False  # its one number is the action's, so it can be compared with the least of the legal actions
+    gaps: tuple[str, ...] = ()  # how its one number may be compared with those of the other legal actions
+    given: tuple[int, ...] = ()  # the objects that must be in use, of one that is `listed`
+    shape: tuple[Term, ...] | None = None  # its arguments in another order or form, with Var(n) for the nth
 
 
 def derive_bias(
@@ -40,12 +47,12 @@ def derive_bias(
     found = [Mode((flat(("action", action)),), ()) for action in constant]
     root: tuple[Literal, ...] = ()
     if len(actions) > 1:
-        found += [_mode(f"action_{name}", [_new(kind) for kind in kinds]) for name, kinds in actions]
+        found += [_mode(action.test, [_new(kind) for kind in action.types]) for action in actions]
     elif actions and actions[0].types:  # the only kind needs no test, so its arguments are bound in the root
-        root = ((f"action_{actions[0].name}", *map(Var, range(len(actions[0].types)))),)
-    found += [mode for relation in relations if not relation.relative for mode in modes.of(relation)]
-    found += modes.equalities()
-    found += [mode for relation in relations if relation.relative for mode in modes.of(relation)]
+        root = ((actions[0].test, *map(Var, range(len(actions[0].types)))),)
+    found += [mode for relation in relations if not relation.gaps for mode in modes.of(relation)]
+    found += modes.comparisons()
+    found += [mode for relation in relations if relation.gaps for mode in modes.of(relation)]
     return Bias(types, tuple(found), root, actions[0].types if root else ())
 
 
@@ -57,10 +64,10 @@ def bias_from_sample(actions: Sequence[Term], facts: Iterable[Term]) -> Bias:
     relations = []
     for (name, _), own in rows.items():
         columns = list(zip(*own, strict=True))
-        values = [Threshold(_NUMBER) if all(map(is_number, column)) else Constant(_VALUE, None) for column in columns]
+        values = [Threshold(NUMBER) if all(map(is_number, column)) else Constant(_VALUE, None) for column in columns]
         discrete = not any(isinstance(value, float) for column in columns for value in column)
         relations.append(Relation(str(name), values=tuple(values), discrete=discrete))
-    return derive_bias({_VALUE: Type(), _NUMBER: Type(numeric=True)}, (), relations, actions)
+    return derive_bias({_VALUE: Type(), NUMBER: Type(numeric=True)}, (), relations, actions)
 
 
 def _old(kind: str) -> Variable:
@@ -76,40 +83,59 @@ def _mode(name: str, arguments: Sequence[Argument], *fixed: Term) -> Mode:
     return Mode((compound(name, *fixed, *places),), tuple(zip(places, arguments, strict=True)))
 
 
+def _shaped(relation: Relation, arguments: Sequence[Argument]) -> Mode:
+    mode = _mode(relation.name, arguments)
+    if relation.shape is None:
+        return mode
+    places = {Var(index): placeholder for index, (placeholder, _) in enumerate(mode.arguments)}
+    return mode._replace(literals=(compound(relation.name, *substitute(relation.shape, places)),))
+
+
 class _Modes:
     """The ways to test each relation."""
 
     def __init__(self, types: Mapping[str, Type], actions: Sequence[Action], relations: Sequence[Relation]) -> None:
         self._types = types
         self._of_variables = {kind for action in actions for kind in action.types}
-        self._of_variables.update(*(one.objects for one in relations if len(one.objects) > 1 or one.single))
+        self._of_variables.update(*(one.objects for one in relations if len(one.objects) > 1 or one.listed))
 
     def of(self, relation: Relation) -> Iterator[Mode]:
         if relation.narrows and self._widened(relation.objects[0]) == relation.objects[0]:
             return
         for objects, values in product(self._object_ways(relation), self._value_ways(relation)):
-            yield _mode(relation.name, [*objects, *values])
+            yield _shaped(relation, [*objects, *values])
         if relation.negated:
-            plain = _mode(relation.name, [_old(self._widened(relation.objects[0]))])
+            plain = _shaped(relation, [_old(self._widened(relation.objects[0]))])
             yield plain._replace(literals=((NOT, plain.literals[0]),))
-        if relation.relative:
-            yield _mode("over_least", relation.values, relation.name)
+        for gap in relation.gaps:
+            yield _mode(gap, relation.values, relation.name)
 
-    def equalities(self) -> list[Mode]:
+    def comparisons(self) -> list[Mode]:
         widest = dict.fromkeys(self._widened(kind) for kind in self._types if kind in self._of_variables)
-        return [_mode("==", [_old(kind), _old(kind)]) for kind in widest]
+        return [
+            _mode(name, [_old(kind), _old(kind)])
+            for kind in widest
+            for name in (("==", "<", "=<") if self._types[kind].numeric else ("==",))
+        ]
 
     def _object_ways(self, relation: Relation) -> Iterator[Sequence[Argument]]:
         kinds = relation.objects
-        if relation.single:
-            yield from product(self._either(kinds[0]))
+        if relation.listed:
+            ways = [[_old(kind)] if at in relation.given else self._either(kind) for at, kind in enumerate(kinds)]
+            if len(kinds) <= _MOST_JOINED:
+                yield from product(*ways)
+            else:  # one at a time is in use, since all choices together would be too many
+                for anchor in range(len(kinds)):
+                    yield [
+                        way[0] if at == anchor or not way[-1].new else _new(kinds[at]) for at, way in enumerate(ways)
+                    ]
             return
         # Some argument is always in use: a test of new variables alone would list the whole relation.
         for anchor, kind in enumerate(kinds):
             before = [[_new(earlier)] for earlier in kinds[:anchor]]
             yield from product(*before, [_old(self._widened(kind))], *map(self._either, kinds[anchor + 1 :]))
         if relation.varies or not kinds:
-            yield [_ANYTHING] * len(kinds)
+            yield [ANYTHING] * len(kinds)
 
     def _value_ways(self, relation: Relation) -> Iterator[Sequence[Argument]]:
         """All the values as constants, if they are discrete; and a threshold on each number in turn."""
@@ -119,7 +145,7 @@ class _Modes:
         for chosen, value in enumerate(values):
             if isinstance(value, Threshold):
                 yield [
-                    _ANYTHING if isinstance(one, Threshold) and at != chosen else one for at, one in enumerate(values)
+                    ANYTHING if isinstance(one, Threshold) and at != chosen else one for at, one in enumerate(values)
                 ]
 
     def _either(self, kind: str) -> list[Variable]:

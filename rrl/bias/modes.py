@@ -75,6 +75,7 @@ class Bias(NamedTuple):
     root_labels: tuple[Var, ...] = ()  # how the file writes the root's variables
     path: Path | None = None  # of the file that messages should name
     lines: tuple[tuple[Literal, int], ...] = ()  # of the root, the patterns of lookahead and the critic
+    is_derived: bool = False  # in whole or in part, from a sample, which may have missed some facts
 
     def fits(self, actual: str | None, wanted: str | None) -> bool:
         while actual and actual != wanted and actual in self.types and self.types[actual].parent:

@@ -32,6 +32,7 @@ from rrl.prolog.reading import MODES, entries, read_term
 
 SECTIONS = ("types", "tests", "root", "lookahead", "critic")
 
+_DERIVED = ("include", "derived")
 _MARKER = re.compile(r"(begin|end)\s*\(\s*(\w+)\s*\)", re.IGNORECASE)
 _TYPE = re.compile(r"(\w+)\s*(?::\s*(\w+)\s*(\[.*\])?)?")
 _SIGNS = {"+": (True, False), "-": (False, True), "+-": (True, True), "-+": (True, True)}
@@ -47,8 +48,9 @@ def read_bias(path: Path, module: str = MODES) -> Bias:
         tight = [(line, _LOOSE_SPACE.sub(lambda found: found[1] or "", text)) for line, text in sections[section]]
         return [(_Entry(types, path, line), read_term(text, path, line, module)) for line, text in tight]
 
-    modes = tuple(entry.mode(term) for entry, term in parse("tests"))
-    if not modes:
+    tests = parse("tests")
+    modes = tuple(entry.mode(term) for entry, term in tests if term != _DERIVED)
+    if not tests:
         raise InputError("the bias has no tests; list some between begin(tests) and end(tests)", path)
     root: list[Literal] = []
     lines: list[tuple[Literal, int]] = []
@@ -74,6 +76,7 @@ def read_bias(path: Path, module: str = MODES) -> Bias:
         tuple(numbers),
         path,
         tuple(lines),
+        is_derived=len(modes) < len(tests),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rrl.bias.modes import Argument, Bias, Mode, Variable
+from rrl.bias.modes import Argument, Bias, Constant, Mode, Variable
 from rrl.logic.prolog_text import paragraphs, show
 from rrl.logic.terms import GAPS, NOT, Literal, Var, arguments_of, compound, is_action, name_of, substitute
 
@@ -46,6 +46,8 @@ def _literal_text(literal: Literal) -> str:
 
 
 def _mark(argument: Argument) -> str:
+    if isinstance(argument, Constant) and argument.values is not None:
+        return f"#{show(list(argument.values))}"
     if not isinstance(argument, Variable):
         return f"#{argument.type}"
     return f"{'+' * argument.old}{'-' * argument.new}{argument.type}" if argument.type else "_"

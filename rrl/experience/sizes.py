@@ -65,7 +65,7 @@ def _resized(problem: Problem, values: tuple[tuple[str, str], ...]) -> Resized |
     spelt = {key.lower(): key for key in problem.config.entries}
     try:
         config = problem.config.with_values({spelt.get(key.lower(), key): value for key, value in settings.items()})
-        resized = Problem(config, problem.extra_clauses)
+        resized = Problem(config, problem.extra_clauses, problem.language.bias)
         return Resized(dict(values), resized) if _extent(resized)[1] else None
     except InputError:
         return None

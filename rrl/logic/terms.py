@@ -75,6 +75,14 @@ def occurrences(term: Term) -> Iterator[Var]:
             yield from occurrences(part)
 
 
+def subterms(term: Term) -> Iterator[Term]:
+    """The term and all those inside it."""
+    waiting = [term]
+    while waiting:
+        yield (part := waiting.pop())
+        waiting += reversed(part if isinstance(part, list) else arguments_of(part))
+
+
 def variables(term: Term) -> list[Var]:
     """The distinct variables of a term or a sequence of terms, in order."""
     return list(dict.fromkeys(occurrences(term)))

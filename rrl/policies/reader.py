@@ -168,7 +168,7 @@ def _admit(language: Language, test: Literal) -> None:
         # Outside the bias, a stranger's file must not reach a predicate that has effects.
         if language.knowledge.is_harmless(name, arity + 1):
             return vocabulary.declare(test)
-    elif name.startswith(("action_", "goal_")) or (name, arity) in TABLE_TESTS:
+    elif name.startswith(("action_", "goal_")) or (name, arity) in TABLE_TESTS or language.bias.is_derived:
         return vocabulary.declare(test)
     known = map(_indicator, language.bias.tests())
     raise InputError(f"{_indicator(test)} is not one of the problem's tests{suggestion(_indicator(test), known)}")

@@ -42,7 +42,7 @@ def missing_tests(problem: Problem, examples: Examples) -> Iterator[InputError]:
     doubtful = [
         (str(name_of(test)), len(arguments_of(test)), line)
         for test, line in language.bias.placed_tests()
-        if problem.config.problem.bias and looks_up(test) and not has_fact(examples, *signature(test))
+        if line and looks_up(test) and not has_fact(examples, *signature(test))
     ]
     held = data_terms(knowledge, supplied) | {("action", 1), ("legal", 1)} if doubtful else set()
     doubtful = [one for one in doubtful if not _may_occur(problem, held, *one[:2])]

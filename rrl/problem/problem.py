@@ -32,19 +32,19 @@ POLICY_FILE = "policy.pl"  # in a run folder
 class Problem:
     """All that a config names, loaded: the knowledge base, the bias with its tests, and the world to play in."""
 
-    def __init__(self, config: Config, extra_clauses: str = "") -> None:
+    def __init__(self, config: Config, extra_clauses: str = "", bias: Bias | None = None) -> None:
+        """A `bias` that is given takes the place of the config's."""
         self.config, self.extra_clauses, settings = config, extra_clauses, config.problem
         if settings.facts and not settings.environment:
             raise config.error("problem.facts", "it describes a Gymnasium environment; name one in problem.environment")
-        for key, path in (("knowledge", settings.knowledge), ("bias", settings.bias)):
-            if path is None and not settings.environment:
-                raise InputError(f"[problem] needs `{key} = FILE`, or else a Gymnasium `environment`", config.path)
+        if not (settings.knowledge or settings.environment):
+            raise InputError("[problem] needs `knowledge = FILE`, or else a Gymnasium `environment`", config.path)
         for key, path in vars(settings).items():
             if isinstance(path, Path) and key != "facts" and not path.is_file():
                 raise config.error(f"problem.{key}", f"there is no file {path}")
         self.environment = open_environment(config) if settings.environment else None
         self.knowledge = load_knowledge(config, extra_clauses)
-        self.language = Language(self.knowledge, self._bias(), settings.native_tests)
+        self.language = Language(self.knowledge, bias or self._bias(), settings.native_tests)
         self.predictor, self.screen = Predictor(self.language), DataScreen(config, self.language)
         self.hash = ProblemHash.of(config, self._code_files())
         self._checked: set[tuple[Path, str]] = set()  # the files whose recorded hash has been compared
@@ -99,13 +99,21 @@ class Problem:
         ]
 
     def _bias(self) -> Bias:
-        if self.config.problem.bias:
-            return load_bias(self.config, self.knowledge)
-        from rrl.bias.derived import bias_from_sample
-        from rrl.worlds.environment_world import sampled_facts
+        written = load_bias(self.config, self.knowledge) if self.config.problem.bias else None
+        if written and not written.is_derived:
+            return written
+        if self.environment:
+            from rrl.bias.combined import combined
+            from rrl.bias.derived import bias_from_sample
+            from rrl.worlds.environment_world import sampled_facts
 
-        assert self.environment
-        return bias_from_sample(self.environment.actions, sampled_facts(self.environment))
+            derived = bias_from_sample(self.environment.actions, sampled_facts(self.environment))
+            return combined(written, derived, {}) if written else derived
+        from rrl.problem.derivation import derived_bias
+
+        # A copy is played, so that nothing of that play stays in this one's database.
+        copy = Problem(self.config, self.extra_clauses, written or Bias({}, ()))
+        return derived_bias(copy.world, copy.language, self.config.induction.max_constants, written)
 
     def _ignored_hooks(self) -> Iterator[str]:
         """A warning for each unused predicate that has the name of an optional one, but not its arity."""

@@ -18,7 +18,7 @@ def domain_bias(domain: Domain, names: Names, tests: Sequence[DerivedTest]) -> B
     actions = [Action(names.action[action.name], labels(action.parameters.values())) for action in domain.actions]
     relations = [test.relation._replace(objects=labels(test.relation.objects)) for test in tests if test.offered]
     if domain.has_costs:
-        relations.append(Relation("step_cost", values=(Threshold(COST),), relative=True))
+        relations.append(Relation("step_cost", values=(Threshold(COST),), gaps=("over_least",)))
     # PDDL's type of all objects is left out if nothing has just that type.
     used = {
         *(kind for action in actions for kind in action.types),

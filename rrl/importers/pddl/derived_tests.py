@@ -47,7 +47,7 @@ def derive_tests(names: Names, evidence: TaskInvariants) -> list[DerivedTest]:
         tests.append(DerivedTest(Relation(names.type[name], (name,), narrows=True), clauses))
     for name, type_name in domain.constants.items():
         clauses = clause(term(names.constant[name], "X", "E"), [f"X = {quoted(name)}"])
-        tests.append(DerivedTest(Relation(names.constant[name], (type_name,), single=True), clauses))
+        tests.append(DerivedTest(Relation(names.constant[name], (type_name,), listed=True), clauses))
     return tests
 
 
@@ -71,7 +71,7 @@ def _predicate(name: str, names: Names, evidence: TaskInvariants) -> DerivedTest
     variables = placeholders(len(types))
     clauses = clause(term(test, *variables, "E"), [term("member", term(test, *variables), "E")])
     single = len(types) == 1 and evidence.is_functional(name, [])
-    return DerivedTest(Relation(test, types, varies=True, single=single, negated=negated), clauses)
+    return DerivedTest(Relation(test, types, varies=True, listed=single, negated=negated), clauses)
 
 
 def _goal_forms(
