@@ -10,7 +10,21 @@ from rrl.logic.terms import Term, is_number, signature
 type Place = tuple[str, int, int]  # a name, an arity and the index of an argument
 type Column = Mapping[int, set[Term]]  # the values of one argument, by sampled state
 
-_ROLES = {"E", "Number", "Numeric", "From", "To", "Here", "There", "Now", "Then", "Next", "Old", "New", "Other"}  # name no type
+_ROLES = {
+    "E",
+    "Number",
+    "Numeric",
+    "From",
+    "To",
+    "Here",
+    "There",
+    "Now",
+    "Then",
+    "Next",
+    "Old",
+    "New",
+    "Other",
+}  # name no type
 _ALIKE = 0.5  # of the range of two arguments' numbers, which they must share
 
 
@@ -82,22 +96,18 @@ def _belong_together(new: Sort, known: Sort, is_computed: bool) -> bool:
     numbers = [value for value in new.values if is_number(value)]
     if not numbers or not any(map(is_number, known.values)):
         return False
-    if _is_among(new, known):
+    if any(_is_among(column, known) for column in new.columns.values()):
         return True
     return not is_computed and any(
-        _span_alike(numbers, other) or _is_among(Sort({place: other}), new) for place, other in known.columns.items()
+        _span_alike(numbers, other) or _is_among(other, new) for other in known.columns.values()
     )
 
 
-def _is_among(sort: Sort, other: Sort) -> bool:
-    """Whether it has numbers, and in each state they all stand in the other too, as references to objects do."""
-    numbers = [
-        (state, own)
-        for column in sort.columns.values()
-        for state, all_ in column.items()
-        if (own := set(filter(is_number, all_)))
-    ]
-    return bool(numbers) and all(own <= other.in_state(state) for state, own in numbers)
+def _is_among(column: Column, sort: Sort) -> bool:
+    """Whether it has numbers, and in each state they all stand elsewhere too, as references to objects do."""
+    numbers = ((state, value) for state, values in column.items() for value in values if is_number(value))
+    found = (any(value in other.get(state, ()) for other in sort.columns.values()) for state, value in numbers)
+    return next(found, False) and all(found)
 
 
 def _span_alike(numbers: Collection[float], other: Column) -> bool:

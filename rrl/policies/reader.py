@@ -57,7 +57,8 @@ def read_policy(path: Path, language: Language, warn: Callable[[str], None] = la
                 rules.append(_RuleReader(language).rule(head, exact(body)))
             except InputError as error:
                 raise InputError(error.message, path, line) from None
-            for warning in _strange_actions(rules[-1].body, actions, language):
+            body = rules[-1].body
+            for warning in (*_strange_actions(body, actions, language), *_strange_facts(body, language)):
                 warn(place(path, line) + warning)
     if len(heads) != 1:
         raise InputError("a policy needs rules for one of q(Value, Count, E) and p(optimal, Count, E)", path)
@@ -185,6 +186,18 @@ def _strange_actions(body: Conjunction, listed: Conjunction, language: Language)
         ):
             remedy = suggestion(_indicator(test), map(_indicator, listed))
             yield f"{_indicator(test)} may never hold: the problem names no such action{remedy}"
+
+
+def _strange_facts(body: Conjunction, language: Language) -> Iterator[str]:
+    """A derived bias admits any fact, since its sample may have missed some. One that nothing names gets a warning."""
+    if not language.bias.is_derived:
+        return
+    known = list(map(_indicator, language.bias.tests()))
+    for test in (test for literal in body for test in tests_in(literal) if _indicator(test) not in known):
+        name = str(name_of(test)).removeprefix("goal_")
+        if language.vocabulary.is_looked_up(test) and not language.knowledge.mentions(name):
+            remedy = suggestion(_indicator(test), known)
+            yield f"{_indicator(test)} may never hold: the problem names no such fact{remedy}"
 
 
 def _indicator(test: Literal) -> str:

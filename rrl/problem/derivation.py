@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import cycle, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rrl.bias.combined import combined, written_types
@@ -23,7 +23,7 @@ from rrl.prolog.reading import read_clauses
 from rrl.worlds.world import Batch, World
 
 _DECISIONS, _TERMS = 2000, 40_000  # of the sample: its decisions, and its facts and actions
-_LENGTHS = (2, 2, 10, 10, 10, 10, 150)  # of its episodes in turn, so that it has many starts and some late states
+_LENGTHS = (2, 2, 10, 10, 10, 10, 150) * 11  # of its batches, so that it has many starts and some late states
 _EXAMPLES, _EXAMPLE_TERMS = 120, 6000  # on which the problem's own tests are tried
 _NOT_RULES = {("initial_state", 1), ("parameter", 2), ("render", 1), ("script", 4), ("named_policy", 2)}
 
@@ -61,11 +61,11 @@ def derived_bias(world: World, language: Language, most_constants: int, written:
 
 def _sample(world: World) -> Iterator[_State]:
     decisions = terms = 0
-    for seed, length in zip(range(_DECISIONS), cycle(_LENGTHS)):
+    for seed, length in enumerate(_LENGTHS):
         room = min(_DECISIONS - decisions, (_TERMS - terms) * decisions // terms) if terms else length
         if room < 1:
             return
-        batch = Batch(seed, episodes=1, most_decisions=min(length, room), training=True, record="all")
+        batch = Batch(seed, most_decisions=min(length, room), training=True, record="all")
         examples = world.play(batch).examples
         starts = examples.column("row_start")
         for decision, chosen in enumerate(examples.column("chosen")):
