@@ -38,5 +38,10 @@ def combined(written: Bias, derived: Bias, subtypes: Mapping[str, Sequence[str]]
         root, root_types = root + substitute(derived.root, numbers), root_types + derived.root_types
     labels = (*written.root_labels, *map(Var, range(len(written.root_labels), len(root_types))))
     return written._replace(
-        types=types, modes=(*written.modes, *modes), root=root, root_types=root_types, root_labels=labels
+        lookaheads=written.lookaheads + derived.lookaheads,
+        types=types,
+        modes=(*written.modes, *modes),
+        root=root,
+        root_types=root_types,
+        root_labels=labels,
     )

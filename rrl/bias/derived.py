@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from rrl.bias.modes import Argument, Bias, Constant, Mode, Threshold, Type, Variable
+from rrl.bias.modes import Argument, Bias, Constant, Lookahead, Mode, Threshold, Type, Variable
 from rrl.logic.terms import NOT, Literal, Term, Var, arguments_of, compound, flat, is_number, signature, substitute
 
 ANYTHING = Variable(None, old=False, new=True, hidden=True)
@@ -40,20 +40,30 @@ class Relation(NamedTuple):
 
 
 def derive_bias(
-    types: Mapping[str, Type], actions: Sequence[Action], relations: Sequence[Relation], constant: Sequence[Term] = ()
+    types: Mapping[str, Type],
+    actions: Sequence[Action],
+    relations: Sequence[Relation],
+    constant: Sequence[Term] = (),
+    is_complete: bool = True,
 ) -> Bias:
-    """The modes for these kinds of action, these `constant` actions, these relations, and the equality of objects."""
+    """The modes for these kinds of action, these `constant` actions, these relations, and the equality of objects.
+
+    Unless `is_complete`, there may be other kinds of action.
+    """
     modes = _Modes(types, actions, relations)
     found = [Mode((flat(("action", action)),), ()) for action in constant]
     root: tuple[Literal, ...] = ()
-    if len(actions) > 1:
+    lookaheads = []
+    if len(actions) > 1 or not is_complete:
         found += [_mode(action.test, [_new(kind) for kind in action.types]) for action in actions]
+        if len(actions) == 1 and actions[0].types:  # by itself, its test would gain nothing
+            lookaheads = [Lookahead(found[-1].literals[0], None)]
     elif actions and actions[0].types:  # the only kind needs no test, so its arguments are bound in the root
         root = ((actions[0].test, *map(Var, range(len(actions[0].types)))),)
     found += [mode for relation in relations if not relation.gaps for mode in modes.of(relation)]
     found += modes.comparisons()
     found += [mode for relation in relations if relation.gaps for mode in modes.of(relation)]
-    return Bias(types, tuple(found), root, actions[0].types if root else ())
+    return Bias(types, tuple(found), root, actions[0].types if root else (), tuple(lookaheads))
 
 
 def bias_from_sample(actions: Sequence[Term], facts: Iterable[Term]) -> Bias:

@@ -37,7 +37,7 @@ class Mode(NamedTuple):
 
     literals: Conjunction
     arguments: tuple[tuple[Var, Argument], ...]
-    line: int = 0
+    line: int = 0  # which is 0 if it was derived
     most: int | None = None  # uses on one path
 
     def is_action(self) -> bool:

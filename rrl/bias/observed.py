@@ -8,10 +8,11 @@ from typing import NamedTuple
 from rrl.bias.derived import ANYTHING, NUMBER, Action, Relation, derive_bias
 from rrl.bias.modes import Argument, Bias, Constant, Threshold, Type
 from rrl.bias.sorts import Column, Place, Sort, Sorts
-from rrl.logic.terms import GAPS, LOOK_UP, Term, Var, compound, spell
+from rrl.logic.terms import GAPS, LOOK_UP, Term, Var, compound, is_number, spell
 
 type Rows = Mapping[int, Sequence[tuple[Term, ...]]]  # by sampled state
 
+_NO_STATE = -1
 _PART = "="  # the name in the place of a compound term's argument
 _IN_USE, _WIDEST = 4, 200  # variables of a numeric type, and the most tests that they may give rise to
 
@@ -26,12 +27,14 @@ class Observed(NamedTuple):
     given: Mapping[int, Place] = {}  # the arguments that a test needs, each with another place of its type
     reads_action: bool = False
     is_hidden: bool = False  # a fact whose name would call something else
+    named: Sequence[set[Term]] = ()  # by argument: values that the rules name, which play may not have shown
 
     def place(self, index: int) -> Place:
         return self.name, self.arity, index
 
     def column(self, index: int) -> Column:
-        return {state: {row[index] for row in rows} for state, rows in self.rows.items()}
+        seen = {state: {row[index] for row in rows} for state, rows in self.rows.items()}
+        return seen | ({_NO_STATE: self.named[index]} if self.named else {})
 
     def computes(self, index: int) -> bool:
         """Whether it is a test's last argument, and follows from the others."""
@@ -39,7 +42,7 @@ class Observed(NamedTuple):
         return self.is_test and index == self.arity - 1 and is_function
 
     def values(self, index: int) -> set[Term]:
-        return {row[index] for rows in self.rows.values() for row in rows}
+        return set().union(*self.column(index).values())
 
 
 class Observations:
@@ -70,16 +73,20 @@ class Observations:
             else:
                 self.sorts.add(relation.place(index), relation.column(index), relation.computes(index))
 
-    def bias(self, names: Mapping[Sort, str], constants: Collection[Term], most_constants: int) -> Bias:
-        """`constants` are the atoms that the rules name. No other can matter by its name."""
+    def bias(
+        self, names: Mapping[Sort, str], constants: Collection[Term], most_constants: int, is_complete: bool
+    ) -> Bias:
+        """`constants` are the terms that the rules name. If `is_complete`, there is no other kind of action."""
         describer = _Describer(self.sorts, names, self._actions, list(self._relations.values()))
         for sort in self.sorts.all():
-            own = {value for value in sort.values if type(value) is str and value in constants}
+            # A lone argument that has both numbers and other values cannot take a threshold.
+            is_mixed = len(sort.columns) == 1 and not sort.is_numeric
+            own = {value for value in sort.values if value in constants or (is_mixed and is_number(value))}
             describer.constants[sort] = own if len(own) <= most_constants else set()
         actions = [Action(one.name.partition("_")[2], describer.types(one)) for one in self._actions]
         relations = list(describer.relations())
         types = {name: Type(numeric=sort.is_numeric) for sort, name in names.items()} | {NUMBER: Type(numeric=True)}
-        bias = derive_bias(types, actions, relations)
+        bias = derive_bias(types, actions, relations, is_complete=is_complete)
         unusable = bias.unusable()
         bias = bias._replace(modes=tuple(mode for mode in bias.modes if mode not in unusable))
         used = {*bias.root_types, *(kind.type for mode in bias.modes for _, kind in mode.arguments)}
@@ -140,6 +147,7 @@ class _Describer:
         forms = [values, *(values | {index: one} for index, one in fixed.items()), values | fixed, values | numbers]
         if not any(relation.rows.values()):
             yield self._relation(relation, sorts, dict.fromkeys(free, ANYTHING))
+            yield from [self._relation(relation, sorts, dict.fromkeys(free, ANYTHING) | fixed)] if fixed else []
             return
         is_constant = len({frozenset(rows) for rows in relation.rows.values()}) == 1
         for form in {frozenset(form.items()): form for form in forms}.values():
@@ -162,7 +170,8 @@ class _Describer:
                 objects += parts or [sort]
         shape |= {index: Var(len(objects) + offset) for offset, index in enumerate(values)}
         arguments, name = tuple(shape[index] for index in range(relation.arity)), relation.name
-        if relation.is_hidden or not (relation.is_test or re.fullmatch(r"(?!action_)\w+", name)):
+        is_plain = re.fullmatch(r"(?!action_)\w+", name) and name not in ("not", "include", *GAPS)
+        if relation.is_hidden or not (relation.is_test or is_plain):
             arguments, name = (compound(name, *arguments),), LOOK_UP
         has_threshold = any(isinstance(one, Threshold) for one in values.values())
         return Relation(

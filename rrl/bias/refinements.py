@@ -118,7 +118,8 @@ class Refinements:
 
         def old(mode: Mode | None) -> int:
             modes = [mode] if mode else self.bias.modes
-            return max(sum(isinstance(kind, Variable) and kind.old for _, kind in one.arguments) for one in modes)
+            counts = (sum(isinstance(kind, Variable) and kind.old for _, kind in one.arguments) for one in modes)
+            return max(counts, default=0)
 
         ahead = [old(ahead.then) for ahead in self.bias.lookaheads if self.lookahead != "none"]
         linked = min(2 * old(None), MOST_LINKED) if self.lookahead == "auto" else 0

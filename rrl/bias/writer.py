@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from rrl.bias.modes import Argument, Bias, Constant, Mode, Variable
 from rrl.logic.prolog_text import paragraphs, show
-from rrl.logic.terms import GAPS, NOT, Literal, Var, arguments_of, compound, is_action, name_of, substitute
+from rrl.logic.terms import GAPS, NOT, Literal, Var, arguments_of, compound, is_action, name_of, rewrite, substitute
 
 
 def bias_text(bias: Bias, comment: str) -> str:
-    """Its types, tests and root. The reader needs each supertype before its subtypes."""
+    """Its types, tests, root and patterns of lookahead. The reader needs each supertype before its subtypes."""
 
     def depth(name: str | None) -> int:
         return 1 + depth(bias.types[name].parent) if name else 0
@@ -22,12 +22,17 @@ def bias_text(bias: Bias, comment: str) -> str:
         "types": types,
         "tests": [_mode_text(mode) for mode in bias.modes],
         "root": [show(literal) for literal in substitute(bias.root, variables)],
+        "lookahead": [_pattern_text(ahead.pattern) for ahead in bias.lookaheads],
     }
     return paragraphs([f"% {comment}", *(_section(name, entries) for name, entries in sections.items())])
 
 
 def _section(name: str, entries: Sequence[str]) -> str:
     return "\n".join([f"begin({name})", *(f"  {entry}" for entry in entries), f"end({name})"]) if entries else ""
+
+
+def _pattern_text(pattern: Literal) -> str:
+    return _literal_text(rewrite(pattern, lambda _: Var("_")))
 
 
 def _mode_text(mode: Mode) -> str:
@@ -40,7 +45,7 @@ def _literal_text(literal: Literal) -> str:
     name = str(name_of(literal))
     if name == NOT:
         return f"not {_literal_text(literal[1])}"
-    if is_action(literal):
+    if is_action(literal) and name.isidentifier():  # a name such as + would read as a mode
         return show(("action", compound(name.removeprefix("action_"), *arguments_of(literal))))
     return show((name, literal[1:]) if name in GAPS else literal)
 

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import zip_longest
+from random import Random
 from typing import NamedTuple
 
 from rrl.bias.combined import combined, written_types
@@ -11,15 +11,11 @@ from rrl.bias.modes import Bias
 from rrl.bias.observed import Observations, Observed
 from rrl.bias.sorts import Place
 from rrl.compiler.language import Language
-from rrl.compiler.reach import reached_terms
 from rrl.compiler.vocabulary import INTERFACE
 from rrl.errors import InputError
-from rrl.files import read_text
-from rrl.logic.terms import Term, Var, arguments_of, exact, flat, name_of, signature, subterms
+from rrl.logic.terms import Term, Var, arguments_of, exact, flat, is_ground, is_number, name_of, signature, subterms
 from rrl.problem.own_tests import LOOK_UPS, own_tests
-from rrl.prolog.clauses import own_predicates
-from rrl.prolog.knowledge import Knowledge
-from rrl.prolog.reading import read_clauses
+from rrl.problem.source import DIRECTIVE, Source, SourceClause
 from rrl.worlds.world import Batch, World
 
 _DECISIONS, _TERMS = 2000, 40_000  # of the sample: its decisions, and its facts and actions
@@ -41,21 +37,20 @@ def derived_bias(world: World, language: Language, most_constants: int, written:
     if not states:
         message = "no episode has a decision, so no bias can be derived; look at pre, goal and the starts"
         raise InputError(message, knowledge.path)
-    source = list(_source_terms(knowledge))
-    seen = Observations(_actions(states, knowledge, world.has_teams), _facts(states, source, language))
-    tests = []
-    for test in own_tests(language, _examples(states), seen.sorts):
+    source = Source(knowledge)
+    rules = source.reached([*INTERFACE, DIRECTIVE], _NOT_RULES)
+    actions, is_complete = _actions(states, source, world.has_teams)
+    facts = _facts(states, rules, language)
+    seen = Observations(*([_with_named(one, rules, source) for one in own] for own in (actions, facts)))
+    for test in own_tests(language, source, _examples(states), seen.sorts):
         seen.add(test)
-        tests.append((test.name, test.arity + 1))
-    own = own_predicates(knowledge) - _NOT_RULES
-    constants = {
-        term for term in reached_terms(language.compiler.rules, own, [*INTERFACE, *tests]) if type(term) is str
-    }
+        rules += source.reached([(test.name, test.arity + 1)], _NOT_RULES)
+    constants = {exact(term) for clause in rules for term in clause.terms() if is_ground(term) and not is_number(term)}
     names = seen.sorts.names(_variable_names(source), written.types if written else ())
     if written:
         shared = written_types(written, seen.sorts)
         names |= {sort: kinds[0] for sort, kinds in shared.items() if len(kinds) == 1}
-    bias = seen.bias(names, constants, most_constants)._replace(is_derived=True)
+    bias = seen.bias(names, constants, most_constants, is_complete)._replace(is_derived=True)
     return combined(written, bias, {names[sort]: kinds for sort, kinds in shared.items()}) if written else bias
 
 
@@ -85,28 +80,54 @@ def _grouped(by_state: Sequence[Sequence[Term]]) -> dict[tuple[str, int], Observ
     return {key: Observed(*key, dict(enumerate(rows[key]))) for key in sorted(rows)}
 
 
-def _actions(states: Sequence[_State], knowledge: Knowledge, has_teams: bool) -> list[Observed]:
-    """The kinds that were legal, and those in the heads of `pre`. If one is a number or a list, all are of one kind."""
+def _actions(states: Sequence[_State], source: Source, has_teams: bool) -> tuple[list[Observed], bool]:
+    """The kinds that were legal or that the heads of `pre` and `delta` have, and whether there can be no other.
+
+    If an action is a number or a list, all are of one kind.
+    """
     if not all(name_of(action) for state in states for action in state.actions):
-        return list(_grouped([[("action", action) for action in state.actions] for state in states]).values())
-    kinds = _grouped([[flat(("action", action)) for action in state.actions] for state in states])
-    for name, arity in sorted(knowledge.head_arguments(*(("pre", 4, 4) if has_teams else ("pre", 2, 2))), key=str):
-        kinds.setdefault((f"action_{name}", arity), Observed(f"action_{name}", arity, {}))
-    return list(kinds.values())
+        return list(_grouped([[("action", action) for action in state.actions] for state in states]).values()), True
+    kinds, is_complete = _grouped([[flat(("action", action)) for action in state.actions] for state in states]), False
+    for predicate in (("pre", 4), ("delta", 5)) if has_teams else (("pre", 2), ("delta", 3)):
+        heads = [clause.head[4 if has_teams else 2] for clause in source.clauses.get(predicate, ())]
+        is_complete |= bool(heads) and all(map(name_of, heads))
+        for action in filter(name_of, heads):
+            key = f"action_{name_of(action)}", len(arguments_of(action))
+            kinds.setdefault(key, Observed(*key, {}))
+    return list(kinds.values()), is_complete
 
 
-def _facts(states: Sequence[_State], source: Sequence[Term], language: Language) -> list[Observed]:
+def _facts(states: Sequence[_State], rules: Sequence[SourceClause], language: Language) -> list[Observed]:
     """Those of the sample, and those that the rules look for in a list, which random play may not have reached."""
     facts = _grouped([list(map(_unwrapped, state.facts)) for state in states])
     inside = {signature(part) for state in states[::10] for fact in state.facts for part in subterms(fact)}
     inside |= {signature(action) for state in states for action in state.actions} | {("action", 1), ("legal", 1)}
-    for goal in source:
-        is_look_up = signature(goal) in LOOK_UPS and type(goal[2]) is Var
-        if is_look_up and (name := name_of(goal[1])) and name.isidentifier() and signature(goal[1]) not in inside:
-            key = name, len(arguments_of(goal[1]))
-            facts.setdefault(key, Observed(*key, {}))
+    for goal in (term for clause in rules for term in clause.terms() if signature(term) in LOOK_UPS):
+        name, arity = signature(goal[1])
+        if type(goal[2]) is Var and name and name.isidentifier() and (name, arity) not in inside:
+            facts.setdefault((name, arity), Observed(name, arity, {}))
     is_defined = language.vocabulary.is_defined
-    return [one._replace(is_hidden=is_defined((one.name, *range(one.arity)))) for one in facts.values()]
+    return [facts[key]._replace(is_hidden=is_defined((key[0], *range(key[1])))) for key in sorted(facts)]
+
+
+def _with_named(kind: Observed, rules: Sequence[SourceClause], source: Source) -> Observed:
+    """With the atoms that the rules put in its arguments, directly or by a variable, though play may not show them."""
+    wanted = kind.name.removeprefix("action_"), kind.arity
+    named: list[set[Term]] = [set() for _ in range(kind.arity)]
+    for clause in rules if wanted not in source.clauses else ():
+        terms = [term for term in clause.terms() if arguments_of(term)]
+        for term in (term for term in terms if signature(term) == wanted):
+            for atoms, argument in zip(named, arguments_of(term), strict=True):
+                atoms.update(value for value in _choices(argument, terms) if isinstance(value, str))
+    return kind._replace(named=named)
+
+
+def _choices(argument: Term, goals: Sequence[Term]) -> Iterator[Term]:
+    """Itself, and what a goal such as `X = a` or `member(X, [a, b])` makes it."""
+    yield argument
+    for name, *sides in goals if type(argument) is Var else ():
+        if name in ("=", "member", "random_member") and len(sides) == 2 and sides[0] == argument:
+            yield from sides[1] if isinstance(sides[1], list) else sides[1:]
 
 
 def _unwrapped(fact: Term) -> Term:
@@ -117,9 +138,9 @@ def _unwrapped(fact: Term) -> Term:
 def _examples(states: Sequence[_State]) -> dict[int, list[Term]]:
     """By sampled state, with each kind of action in turn. Any few of the first are from all over the sample."""
     by_kind: dict[object, dict[int, Term]] = defaultdict(dict)
-    for number in sorted(range(len(states)), key=lambda number: number * 0.618034 % 1):
-        actions = states[number].actions
-        for action in actions[number % len(actions) :] + actions[: number % len(actions)]:
+    chance = Random(0)
+    for number in chance.sample(range(len(states)), len(states)):
+        for action in chance.sample(states[number].actions, len(states[number].actions)):
             by_kind[signature(action)].setdefault(number, action)
     examples: dict[int, list[Term]] = {}
     terms = 0
@@ -133,17 +154,10 @@ def _examples(states: Sequence[_State]) -> dict[int, list[Term]]:
     return examples
 
 
-def _source_terms(knowledge: Knowledge) -> Iterator[Term]:
-    """The compound terms in the problem's files, with their variables' names."""
-    for path in knowledge.files():
-        with suppress(InputError):  # a module file may have operators of its own
-            for _, clause in read_clauses(read_text(path), path, knowledge.module):
-                yield from filter(arguments_of, subterms(clause))
-
-
-def _variable_names(source: Sequence[Term]) -> dict[Place, list[str]]:
+def _variable_names(source: Source) -> dict[Place, list[str]]:
     names: dict[Place, list[str]] = defaultdict(list)
-    for name, *arguments in source:
+    clauses = [[one.head, one.body] for own in source.clauses.values() for one in own]
+    for name, *arguments in filter(arguments_of, subterms(clauses)):
         # The term may be a fact, an action, a goal, a part of another, or a test with its example.
         kinds = [(prefix + name, len(arguments)) for prefix in ("", "action_", "goal_", "=")]
         for index, argument in enumerate(arguments):

@@ -8,29 +8,28 @@ from random import Random
 from rrl.bias.observed import Observed, Rows
 from rrl.bias.sorts import Sort, Sorts
 from rrl.compiler.language import Language
-from rrl.compiler.reach import reached_terms
-from rrl.compiler.rules import Rules
 from rrl.compiler.vocabulary import INTERFACE
 from rrl.errors import InputError
 from rrl.logic.terms import Term, Var, arguments_of, compound, exact, name_of, occurrences, signature, spell, subterms
+from rrl.problem.source import Source
 from rrl.prolog import engine
-from rrl.prolog.clauses import own_predicates
+from rrl.prolog.clauses import printing_names
 
-LOOK_UPS = {("member", 2), ("memberchk", 2), ("select", 3), ("selectchk", 3), ("lists:member", 2)}  # the list is second
-_PRINTING = {("format", 1), ("format", 2), ("ansi_format", 3), ("print_message", 2), ("nl", 0), ("write_term", 2)}
-_PRINTING |= {(name, 1) for name in ("write", "writeln", "writeq", "print", "write_canonical", "tab", "put_char")}
+LOOK_UPS = {("member", 2), ("memberchk", 2), ("select", 3), ("selectchk", 3)}  # the list is second
 _MOST_ARGUMENTS, _MOST_WAYS = 4, 60  # of a test; and the ways to give it arguments that are tried
 _FEW_EXAMPLES, _VALUES = 16, 5  # on which each of those is tried, with so many values of each type
 _INFERENCES = 1_000_000  # of one trial
 
 
-def own_tests(language: Language, examples: Mapping[int, list[Term]], sorts: Sorts) -> Iterator[Observed]:
+def own_tests(
+    language: Language, source: Source, examples: Mapping[int, list[Term]], sorts: Sorts
+) -> Iterator[Observed]:
     """Those without effects that give ground answers on the examples, by sampled state.
 
     Each may use the types that the caller has added for those before it.
     """
     waiting = []
-    for name, arity in _example_takers(language):
+    for name, arity in _example_takers(source):
         test = compound(name, *map(Var, range(arity)))
         if arity <= _MOST_ARGUMENTS and language.vocabulary.is_defined(test) and language.compiler.is_steady(test):
             blank = Observed(name, arity, {}, is_test=True, reads_action="action" in language.compiler.reads(test))
@@ -46,29 +45,29 @@ def own_tests(language: Language, examples: Mapping[int, list[Term]], sorts: Sor
             yield blank._replace(rows=rows)  # it may hold only in rare states
 
 
-def _example_takers(language: Language) -> list[tuple[str, int]]:
+def _example_takers(source: Source) -> Iterator[tuple[str, int]]:
     """Each name with the number of arguments before the example. It looks facts up there, or never uses it."""
-    rules, own, found = language.compiler.rules, own_predicates(language.knowledge), []
-    for name, arity in sorted((str(name), arity) for name, arity in own - INTERFACE):
-        clauses = (predicate.clauses if arity and (predicate := rules.predicate(name, arity)) else None) or ()
-        if clauses and all(type(head[-1]) is Var and head[-1] not in occurrences(head[:-1]) for head, _ in clauses):
-            is_unused = all(head[-1] not in occurrences(body) for head, body in clauses)
-            takes_example = (is_unused and arity > 1) or _looks_up(rules, name, arity, arity - 1, set())
-            if takes_example and not _PRINTING.intersection(map(signature, reached_terms(rules, own, [(name, arity)]))):
-                found.append((name, arity - 1))
-    return found
+    printing = printing_names()
+    for name, arity in sorted((name, arity) for name, arity in source.clauses.keys() - INTERFACE if name and arity):
+        clauses = source.clauses[name, arity]
+        if all(type(one.head[-1]) is Var and one.head[-1] not in occurrences(one.head[:-1]) for one in clauses):
+            is_unused = all(one.head[-1] not in occurrences(one.body) for one in clauses)
+            if (is_unused and arity > 1) or _looks_up(source, name, arity, arity, set()):
+                terms = (term for clause in source.reached([(name, arity)]) for term in clause.terms())
+                yield from [(name, arity - 1)] if printing.isdisjoint(map(name_of, terms)) else []
 
 
-def _looks_up(rules: Rules, name: str, arity: int, index: int, seen: set[tuple[str, int, int]]) -> bool:
+def _looks_up(source: Source, name: str, arity: int, position: int, seen: set[tuple[str, int, int]]) -> bool:
     """Whether the predicate, or one that it hands this argument to, looks for a fact in it."""
-    predicate = None if (name, arity, index) in seen else rules.predicate(name, arity)
-    seen.add((name, arity, index))
-    for head, body in (predicate and predicate.clauses) or ():
-        for goal in subterms(body) if type(head[index]) is Var else ():
-            if signature(goal) in LOOK_UPS and goal[2] == head[index] and name_of(goal[1]):
+    if (name, arity, position) in seen:
+        return False
+    seen.add((name, arity, position))
+    for head, body, *_ in source.clauses.get((name, arity), ()):
+        for goal in subterms(body) if type(head[position]) is Var else ():
+            if signature(goal) in LOOK_UPS and goal[2] == head[position] and name_of(goal[1]):
                 return True
-            places = [at for at, argument in enumerate(arguments_of(goal)) if argument == head[index]]
-            if any(_looks_up(rules, goal[0], len(goal) - 1, at, seen) for at in places):
+            places = [at for at, argument in enumerate(arguments_of(goal), 1) if argument == head[position]]
+            if any(_looks_up(source, goal[0], len(goal) - 1, at, seen) for at in places):
                 return True
     return False
 

@@ -53,6 +53,12 @@ def operators(knowledge: Knowledge) -> set[str]:
     return set(_call("clauses", "operators", knowledge))
 
 
+def printing_names() -> set[str]:
+    """Of the built-in predicates whose only effect is to print."""
+    engine.use_module(Path(__file__).with_name("library_effects.pl"))
+    return set(engine.call("rrl_library_effects", "printing_names"))
+
+
 def own_predicates(knowledge: Knowledge) -> set[Signature]:
     return {one[1:] for one in _call("clauses", "own_predicates", knowledge)}
 

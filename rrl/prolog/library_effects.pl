@@ -211,6 +211,9 @@ steady_names([ atom_codes, atom_chars, char_code, atom_length, atom_concat, atom
                term_string, upcase_atom, downcase_atom, char_type, code_type, string_concat, string_length, string_chars,
                string_codes, string_code, string_lower, string_upper, sub_string, split_string, text_concat, text_to_string
              ]).
-steady_names([ write, writeln, writeq, print, write_term, write_canonical, format, nl, tab, put_char, flush_output,
-               print_message, with_output_to
-             ]).
+steady_names([with_output_to|Names]) :-
+    printing_names(Names).
+
+printing_names([ write, writeln, writeq, print, write_term, write_canonical, format, nl, tab, put_char, flush_output,
+                 print_message
+               ]).

@@ -175,6 +175,19 @@ def test_a_far_prize_within_the_limit_is_sought(tmp_path, length, padding, setti
     assert long > short and ("optimal_on" in report, report["poor"]) == (proved, False)
 
 
+def test_nothing_is_proved_where_endless_episodes_are_longer_than_a_policy_is_followed(tmp_path):
+    rules = """
+        initial_state([fresh]).
+        pre(S, A) :- ( S = [fresh] -> member(A, [long, short]) ; S = [A] ).
+        delta(_, A, [A]).
+        reward(S, long, _, R) :- ( S = [fresh] -> R = -10000 ; R = 2 ).
+        reward(_, short, _, 1).
+    """
+    problem = problem_with_rules(tmp_path, rules, KINDS, settings={"problem.max_steps": 6000})
+    findings = learn(problem.config.path, "auto", 4000, {"problem.max_steps": 6000}).learner.findings()
+    assert "optimal_on" not in findings and findings.get("boosted", True)
+
+
 def test_episodes_that_the_limit_cuts_are_not_taken_for_endless(tmp_path):
     rules = """
         initial_state([at(0)]).

@@ -56,7 +56,7 @@ def test_predicates_that_take_an_example_are_tests_unless_they_have_effects(tmp_
         is_red(P, E) :- member(colour(P, red), E).
         dull(P, E) :- \\+ is_red(P, E).
         letters(N, E) :- member(action(take(P)), E), member(colour(P, C), E), atom_length(C, N).
-        shown(P, E) :- is_red(P, E), writeln(P).
+        shown(P, E) :- is_red(P, E), format(user_output, "~w", [P]).
         noted(P, E) :- is_red(P, E), assertz(seen(P)).
         lucky(P, E) :- is_red(P, E), maybe.
         endless(P, E) :- endless(P, E), is_red(P, E).
@@ -102,3 +102,25 @@ def test_a_policy_may_look_up_a_fact_that_the_sample_lacks_but_a_strange_one_is_
 def test_a_problem_with_no_decision_is_refused(tmp_path):
     with pytest.raises(rrl.InputError, match="no episode has a decision"):
         loaded(tmp_path, "initial_state([a]). pre(_, _) :- fail. delta(S, _, S).")
+
+
+def test_a_module_and_strings_are_read_too(tmp_path):
+    rules = ":- module(parcels, [initial_state/1, pre/2, delta/3, goal/1, parameter/2, is_red/2]).\n" + PARCELS
+    found = entries(
+        loaded(tmp_path, (rules + "is_red(P, E) :- member(colour(P, red), E).").replace(" red)", ' "red")'))
+    )
+    assert {'colour(+-Parcel,#["red"])', "is_red(+-Parcel)"} <= found
+
+
+def test_what_only_the_rules_show_is_offered_and_no_root_rules_it_out(tmp_path):
+    rules = """
+        initial_state([count(0)]).
+        pre(S, A) :- legal(S, A).
+        legal([count(_)], go(Way)) :- member(Way, [on, off]).
+        legal([count(20)], cash(Coin)) :- member(Coin, [gold, tin]).
+        delta([count(N)], A, [Next]) :- ( A == go(on) -> M is N + 1, Next = count(M) ; Next = did(A) ).
+        goal([did(cash(gold))]).
+    """
+    unnamed = loaded(tmp_path, rules)
+    assert not unnamed.language.bias.root and "action(go(_))" in entries(unnamed)
+    assert "+Coin = #[gold,tin]" in entries(loaded(tmp_path, rules.replace("goal(", "delta(S, cash(_), S).\ngoal(")))

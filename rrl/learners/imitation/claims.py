@@ -57,6 +57,8 @@ def is_near_optimal(teacher: Teacher, tree: Tree) -> bool:
         return False
     if teacher.graph.teams == 2:
         return True
+    if teacher.is_by_return and not teacher.is_whole(teacher.best):  # so the limit may change what is best
+        return False
     return teacher.shortfall(tree) < 0.001 and teacher.loss(tree) <= NEAR * teacher.best.turnover
 
 
@@ -66,7 +68,7 @@ def optimal_on(teacher: Teacher, tree: Tree, fitting: Sequence[Start], starts: S
         return {}
     # Near the end of a fixed number of steps, a policy that could count them would do a little better.
     is_endless, lost = teacher.is_endless, 0.0 if teacher.graph.teams == 2 else teacher.loss(tree)
-    is_unbounded = teacher.is_by_return and teacher.most is None and not is_endless
+    is_unbounded = teacher.is_by_return and teacher.most is None
     if is_unbounded or lost > (NEAR if is_endless else ROUNDING) * teacher.best.turnover:
         return {}
     claim = {"starts": len(fitting), "share": share_of(fitting, starts), "largest": max(one.size for one in fitting)}
