@@ -23,6 +23,7 @@ _FEWEST, _MOST = 8, 2048  # episodes of a player
 _SOME = 3  # episodes, with fewer of which no lead counts
 _TELLING = 128  # episodes after which equal returns mean that neither fails more often
 _CLEARLY = 1.5  # times the margin of a 95% interval, since the question is asked again and again
+_DAWDLING = 0.5  # more steps, as a share, than care could explain
 _REPORTED = ("episodes", "success_rate", "mean_score", "mean_return", "mean_steps")
 
 
@@ -41,7 +42,7 @@ class PairedRace:
     ) -> None:
         """The `rivals` take turns as the opponent. By default that is the config's, or random play.
 
-        With `hurry`, fewer steps to the goal decide among players that are otherwise equal.
+        With `hurry`, fewer steps to the goal decide among players that are otherwise equal. Without, only far fewer do.
         """
         self._hurry, self._most_episodes = hurry, most_episodes or _MOST
         self._problem, self._seed, self._progress, self._most = problem, seed, progress, most_decisions
@@ -124,7 +125,10 @@ class PairedRace:
             [has_arrived(own) - has_arrived(other) for own, other in pairs],
             [(other.steps - own.steps) * (has_arrived(own) and has_arrived(other)) for own, other in pairs],
         ]
-        return gaps if self._hurry else gaps[:-1]
+        if self._hurry:
+            return gaps
+        quicker = sum(min(own.steps, other.steps) for own, other in pairs if has_arrived(own) and has_arrived(other))
+        return gaps if not teams and abs(sum(gaps[-1])) > _DAWDLING * quicker else gaps[:-1]
 
     def _leader(self, names: Sequence[str], episodes: int) -> str:
         return max(names, key=lambda name: list(map(estimates.mean, self._gaps(name, names[0], episodes))))

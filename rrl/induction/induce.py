@@ -141,8 +141,10 @@ def _choose(
             choice = again if again["beats_random"] else choice
         target, size = smaller.get(choice["target"], (choice["target"], None))
         if with_lists:
-            teacher = fitted("policy" if target == "policy" else "q", None)
-            if listed := _list_choice(race, choice["target"], teacher):
+            # Q values may be right though their tree plays badly. With teams they seldom are.
+            teachers = [fitted("policy" if target == "policy" else "q", None)]
+            teachers += [fitted("q", None)] if target == "policy" and "q" in targets and not problem.has_teams else []
+            if listed := _list_choice(race, choice["target"], teachers):
                 return listed
         return Choice({**choice, "target": target, "race": race.figures(), **({"max_leaves": size} if size else {})})
     except InputError as error:
@@ -150,16 +152,17 @@ def _choose(
         return unraced(error)
 
 
-def _list_choice(race: TargetRace, winner: str, teacher: QFit) -> Choice | None:
-    """The choice of a list that imitates the teacher, if one plays as well as the winner. Lists carry better."""
+def _list_choice(race: TargetRace, winner: str, teachers: Sequence[QFit]) -> Choice | None:
+    """The choice of a list that imitates a teacher, if one plays as well as the winner. Lists carry better."""
     from rrl.induction.lists import ListFits
 
-    fits = ListFits(teacher)
-    lists = {f"list/{tree.leaves}": tree for tree in fits.trees if tree.leaves > 1}
-    choice = race.run(lists, winner)
+    lists: dict[str, tuple[Tree, ListFits]] = {}
+    for mark, fits in zip(("", "q"), map(ListFits, teachers), strict=False):
+        lists |= {f"list/{tree.leaves}{mark}": (tree, fits) for tree in fits.trees if tree.leaves > 1}
+    choice = race.run({name: tree for name, (tree, _) in lists.items()}, winner)
     if choice["target"] not in lists or not choice["beats_random"]:
         return None
-    tree = lists[choice["target"]]
+    tree, fits = lists[choice["target"]]
     return Choice({**choice, "target": "list"}, (tree, fits.accuracy(tree).figure))
 
 

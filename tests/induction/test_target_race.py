@@ -1,8 +1,10 @@
-"""A list takes the place of a tree only where the race is long enough to tell that little is lost."""
+"""Which lists race against the tree of `induce`, and when one takes its place."""
 
 import pytest
+from harness import ROOT
 from small_problem import policy_with, problem_with_rules
 
+import rrl
 from rrl.induction.target_race import TargetRace
 from rrl.progress import silent
 
@@ -26,3 +28,10 @@ def test_a_tie_goes_to_the_list_only_if_it_means_something(tmp_path, monkeypatch
     monkeypatch.setattr(race, "_beats", lambda *_: False)
     race.outcomes["list"] = race.outcomes["tree"][::-1]
     assert race.run({"list": going}, "tree")["target"] == kept
+
+
+def test_a_list_learns_from_the_q_values_where_their_tree_plays_badly():
+    problem = rrl.load(ROOT / "problems/textbook/commute/problem.cfg")
+    summary = rrl.induce(problem, rrl.generate(problem, episodes=6000)).summary
+    returns = {name: figures["mean_return"] for name, figures in summary["race"].items()}
+    assert summary["target"] == "list" and returns["q"] < returns["policy"] < -15 < max(returns.values())
