@@ -23,7 +23,7 @@ _FEWEST, _MOST = 8, 2048  # episodes of a player
 _SOME = 3  # episodes, with fewer of which no lead counts
 _TELLING = 128  # episodes after which equal returns mean that neither fails more often
 _CLEARLY = 1.5  # times the margin of a 95% interval, since the question is asked again and again
-_DAWDLING = 0.5  # more steps, as a share, than care could explain
+_DAWDLING = 2  # times the steps, which is more than care could explain
 _REPORTED = ("episodes", "success_rate", "mean_score", "mean_return", "mean_steps")
 
 
@@ -42,7 +42,7 @@ class PairedRace:
     ) -> None:
         """The `rivals` take turns as the opponent. By default that is the config's, or random play.
 
-        With `hurry`, fewer steps to the goal decide among players that are otherwise equal. Without, only far fewer do.
+        With `hurry`, fewer steps to the goal decide among players that are otherwise equal.
         """
         self._hurry, self._most_episodes = hurry, most_episodes or _MOST
         self._problem, self._seed, self._progress, self._most = problem, seed, progress, most_decisions
@@ -125,10 +125,7 @@ class PairedRace:
             [has_arrived(own) - has_arrived(other) for own, other in pairs],
             [(other.steps - own.steps) * (has_arrived(own) and has_arrived(other)) for own, other in pairs],
         ]
-        if self._hurry:
-            return gaps
-        quicker = sum(min(own.steps, other.steps) for own, other in pairs if has_arrived(own) and has_arrived(other))
-        return gaps if not teams and abs(sum(gaps[-1])) > _DAWDLING * quicker else gaps[:-1]
+        return gaps if self._hurry else gaps[:-1]
 
     def _leader(self, names: Sequence[str], episodes: int) -> str:
         return max(names, key=lambda name: list(map(estimates.mean, self._gaps(name, names[0], episodes))))
@@ -141,7 +138,17 @@ class PairedRace:
 
     def _beats(self, name: str, rival: str, episodes: int, sureness: float) -> bool:
         """Whether it is ahead in the first respect in which the two differ by more than noise."""
+        if self._dawdles(name, rival, episodes) or self._dawdles(rival, name, episodes):
+            return self._dawdles(rival, name, episodes)
         for gaps in self._gaps(name, rival, episodes):
             if len(gaps) >= _SOME and abs(estimates.mean(gaps)) > sureness * estimates.margin(gaps):
                 return estimates.mean(gaps) > 0
         return False
+
+    def _dawdles(self, name: str, rival: str, episodes: int) -> bool:
+        """Whether it takes far more steps to its goal, and only one episode, if any, speaks for it."""
+        pairs = list(zip(self.outcomes[name][:episodes], self.outcomes[rival], strict=False))
+        if self._problem.world.has_teams or sum(gap > 0 for gap in self._gaps(name, rival, episodes)[0]) > 1:
+            return False
+        steps = [(own.steps, other.steps) for own, other in pairs if has_arrived(own) and has_arrived(other)]
+        return len(steps) >= _FEWEST and sum(own - _DAWDLING * other for own, other in steps) > 0

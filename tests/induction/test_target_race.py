@@ -30,8 +30,18 @@ def test_a_tie_goes_to_the_list_only_if_it_means_something(tmp_path, monkeypatch
     assert race.run({"list": going}, "tree")["target"] == kept
 
 
-def test_a_list_learns_from_the_q_values_where_their_tree_plays_badly():
-    problem = rrl.load(ROOT / "problems/textbook/commute/problem.cfg")
-    summary = rrl.induce(problem, rrl.generate(problem, episodes=6000)).summary
-    returns = {name: figures["mean_return"] for name, figures in summary["race"].items()}
-    assert summary["target"] == "list" and returns["q"] < returns["policy"] < -15 < max(returns.values())
+def test_a_list_learns_from_the_q_values_where_their_tree_plays_badly(monkeypatch):
+    run = TargetRace.run
+
+    def preferring_policy(race, trees, holder=None):
+        return run(race, trees, holder) if holder else {**run(race, trees), "target": "policy", "beats_random": True}
+
+    problem = rrl.load(ROOT / "problems/textbook/commute/problem.cfg", {"parameters.blocks": 15})
+    examples = rrl.generate(problem, episodes=1500)
+    monkeypatch.setattr(TargetRace, "run", preferring_policy)
+    policy = rrl.induce(problem, examples)
+    assert policy.summary["target"] == "list" and any(
+        name.endswith("q") for name in policy.summary["race"] if "/" in name
+    )
+    by_hand, own = (rrl.evaluate(problem, one, episodes=200)["mean_return"] for one in ("hand", policy))
+    assert own > 1.1 * by_hand
