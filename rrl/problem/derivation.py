@@ -38,6 +38,9 @@ def derived_bias(world: World, language: Language, most_constants: int, written:
         message = "no episode has a decision, so no bias can be derived; look at pre, goal and the starts"
         raise InputError(message, knowledge.path)
     source = Source(knowledge)
+    for error in source.unread:
+        remedy = "no bias can be derived from this file as it is; change that, or write a bias"
+        raise InputError(f"{error.message}. So {remedy}", error.path, error.line)
     rules = source.reached([*INTERFACE, DIRECTIVE], _NOT_RULES)
     actions, is_complete = _actions(states, source, world.has_teams)
     facts = _facts(states, rules, language)

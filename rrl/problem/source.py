@@ -1,7 +1,6 @@
 """A knowledge base's clauses as its files spell them, whatever module they are in."""
 
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,11 +32,16 @@ class Source:
 
     def __init__(self, knowledge: Knowledge) -> None:
         self.clauses: dict[Signature, list[SourceClause]] = {}
+        self.unread: list[InputError] = []  # a file may have another encoding, or operators that it does not export
         for path in knowledge.files():
-            with suppress(InputError):  # a module file may have operators of its own
-                for line, term in read_clauses(read_text(path), path, knowledge.module):
-                    clause = SourceClause(*_parts(term), path, line)
-                    self.clauses.setdefault(signature(clause.head), []).append(clause)
+            try:
+                terms = read_clauses(read_text(path), path, knowledge.module)
+            except InputError as error:
+                self.unread.append(error)
+                continue
+            for line, term in terms:
+                clause = SourceClause(*_parts(term), path, line)
+                self.clauses.setdefault(signature(clause.head), []).append(clause)
         self._by_name: dict[str | None, list[Signature]] = {}
         for one in self.clauses:
             self._by_name.setdefault(one[0], []).append(one)

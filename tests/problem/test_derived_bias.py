@@ -124,3 +124,10 @@ def test_what_only_the_rules_show_is_offered_and_no_root_rules_it_out(tmp_path):
     unnamed = loaded(tmp_path, rules)
     assert not unnamed.language.bias.root and "action(go(_))" in entries(unnamed)
     assert "+Coin = #[gold,tin]" in entries(loaded(tmp_path, rules.replace("goal(", "delta(S, cash(_), S).\ngoal(")))
+
+
+def test_a_file_whose_text_cannot_be_read_is_named(tmp_path):
+    write_files(tmp_path, {"world.cfg": CONFIG})
+    (tmp_path / "world.pl").write_text(PARCELS, encoding="utf-16")
+    with pytest.raises(rrl.InputError, match=r"world.pl:1: .*save the file as UTF-8.*or write a bias"):
+        rrl.load(tmp_path / "world.cfg")
