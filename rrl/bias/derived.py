@@ -1,6 +1,6 @@
 """Derives a bias from what is known of a problem's actions and facts, for problems that come without one."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -50,7 +50,9 @@ def derive_bias(
 
     Unless `is_complete`, there may be other kinds of action.
     """
-    modes = _Modes(types, actions, relations)
+    of_variables = {kind for action in actions for kind in action.types}
+    of_variables.update(*(one.objects for one in relations if len(one.objects) > 1 or one.listed))
+    modes = _Modes(types, of_variables)
     found = [Mode((flat(("action", action)),), ()) for action in constant]
     root: tuple[Literal, ...] = ()
     lookaheads = []
@@ -64,6 +66,13 @@ def derive_bias(
     found += modes.comparisons()
     found += [mode for relation in relations if relation.gaps for mode in modes.of(relation)]
     return Bias(types, tuple(found), root, actions[0].types if root else (), tuple(lookaheads))
+
+
+def modes_for(bias: Bias, relation: Relation) -> Iterator[Mode]:
+    """The ways to test one more relation."""
+    kinds = (kind for mode in bias.modes for _, kind in mode.arguments)
+    of_variables = {*bias.root_types, *(kind.type for kind in kinds if isinstance(kind, Variable) and kind.new)}
+    return _Modes(bias.types, of_variables).of(relation)
 
 
 def bias_from_sample(actions: Sequence[Term], facts: Iterable[Term]) -> Bias:
@@ -104,10 +113,8 @@ def _shaped(relation: Relation, arguments: Sequence[Argument]) -> Mode:
 class _Modes:
     """The ways to test each relation."""
 
-    def __init__(self, types: Mapping[str, Type], actions: Sequence[Action], relations: Sequence[Relation]) -> None:
-        self._types = types
-        self._of_variables = {kind for action in actions for kind in action.types}
-        self._of_variables.update(*(one.objects for one in relations if len(one.objects) > 1 or one.listed))
+    def __init__(self, types: Mapping[str, Type], of_variables: Collection[str | None]) -> None:
+        self._types, self._of_variables = types, of_variables
 
     def of(self, relation: Relation) -> Iterator[Mode]:
         if relation.narrows and self._widened(relation.objects[0]) == relation.objects[0]:

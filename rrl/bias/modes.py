@@ -39,6 +39,7 @@ class Mode(NamedTuple):
     arguments: tuple[tuple[Var, Argument], ...]
     line: int = 0  # which is 0 if it was derived
     most: int | None = None  # uses on one path
+    size: int = 0  # of an invented test: how many rules of the grammar it took
 
     def is_action(self) -> bool:
         return len(self.literals) == 1 and is_action(self.literals[0])
@@ -76,6 +77,7 @@ class Bias(NamedTuple):
     path: Path | None = None  # of the file that messages should name
     lines: tuple[tuple[Literal, int], ...] = ()  # of the root, the patterns of lookahead and the critic
     is_derived: bool = False  # in whole or in part, from a sample, which may have missed some facts
+    invents: bool = False  # learners may add invented tests
 
     def fits(self, actual: str | None, wanted: str | None) -> bool:
         while actual and actual != wanted and actual in self.types and self.types[actual].parent:

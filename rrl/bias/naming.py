@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from rrl.bias.modes import Bias
+from rrl.logic.definitions import definition_of, is_invented
 from rrl.logic.terms import (
     GAPS,
     Conjunction,
@@ -12,6 +13,7 @@ from rrl.logic.terms import (
     arguments_of,
     name_of,
     signature,
+    spell,
     substitute,
     variables,
     without_negations,
@@ -47,6 +49,9 @@ class Namer:
             return given
         if name_of(literal) in GAPS:
             return "Gap"
+        if is_invented(name_of(literal)):
+            own = (clause.head[position] for clause in definition_of(literal[0]).clauses)
+            return next((found[0] for one in own if (found := re.match("(?!E$)[A-Z][A-Za-z]*", spell(one)))), "X")
         kind = re.sub(r"\W", "", self._types.get((*signature(literal), position), "X"), flags=re.ASCII)
         return f"Goal{kind}" if str(name_of(literal)).startswith("goal_") else "X" if kind == "E" else kind
 

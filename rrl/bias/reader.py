@@ -32,7 +32,7 @@ from rrl.prolog.reading import MODES, entries, read_term
 
 SECTIONS = ("types", "tests", "root", "lookahead", "critic")
 
-_DERIVED = ("include", "derived")
+_DERIVED, _INVENTED = ("include", "derived"), ("include", "invented")
 _MARKER = re.compile(r"(begin|end)\s*\(\s*(\w+)\s*\)", re.IGNORECASE)
 _TYPE = re.compile(r"(\w+)\s*(?::\s*(\w+)\s*(\[.*\])?)?")
 _SIGNS = {"+": (True, False), "-": (False, True), "+-": (True, True), "-+": (True, True)}
@@ -49,7 +49,7 @@ def read_bias(path: Path, module: str = MODES) -> Bias:
         return [(_Entry(types, path, line), read_term(text, path, line, module)) for line, text in tight]
 
     tests = parse("tests")
-    modes = tuple(entry.mode(term) for entry, term in tests if term != _DERIVED)
+    modes = tuple(entry.mode(term) for entry, term in tests if term not in (_DERIVED, _INVENTED))
     if not tests:
         raise InputError("the bias has no tests; list some between begin(tests) and end(tests)", path)
     root: list[Literal] = []
@@ -76,7 +76,8 @@ def read_bias(path: Path, module: str = MODES) -> Bias:
         tuple(numbers),
         path,
         tuple(lines),
-        is_derived=len(modes) < len(tests),
+        is_derived=any(term == _DERIVED for _, term in tests),
+        invents=len(modes) < len(tests),
     )
 
 

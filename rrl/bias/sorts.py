@@ -99,7 +99,8 @@ def _belong_together(new: Sort, known: Sort, is_computed: bool) -> bool:
     if any(_is_among(column, known) for column in new.columns.values()):
         return True
     return not is_computed and any(
-        _span_alike(numbers, other) or _is_among(other, new) for other in known.columns.values()
+        span_alike(numbers, set[Term]().union(*other.values())) or _is_among(other, new)
+        for other in known.columns.values()
     )
 
 
@@ -110,8 +111,9 @@ def _is_among(column: Column, sort: Sort) -> bool:
     return next(found, False) and all(found)
 
 
-def _span_alike(numbers: Collection[float], other: Column) -> bool:
-    others = [value for value in set[Term]().union(*other.values()) if is_number(value)]
+def span_alike(numbers: Collection[float], values: Iterable[Term]) -> bool:
+    """Whether their ranges mostly overlap."""
+    others = list(filter(is_number, values))
     if not others:
         return False
     lows, highs = (min(numbers), min(others)), (max(numbers), max(others))

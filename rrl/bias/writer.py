@@ -20,7 +20,7 @@ def bias_text(bias: Bias, comment: str) -> str:
     variables = {Var(number): Var(f"{kind}-{number}") for number, kind in enumerate(bias.root_types)}
     sections = {
         "types": types,
-        "tests": [_mode_text(mode) for mode in bias.modes],
+        "tests": [*map(_mode_text, bias.modes), *["include(invented)"] * bias.invents],
         "root": [show(literal) for literal in substitute(bias.root, variables)],
         "lookahead": [_pattern_text(ahead.pattern) for ahead in bias.lookaheads],
     }

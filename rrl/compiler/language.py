@@ -14,15 +14,21 @@ from rrl.prolog.knowledge import Knowledge
 class Language:
     """All that is needed to run, read and write the tests of one problem."""
 
-    def __init__(self, knowledge: Knowledge, bias: Bias, native: bool = True) -> None:
+    def __init__(
+        self, knowledge: Knowledge, bias: Bias, native: bool = True, vocabulary: Vocabulary | None = None
+    ) -> None:
         self.knowledge, self.bias = knowledge, bias
-        self.vocabulary = Vocabulary(knowledge)
+        self.vocabulary = vocabulary or Vocabulary(knowledge)
         for test in bias.tests():
             self.vocabulary.declare(test)
         self.compiler = Compiler(self.vocabulary, bias.path, native)
         self.bit_sets = BitSetCompiler(self.compiler)
         for test, line in bias.placed_tests():
             self._must_take_example(test, line)
+
+    def with_bias(self, bias: Bias) -> Language:
+        """For other tests of the same problem. They are compiled apart, since all of a compiler's get listed."""
+        return Language(self.knowledge, bias, self.compiler.native, self.vocabulary)
 
     def _must_take_example(self, test: Literal, line: int) -> None:
         """A table with one more argument than a state's fact would hide that fact, and never hold."""

@@ -1,6 +1,11 @@
 """Which Prolog goal a test stands for, and the clauses supplied for tests that the problem leaves undefined."""
 
+from collections.abc import Callable
+
+from rrl.compiler.grammar import check_definition
 from rrl.compiler.rules import goal_of
+from rrl.errors import InputError
+from rrl.logic.definitions import AGGREGATE, ITSELF, TABLE, Clause, Definition, definition_of, is_call, is_invented
 from rrl.logic.terms import (
     GAPS,
     LIBRARY_MEMBER,
@@ -18,8 +23,9 @@ from rrl.logic.terms import (
     is_comparison,
     name_of,
     signature,
+    tests_in,
 )
-from rrl.prolog.clauses import Signature, has_clause_for
+from rrl.prolog.clauses import Signature, has_clause_for, is_table
 from rrl.prolog.knowledge import Knowledge, is_built_in
 
 EXAMPLE = Var("E")
@@ -52,6 +58,11 @@ INTERFACE = frozenset(
 POLICY_HEADS = ("q", "p", "class")
 
 
+def table_of(name: str, definition: Definition) -> Term:
+    """The argument of an invented test's `table` directive."""
+    return (name, *definition.table_modes()) if definition.tabling == "min" else ("/", name, definition.arity + 1)
+
+
 class Vocabulary:
     """The tests that have been named so far."""
 
@@ -72,7 +83,7 @@ class Vocabulary:
     def is_defined(self, test: Literal) -> bool:
         """Whether the problem has clauses for it."""
         name, arity = str(name_of(test)), len(arguments_of(test))
-        return not self._is_taken(name, arity + 1) and self.knowledge.defines(name, arity + 1)
+        return not self.is_taken(name, arity + 1) and self.knowledge.defines(name, arity + 1)
 
     def is_looked_up(self, test: Literal) -> bool:
         """Whether a declared test only looks for a plain fact of its own name."""
@@ -88,10 +99,53 @@ class Vocabulary:
         name, arity = str(name_of(test)), len(arguments_of(test))
         if self.knows(test):
             return
-        self._looked_up[name, arity] = self._is_taken(name, arity + 1)
+        if is_invented(name):
+            return self._define(name, arity)
+        self._looked_up[name, arity] = self.is_taken(name, arity + 1)
         if not self._looked_up[name, arity] and not self.knowledge.defines(name, arity + 1):
             arguments = [Var(f"X{number + 1}") for number in range(arity)]
             self._supply((name, *arguments, EXAMPLE), self._default_body(name, arguments))
+
+    def _define(self, name: str, arity: int) -> None:
+        """Add an invented test. It may come from a stranger's file, so it must not reach anything with effects."""
+        definition = definition_of(name)
+        check_definition(definition, arity)
+        for literal in definition.literals():
+            if fault := self._fault(literal):
+                raise InputError(f"in the invented test {definition.name}, {fault}")
+        clauses = self.clauses(name, definition, self._own_goal)
+        if definition.tabling != "none":
+            self.knowledge.table(table_of(name, definition))
+        for head, body in clauses:
+            self.knowledge.add_clause(head, conjoin(body))
+        self._looked_up[name, arity] = False
+
+    def _fault(self, literal: Literal) -> str | None:
+        if signature(literal) == (AGGREGATE, 3) and self.knowledge.defines(AGGREGATE, 3):
+            return f"{AGGREGATE}/3 would be the knowledge base's own; rename that"
+        if signature(literal) == (TABLE, 1):
+            name, arity = signature(literal[1])
+            return None if name and is_table(self.knowledge, name, arity) else f"{name}/{arity} is no table of facts"
+        for test in tests_in(literal) if is_call(literal) else ():
+            name, arity = str(name_of(test)), len(arguments_of(test))
+            if self.is_defined(test) and not self.knows(test) and not self.knowledge.is_harmless(name, arity + 1):
+                return f"{name}/{arity + 1} may have effects, and is not one of the problem's tests"
+        return None
+
+    def clauses(self, name: str, definition: Definition, goal: Callable[[Literal], Term]) -> list[Clause]:
+        """Those of an invented test, each with its whole head. `goal` makes a goal of each test."""
+
+        def call(literal: Literal) -> Term:
+            if name_of(literal) == ITSELF:
+                return (name, *arguments_of(literal), EXAMPLE)
+            return literal[1] if signature(literal) == (TABLE, 1) else goal(literal)
+
+        return [Clause((name, *head, EXAMPLE), body) for head, body in definition.with_calls(call)]
+
+    def _own_goal(self, literal: Literal) -> Term:
+        """Only a policy file has a clause for `in_example`."""
+        goal = self.goal(literal)
+        return goal_of((self._member, *goal[1:])) if goal[0] in (LOOK_UP, LIBRARY_MEMBER) and len(goal) == 3 else goal
 
     def supply_wrappers(self) -> None:
         """Reward rules in the form `r/2` may call `action(A,E)` and `goal(G,E)` without defining them."""
@@ -103,7 +157,13 @@ class Vocabulary:
         self.supplied.append((head, body))
         self.knowledge.add_clause(head, goal_of(body))
 
-    def _is_taken(self, name: str, arity: int) -> bool:
+    def is_free(self, name: str, arity: int) -> bool:
+        """Whether a policy file may define a test of this name."""
+        is_used = (name, arity) in self._looked_up or self.knowledge.defines(name, arity + 1)
+        return not (is_used or name in GAPS or self.is_taken(name, arity + 1))
+
+    def is_taken(self, name: str, arity: int) -> bool:
+        """Whether a predicate of this name and arity is something other than a test."""
         if self.knowledge.defines(name, arity):
             return (name, arity) in INTERFACE and name not in POLICY_HEADS
         if name.startswith(("action_", "goal_")):

@@ -171,7 +171,7 @@ class Auto(Gradient[AutoState]):
             return super().student(number)
         pool, decisions = self.state.pool, Decisions(self.state.pool)
         scores = np.asarray(self.problem.predictor.values(self.state.trees, pool, decisions.rows))
-        tree_learner = replace(self.tree_learner, seed=self.seed_for("list"))
+        tree_learner = replace(self.inventive_learner, seed=self.seed_for("list"))
         work = min(LIST_WORK, 300.0 * (self.steps - self.state.earlier))
         lists = imitating_lists(tree_learner, pool, decisions.preference_regrets(scores), LIST_ROWS, work)
         return lists or super().student(number)[:1]

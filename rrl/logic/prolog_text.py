@@ -31,6 +31,11 @@ def show(literal: Literal, nested: bool = False, operators: Container[str] = (),
         text = ", ".join(show(goal, False, operators, negation) for goal in conjuncts(literal))
     elif arity == 2 and name in (_INFIX if nested else COMPARISONS):
         text = f"{show(literal[1], True, operators)} {name} {show(literal[2], True, operators)}"
+    elif (name, arity) == ("is", 2):
+        text = f"{spell(literal[1])} is {_expression(literal[2])}"
+    elif (name, arity) == ("aggregate_all", 3):
+        goals = show(literal[2], signature(literal[2]) == (",", 2), operators, negation)
+        return term("aggregate_all", spell(literal[1]), goals, spell(literal[3]))
     elif (name, arity) == (LIBRARY_MEMBER, 2):
         return f"lists:{spell(('member', *literal[1:]))}"
     elif type(literal) is str and literal in operators:
@@ -38,6 +43,15 @@ def show(literal: Literal, nested: bool = False, operators: Container[str] = (),
     else:
         return spell(literal)
     return f"({text})" if nested else text
+
+
+def _expression(value: Term) -> str:
+    """Arithmetic, with brackets only around an operation that is an operand."""
+    name, arity = signature(value)
+    if arity == 2 and name in _INFIX:
+        sides = (f"({_expression(one)})" if signature(one)[0] in _INFIX else _expression(one) for one in value[1:])
+        return f" {name} ".join(sides)
+    return term(spell(name), *map(_expression, value[1:])) if arity else spell(value)
 
 
 def quoted(name: str) -> str:

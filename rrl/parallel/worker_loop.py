@@ -15,6 +15,7 @@ from rrl.errors import RrlError
 from rrl.parallel.worker_process import send, take_pipes
 
 if TYPE_CHECKING:
+    from rrl.bias.modes import Bias
     from rrl.config.config import Config
     from rrl.problem.problem import Problem
 
@@ -29,11 +30,13 @@ class ProblemSpec(NamedTuple):
     import_folders: tuple[Path, ...] = ()  # of the user's Python modules
     scratch: Path | None = None  # removed if the parent dies
     draws: dict[str, str] | None = None  # of the parent's generators, if it is on another machine
+    derived_bias: Bias | None = None  # which takes play to derive
 
     @classmethod
     def of(cls, problem: Problem) -> ProblemSpec:
         folders = tuple(problem.environment.import_folders) if problem.environment else ()
-        return cls(problem.config, problem.extra_clauses, problem.digest, Path.cwd(), folders)
+        derived = problem.language.bias if problem.language.bias.is_derived else None
+        return cls(problem.config, problem.extra_clauses, problem.digest, Path.cwd(), folders, derived_bias=derived)
 
     def load(self) -> Problem:
         from rrl.parallel.cluster_draws import sample_draws
@@ -41,7 +44,7 @@ class ProblemSpec(NamedTuple):
 
         os.chdir(self.folder)
         sys.path[:0] = map(str, self.import_folders)
-        problem = Problem(self.config, self.extra_clauses)
+        problem = Problem(self.config, self.extra_clauses, self.derived_bias)
         if problem.digest != self.digest:
             raise RrlError("the problem's files have changed since it was loaded")
         for name, sample in sample_draws(problem).items() if self.draws else ():

@@ -1,14 +1,16 @@
 """Reads a policy file as data. Its rules may call only the problem's tests, comparisons and negation."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from rrl.compiler.frame import FUNCTIONS
+from rrl.compiler.grammar import check_arithmetic
 from rrl.compiler.language import Language
 from rrl.compiler.vocabulary import POLICY_HEADS, TABLE_TESTS
 from rrl.errors import InputError, place, suggestion
 from rrl.files import read_text
 from rrl.logic.decision_list import Rule, tree_of
+from rrl.logic.definitions import is_invented
 from rrl.logic.leaves import leaf_of_rules
 from rrl.logic.prolog_text import show
 from rrl.logic.terms import (
@@ -27,7 +29,6 @@ from rrl.logic.terms import (
     exact,
     flat,
     is_action,
-    is_any_number,
     is_comparison,
     is_fact,
     is_negation,
@@ -39,14 +40,17 @@ from rrl.logic.terms import (
 )
 from rrl.logic.tree import Tree
 from rrl.native.terms import MOST_DEPTH, Empty
+from rrl.policies.invented import InventedTests
 from rrl.policies.writer import LIBRARY_LOADS, OWN_PREFIX, SHARE_NAME
 from rrl.prolog.clauses import Steadiness
 from rrl.prolog.reading import read_clauses
 
 
 def read_policy(path: Path, language: Language, warn: Callable[[str], None] = lambda message: None) -> Tree:
-    rules, heads, actions = [], set(), tuple(filter(is_action, language.bias.tests()))
-    for line, clause in read_clauses(read_text(path), path, language.knowledge.module):
+    clauses = read_clauses(read_text(path), path, language.knowledge.module)
+    invented = InventedTests(path, clauses, language.vocabulary)
+    rules, heads, doubts = [], set(), _Doubts(language)
+    for line, clause in (one for at, one in enumerate(clauses) if at not in invented.places):
         if signature(clause) in ((":-", 1), ("?-", 1)) and not _is_for_stock_prolog(clause[1]):
             raise InputError("a policy is data, and its directives are never run; remove this one", path, line)
         head, body = clause[1:] if signature(clause) == (":-", 2) else (clause, "true")
@@ -54,11 +58,10 @@ def read_policy(path: Path, language: Language, warn: Callable[[str], None] = la
         if name_of(head) in POLICY_HEADS and _is_rule(head):
             heads.add(name_of(head))
             try:
-                rules.append(_RuleReader(language).rule(head, exact(body)))
+                rules.append(_RuleReader(language, invented).rule(head, exact(body)))
             except InputError as error:
                 raise InputError(error.message, path, line) from None
-            body = rules[-1].body
-            for warning in (*_strange_actions(body, actions, language), *_strange_facts(body, language)):
+            for warning in doubts.about(rules[-1].body):
                 warn(place(path, line) + warning)
     if len(heads) != 1:
         raise InputError("a policy needs rules for one of q(Value, Count, E) and p(optimal, Count, E)", path)
@@ -79,8 +82,8 @@ def _is_rule(head: Term) -> bool:
 
 
 class _RuleReader:
-    def __init__(self, language: Language) -> None:
-        self.language = language
+    def __init__(self, language: Language, invented: InventedTests) -> None:
+        self.language, self.invented = language, invented
         self.example: Var | None = None
         self.numbers: dict[Var, Var] = {}  # of the variables in use
         self.count = self.literals = 0
@@ -109,7 +112,7 @@ class _RuleReader:
         if is_comparison(goal):
             self.check_comparison(goal)
         else:
-            goal = self.without_example(goal)
+            goal = self.invented.resolved(self.without_example(goal))
             if name_of(goal) in GAPS and len(goal) == 3 and type(goal[1]) is str:
                 _admit(self.language, (goal[1], goal[2]))
             elif signature(goal) != (LOOK_UP, 1) or not is_fact(goal[1]):
@@ -142,12 +145,8 @@ class _RuleReader:
         unbound = [side for side in goal[1:] if not self.numbers.keys() >= set(occurrences(side))]
         if len(unbound) > (goal[0] in ("=", "\\=")):
             raise InputError(f"{show(goal)} compares a variable that no earlier test binds")
-        waiting = list(goal[1:]) if goal[0] in ARITHMETIC_COMPARISONS else []
-        while waiting:
-            part = waiting.pop()
-            if not (is_any_number(part) or type(part) is Var or signature(part) in FUNCTIONS):
-                raise InputError(f"{show(part)} is not a number or plain arithmetic")
-            waiting += arguments_of(part)
+        for side in goal[1:] if goal[0] in ARITHMETIC_COMPARISONS else ():
+            check_arithmetic(side)
 
 
 def must_fit(tree: Tree, language: Language) -> None:
@@ -165,6 +164,8 @@ def _admit(language: Language, test: Literal) -> None:
     vocabulary, name, arity = language.vocabulary, str(name_of(test)), len(arguments_of(test))
     if vocabulary.knows(test):
         return
+    if is_invented(name):
+        return vocabulary.declare(test)
     if vocabulary.is_defined(test):
         # Outside the bias, a stranger's file must not reach a predicate that has effects.
         if language.knowledge.is_harmless(name, arity + 1):
@@ -175,29 +176,30 @@ def _admit(language: Language, test: Literal) -> None:
     raise InputError(f"{_indicator(test)} is not one of the problem's tests{suggestion(_indicator(test), known)}")
 
 
-def _strange_actions(body: Conjunction, listed: Conjunction, language: Language) -> Iterator[str]:
-    """A warning for each kind of action that is neither listed in the bias nor named in the knowledge base."""
-    for test in (test for literal in body for test in tests_in(literal) if is_action(test)):
-        name = str(name_of(test))
-        if (
-            listed
-            and name not in map(name_of, listed)
-            and not language.knowledge.mentions(name.removeprefix("action_"))
-        ):
-            remedy = suggestion(_indicator(test), map(_indicator, listed))
-            yield f"{_indicator(test)} may never hold: the problem names no such action{remedy}"
+class _Doubts:
+    """Finds the actions and facts that are admitted though the bias lacks them, and that the problem never names.
 
+    Any kind of action is admitted. So is any fact under a derived bias, since its sample may have missed some.
+    """
 
-def _strange_facts(body: Conjunction, language: Language) -> Iterator[str]:
-    """A derived bias admits any fact, since its sample may have missed some. One that nothing names gets a warning."""
-    if not language.bias.is_derived:
-        return
-    known = list(map(_indicator, language.bias.tests()))
-    for test in (test for literal in body for test in tests_in(literal) if _indicator(test) not in known):
-        name = str(name_of(test)).removeprefix("goal_")
-        if language.vocabulary.is_looked_up(test) and not language.knowledge.mentions(name):
-            remedy = suggestion(_indicator(test), known)
-            yield f"{_indicator(test)} may never hold: the problem names no such fact{remedy}"
+    def __init__(self, language: Language) -> None:
+        self._language, tests = language, list(language.bias.tests())
+        self._actions = list(dict.fromkeys(map(_indicator, filter(is_action, tests))))
+        self._tests = list(dict.fromkeys(map(_indicator, tests)))
+
+    def about(self, body: Conjunction) -> Iterator[str]:
+        language = self._language
+        for test in (test for literal in body for test in tests_in(literal)):
+            name, indicator = str(name_of(test)), _indicator(test)
+            if is_action(test):
+                kind, listed = "action", self._actions
+                is_strange = bool(listed) and not any(one.startswith(f"{name}/") for one in listed)
+            else:
+                kind, listed = "fact", self._tests
+                is_strange = language.bias.is_derived and indicator not in listed
+                is_strange = is_strange and language.vocabulary.is_looked_up(test)
+            if is_strange and not language.knowledge.mentions(re.sub("^(action|goal)_", "", name)):
+                yield f"{indicator} may never hold: the problem names no such {kind}{suggestion(indicator, listed)}"
 
 
 def _indicator(test: Literal) -> str:

@@ -2,16 +2,18 @@
 
 from rrl.bias.naming import Namer
 from rrl.compiler.language import Language
-from rrl.compiler.vocabulary import EXAMPLE
+from rrl.compiler.vocabulary import EXAMPLE, Vocabulary, table_of
+from rrl.logic.definitions import definition_of, invented_in, renamed, short_names
 from rrl.logic.priority_list import is_priority_list
-from rrl.logic.prolog_text import clause_text, show
-from rrl.logic.terms import GAPS, LOOK_UP, Term, name_of, signature, spell, substitute
+from rrl.logic.prolog_text import clause_text, listed, show, term
+from rrl.logic.terms import GAPS, LOOK_UP, Term, signature, spell, substitute, words_in
 from rrl.logic.tree import Tree
 from rrl.prolog.clauses import operators
 from rrl.prolog.knowledge import Knowledge
 
 OWN_PREFIX = "rrl_"  # of the rules' name, if the knowledge base has a predicate with the plain one
 SHARE_NAME = "rrl_share_name"
+INVENTED = "rrl_invented"  # the fact that lists the invented tests
 
 _GAP = """{name}(Test, Gap, E) :-
     call(Test, Own, E),
@@ -55,15 +57,25 @@ def policy_text(tree: Tree, language: Language) -> str:
         f"% {own_name}(Value, Examples, Example): the first rule that holds gives the value.",
         *["% The values only rank the rules: play takes an action with the highest."] * is_priority_list(tree),
     ]
-    called: set[str | None] = set()
+    called: set[str] = set()
+    names = invented_names(tree, vocabulary)
     for index, body in tree.rules():
         leaf = tree.nodes[index]
-        goals = [vocabulary.goal(literal) for literal in substitute(body, namer.names(body))]
-        called |= _names(goals)
+        goals = [renamed(vocabulary.goal(literal), names) for literal in substitute(body, namer.names(body))]
+        called.update(words_in(goals))
         value = tree.leaf.term(leaf.value)
         lines.append(
             clause_text((own_name, value, leaf.examples, EXAMPLE), [*goals, "!"] if goals else [], in_brackets)
         )
+    if names:
+        indicators = [f"{short}/{definition_of(test).arity + 1}" for test, short in names.items()]
+        lines += ["", "% Invented tests. rrl reads these clauses too.", f"{INVENTED}({listed(indicators)})."]
+    for test in names:
+        definition = definition_of(test)
+        clauses = renamed(tuple(vocabulary.clauses(test, definition, vocabulary.goal)), names)
+        called.update(words_in(clauses))
+        lines += ["", *[f":- table {_table_text(table_of(names[test], definition))}."] * (definition.tabling != "none")]
+        lines += [clause_text(head, body, in_brackets) for head, body in clauses]
     helpers = [_helper_text(head, body) for head, body in vocabulary.supplied]
     helpers += [text for helper, text in _helpers(language.knowledge).items() if helper in called]
     if any(language.knowledge.defines(*one) for one in [*_LIBRARIES, (LOOK_UP, 2)]):
@@ -74,6 +86,20 @@ def policy_text(tree: Tree, language: Language) -> str:
     if helpers:
         lines += ["", "% Helpers for stock Prolog. rrl skips them and uses its own.", *helpers]
     return "\n".join(lines) + "\n"
+
+
+def invented_names(tree: Tree, vocabulary: Vocabulary) -> dict[str, str]:
+    """The name that each of a tree's invented tests has in its file."""
+    tests = invented_in(tree.literals())
+    for test in tests:  # the facts that they look up take names too
+        vocabulary.declare((test, *range(definition_of(test).arity)))
+    return short_names(tests, lambda name, arity: not vocabulary.is_free(name, arity))
+
+
+def _table_text(table: Term) -> str:
+    if table[0] == "/":
+        return f"{table[1]}/{table[2]}"
+    return term(table[0], *(mode if mode == "min" else "_" for mode in table[1:]))
 
 
 def _helpers(knowledge: Knowledge) -> dict[str, str]:
@@ -90,7 +116,3 @@ def _helpers(knowledge: Knowledge) -> dict[str, str]:
 def _helper_text(head: Term, body: Term) -> str:
     alternatives = body[1:] if signature(body) == (";", 2) else [body]
     return f"{spell(head)} :- {' ; '.join(map(show, alternatives))}."
-
-
-def _names(term: Term) -> set[str | None]:
-    return {name_of(term)}.union(*map(_names, term)) if isinstance(term, tuple | list) else set()

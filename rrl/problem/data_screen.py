@@ -12,13 +12,15 @@ from rrl.config.config import Config, load_config
 from rrl.config.places import bundled_problems
 from rrl.errors import InputError, place
 from rrl.files import read_text
-from rrl.logic.terms import Conjunction, Term, arguments_of, name_of, signature, spell
+from rrl.logic.definitions import AGGREGATE, TABLE, definition_of, invented_in
+from rrl.logic.terms import NOT, Conjunction, Term, arguments_of, name_of, signature, spell
 from rrl.native.examples import Examples
 from rrl.native.packing import distinct_terms
 from rrl.problem.knowledge_base import load_bias
 from rrl.prolog.reading import entries, read_term
 from rrl.prolog.screening import Symbol, risky_symbols, unknown_call
 
+_CONTROL = (NOT, ",", AGGREGATE, TABLE)
 _MANY_EXAMPLES = 10_000  # with more, it is quicker to look through the rules first
 
 
@@ -53,7 +55,10 @@ class DataScreen:
 
     def check_tests(self, literals: Conjunction, file: Path) -> None:
         """The tests themselves are checked as they are read, so this looks at their arguments."""
-        self.check_terms(_arguments(literals), file)
+        definitions = list(map(definition_of, invented_in(literals)))
+        heads = [argument for one in definitions for clause in one.clauses for argument in clause.head]
+        inside = [literal for one in definitions for literal in one.literals()]
+        self.check_terms([*_arguments([*literals, *inside]), *heads], file)
 
     def _check_bias(self, path: Path, file: Path) -> None:
         """It may add only tests without effects to those that the problem's own config allows."""
@@ -97,7 +102,7 @@ def _arguments(literals: Iterable[Term]) -> list[Term]:
     found: list[Term] = []
     for literal in literals:
         for argument in arguments_of(literal):
-            found += _arguments([argument]) if name_of(literal) in ("\\+", ",") else [argument]
+            found += _arguments([argument]) if name_of(literal) in _CONTROL else [argument]
     return found
 
 

@@ -11,17 +11,14 @@ from rrl.bias.modes import Bias
 from rrl.bias.observed import Observations, Observed
 from rrl.bias.sorts import Place
 from rrl.compiler.language import Language
-from rrl.compiler.vocabulary import INTERFACE
 from rrl.errors import InputError
 from rrl.logic.terms import Term, Var, arguments_of, exact, flat, is_ground, is_number, name_of, signature, subterms
 from rrl.problem.own_tests import LOOK_UPS, own_tests
-from rrl.problem.source import DIRECTIVE, Source, SourceClause
-from rrl.worlds.world import Batch, World
+from rrl.problem.random_play import random_play
+from rrl.problem.source import NOT_RULES, Source, SourceClause
+from rrl.worlds.world import World
 
-_DECISIONS, _TERMS = 2000, 40_000  # of the sample: its decisions, and its facts and actions
-_LENGTHS = (2, 2, 10, 10, 10, 10, 150) * 11  # of its batches, so that it has many starts and some late states
 _EXAMPLES, _EXAMPLE_TERMS = 120, 6000  # on which the problem's own tests are tried
-_NOT_RULES = {("initial_state", 1), ("parameter", 2), ("render", 1), ("script", 4), ("named_policy", 2)}
 
 
 class _State(NamedTuple):
@@ -41,37 +38,29 @@ def derived_bias(world: World, language: Language, most_constants: int, written:
     for error in source.unread:
         remedy = "no bias can be derived from this file as it is; change that, or write a bias"
         raise InputError(f"{error.message}. So {remedy}", error.path, error.line)
-    rules = source.reached([*INTERFACE, DIRECTIVE], _NOT_RULES)
+    rules = source.rules()
     actions, is_complete = _actions(states, source, world.has_teams)
     facts = _facts(states, rules, language)
     seen = Observations(*([_with_named(one, rules, source) for one in own] for own in (actions, facts)))
     for test in own_tests(language, source, _examples(states), seen.sorts):
         seen.add(test)
-        rules += source.reached([(test.name, test.arity + 1)], _NOT_RULES)
+        rules += source.reached([(test.name, test.arity + 1)], NOT_RULES)
     constants = {exact(term) for clause in rules for term in clause.terms() if is_ground(term) and not is_number(term)}
     names = seen.sorts.names(_variable_names(source), written.types if written else ())
     if written:
         shared = written_types(written, seen.sorts)
         names |= {sort: kinds[0] for sort, kinds in shared.items() if len(kinds) == 1}
-    bias = seen.bias(names, constants, most_constants, is_complete)._replace(is_derived=True)
+    bias = seen.bias(names, constants, most_constants, is_complete)._replace(is_derived=True, invents=True)
     return combined(written, bias, {names[sort]: kinds for sort, kinds in shared.items()}) if written else bias
 
 
 def _sample(world: World) -> Iterator[_State]:
-    decisions = terms = 0
-    for seed, length in enumerate(_LENGTHS):
-        room = min(_DECISIONS - decisions, (_TERMS - terms) * decisions // terms) if terms else length
-        if room < 1:
-            return
-        batch = Batch(seed, most_decisions=min(length, room), training=True, record="all")
-        examples = world.play(batch).examples
+    for examples in random_play(world):
         starts = examples.column("row_start")
         for decision, chosen in enumerate(examples.column("chosen")):
             if chosen >= 0:
                 actions = [examples.action(row) for row in range(starts[decision], starts[decision + 1])]
-                state = _State(list(map(exact, examples.facts(decision))), list(map(exact, actions)))
-                decisions, terms = decisions + 1, terms + len(state.facts) + len(actions)
-                yield state
+                yield _State(list(map(exact, examples.facts(decision))), list(map(exact, actions)))
 
 
 def _grouped(by_state: Sequence[Sequence[Term]]) -> dict[tuple[str, int], Observed]:

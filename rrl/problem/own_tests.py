@@ -29,7 +29,7 @@ def own_tests(
     Each may use the types that the caller has added for those before it.
     """
     waiting = []
-    for name, arity in _example_takers(source):
+    for name, arity in example_takers(source):
         test = compound(name, *map(Var, range(arity)))
         if arity <= _MOST_ARGUMENTS and language.vocabulary.is_defined(test) and language.compiler.is_steady(test):
             blank = Observed(name, arity, {}, is_test=True, reads_action="action" in language.compiler.reads(test))
@@ -45,7 +45,7 @@ def own_tests(
             yield blank._replace(rows=rows)  # it may hold only in rare states
 
 
-def _example_takers(source: Source) -> Iterator[tuple[str, int]]:
+def example_takers(source: Source) -> Iterator[tuple[str, int]]:
     """Each name with the number of arguments before the example. It looks facts up there, or never uses it."""
     printing = printing_names()
     for name, arity in sorted((name, arity) for name, arity in source.clauses.keys() - INTERFACE if name and arity):

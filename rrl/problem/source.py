@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from rrl.compiler.vocabulary import INTERFACE
 from rrl.errors import InputError
 from rrl.files import read_text
 from rrl.logic.terms import Term, arguments_of, name_of, signature, subterms
@@ -12,6 +13,7 @@ from rrl.prolog.knowledge import Knowledge
 from rrl.prolog.reading import read_clauses
 
 DIRECTIVE = (":-", 1)
+NOT_RULES = {("initial_state", 1), ("parameter", 2), ("render", 1), ("script", 4), ("named_policy", 2)}
 
 
 class SourceClause(NamedTuple):
@@ -46,13 +48,17 @@ class Source:
         for one in self.clauses:
             self._by_name.setdefault(one[0], []).append(one)
 
+    def rules(self) -> list[SourceClause]:
+        """The clauses that say how the world behaves."""
+        return self.reached([*sorted(INTERFACE), DIRECTIVE], NOT_RULES)
+
     def reached(self, callers: Iterable[Signature], but: Collection[Signature] = ()) -> list[SourceClause]:
         """The clauses that these predicates may come to run. As by maplist, a name may be called with any arity."""
         waiting = [one for one in callers if one in self.clauses and one not in but]
         seen, found = {*waiting, *but}, []
         while waiting:
             found += (clauses := self.clauses[waiting.pop()])
-            for name in {name_of(term) for clause in clauses for term in clause.terms()}:
+            for name in dict.fromkeys(name_of(term) for clause in clauses for term in clause.terms()):
                 waiting += (called := [one for one in self._by_name.get(name, ()) if one not in seen])
                 seen.update(called)
         return found

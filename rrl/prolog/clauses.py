@@ -39,6 +39,12 @@ def clauses_of(knowledge: Knowledge, name: str, arity: int) -> Any:
         return "opaque"
 
 
+def is_table(knowledge: Knowledge, name: str, arity: int) -> bool:
+    """Whether the user's predicate is only ground facts."""
+    definition = clauses_of(knowledge, name, arity)
+    return isinstance(definition, tuple) and definition[0] == "table"
+
+
 def has_clause_for(knowledge: Knowledge, wrapper: str, name: str, arity: int) -> bool:
     """Whether a clause has a head such as `action(move(X,Y,E))`."""
     return _call("clauses", "has_clause_for", knowledge, wrapper, name, arity) is not None

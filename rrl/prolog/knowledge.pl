@@ -88,6 +88,15 @@ add_clause(Module, Ground, true) :-
     fresh_variables(Ground, Clause),
     assertz(Module:Clause).
 
+add_table(Module, Ground, true) :-
+    fresh_variables(Ground, Predicate),
+    (   Predicate = Name/Arity
+    ->  true
+    ;   functor(Predicate, Name, Arity)
+    ),
+    dynamic(Module:Name/Arity),
+    table(Module:Predicate).
+
 %!  fresh_variables(+Ground, -Term) is det.
 %
 %   True if Term is Ground with a variable for each '$VAR'(Name).

@@ -122,6 +122,10 @@ class Knowledge:
     def add_clause(self, head: object, body: object) -> None:
         self._call("add_clause", (":-", head, body))
 
+    def table(self, predicate: object) -> None:
+        """Table a predicate whose clauses are yet to be added."""
+        self._call("add_table", predicate)
+
     def is_harmless(self, name: str, arity: int) -> bool:
         return self._call("harmless", name, arity) is not None
 

@@ -22,10 +22,12 @@ from rrl.trees.query_packs import Instance
 from rrl.trees.split_search import Split, SplitSearch, Values, threshold_between
 
 type Bits = NDArray[np.uint64]
+type _Found = dict[bytes, list[Condition]]  # by column: the smallest condition for its ones, and for its zeros
 
 MOST_TESTS = 3  # in a feature
 # What each part adds to the size of a rule. A test adds 1.
 NEW_VARIABLE, NEGATION, THRESHOLD = 0.1, 0.05, 0.02
+INVENTION = 0.2  # for each rule of the grammar that a test took
 _THRESHOLDS = 12  # of one number, each way
 _AT_ONCE = 32  # groups
 # Work is counted in native tests on one row. This is the work of a number, of a candidate, and of asking Prolog.
@@ -73,11 +75,18 @@ def packed(flags: NDArray[np.uint8] | NDArray[np.bool_]) -> Bits:
 
 
 def feature_tables(
-    language: Language, examples: Examples, rows: Ints, most_constants: int, work: float, jobs: int = 1
+    language: Language,
+    examples: Examples,
+    rows: Ints,
+    most_constants: int,
+    work: float,
+    jobs: int = 1,
+    wider: Language | None = None,
 ) -> list[FeatureTable]:
     """A table for each kind of action, and one for all where that adds something.
 
-    The shortest features come first, until `work` tests have been run on a row.
+    The shortest features come first, until `work` tests have been run on a row. As much again goes to those of a
+    `wider` language, whose many tests would otherwise leave no time for long features.
     """
     whole = SplitSearch(language, examples, rows)
     values, kinds = whole.constants(most_constants), []
@@ -85,18 +94,24 @@ def feature_tables(
         places = np.array(sorted(whole.holds_on(language.bias.root + kind.literals)), dtype=np.int32)
         kinds += [(kind, places)] if len(places) else []
 
-    def finder(kind: Candidate | None, places: Ints) -> _FeatureFinder:
-        return _FeatureFinder(SplitSearch(language, examples, rows[places], jobs), values, kind, places)
+    def finder(own: Language, kind: Candidate | None, places: Ints, found: _Found | None = None) -> _FeatureFinder:
+        return _FeatureFinder(SplitSearch(own, examples, rows[places], jobs), values, kind, places, found)
 
-    finders = [finder(*kind) for kind in kinds]
-    general = finder(None, np.arange(len(rows), dtype=np.int32))
+    finders = [finder(language, *kind) for kind in kinds]
+    general = finder(language, None, np.arange(len(rows), dtype=np.int32))
     owners = np.asarray(examples.column("owner"))[rows]
     if sum(len(places) for _, places in kinds) < len(rows) or general.tells_actions_apart(owners):
         finders.append(general)
     finders.sort(key=lambda one: len(one.places))
+    _lengthen(finders, work)
+    if wider:
+        _lengthen([finder(wider, one.kind, one.places, one.found) for one in finders], work)
+    return [one.table() for one in finders]
+
+
+def _lengthen(finders: Sequence[_FeatureFinder], work: float) -> None:
     for done, one in enumerate(finders):
         work -= one.lengthen(work / (len(finders) - done))
-    return [one.table() for one in finders]
 
 
 class _Group(NamedTuple):
@@ -112,15 +127,17 @@ class _Group(NamedTuple):
 class _FeatureFinder:
     """Runs ever longer features on the rows of one kind of action, and keeps the smallest for each column."""
 
-    def __init__(self, search: SplitSearch, values: Values, kind: Candidate | None, places: Ints) -> None:
-        self.places, self._search, self._kind = places, search, kind
+    def __init__(
+        self, search: SplitSearch, values: Values, kind: Candidate | None, places: Ints, found: _Found | None
+    ) -> None:
+        self.places, self._search, self.kind = places, search, kind
         search.allow("declared", values)
         root = search.root()
         self._node = search.split(root, Split(kind))[0] if kind else root
         self._scope, self._shared = self._node.scope, frozenset(map(Var, self._node.scope.fixed))
         self._kinds = {one.modes[0] for one in search.action_kinds()}
         self._all = packed(np.ones(len(places), dtype=np.bool_))
-        self._found: dict[bytes, list[Condition]] = {}
+        self.found = {} if found is None else found
         self._groups: dict[frozenset[object], _Group] = {}
         self._narrowings: set[tuple[Conjunction, bytes]] = set()
         self._extend([_Group((), self._scope.types)])
@@ -144,9 +161,9 @@ class _FeatureFinder:
         return work
 
     def table(self) -> FeatureTable:
-        columns = np.frombuffer(b"".join(self._found), dtype=np.uint64).reshape(-1, len(self._all))
-        conditions = [condition for pair in self._found.values() for condition in pair]
-        action = self._kind.literals if self._kind else ()
+        columns = np.frombuffer(b"".join(self.found), dtype=np.uint64).reshape(-1, len(self._all))
+        conditions = [condition for pair in self.found.values() for condition in pair]
+        action = self.kind.literals if self.kind else ()
         return FeatureTable(action, self._shared, len(self._scope.types), self.places, columns, conditions)
 
     def _examined(self, group: _Group) -> _Group:
@@ -181,9 +198,10 @@ class _FeatureFinder:
         """Keep the group with this test as a feature, and as a group, where it is of use."""
         tests = max(sum(not is_comparison(literal) for literal in candidate.literals), 1)
         fresh = sum(kind != HIDDEN for kind in candidate.types[len(instance.given) :])
-        if self._kinds.intersection(candidate.modes) and (fresh or not self._kind):
+        if self._kinds.intersection(candidate.modes) and (fresh or not self.kind):
             return  # that kind of action has its own table
         size = group.size + tests + NEW_VARIABLE * fresh + THRESHOLD * (len(candidate.literals) - tests)
+        size += INVENTION * sum(self._search.language.bias.modes[mode].size for mode in candidate.modes)
 
         def longer() -> _Group:
             literals, types, *_ = candidate.placed(instance.given, group.types)
@@ -203,7 +221,7 @@ class _FeatureFinder:
             return
         is_common = (2 * ones, int(column[0]) & 1) > (len(self.places), 0)
         key = (column ^ self._all if is_common else column).tobytes()
-        pair = self._found.setdefault(key, [Condition((), False, np.inf)] * 2)
+        pair = self.found.setdefault(key, [Condition((), False, np.inf)] * 2)
         for negated in (False, True):
             if size + NEGATION * negated < pair[is_common != negated].size - 1e-9:
                 own = literals()

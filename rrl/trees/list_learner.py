@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from rrl.compiler.language import Language
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.trees.arrays import Floats, Ints
@@ -26,6 +27,7 @@ class ListSample:
         weights: Floats,
         most_rows: int,
         feature_work: float,
+        wider: Language | None = None,
     ) -> None:
         """`regrets` is by row. `weights` is by decision, and must be positive for one that has a regret."""
         owners, settings = np.asarray(examples.column("owner")), tree_learner.settings
@@ -37,7 +39,9 @@ class ListSample:
         self.rows: Ints = np.flatnonzero(np.isin(owners, self.decisions)).astype(np.int32)
         states = np.searchsorted(self.decisions, owners[self.rows]).astype(np.int32)
         language, most_rules = tree_learner.language, (settings.max_leaves or DEFAULT_RULES + 1) - 1
-        tables = feature_tables(language, examples, self.rows, settings.max_constants, feature_work, tree_learner.jobs)
+        tables = feature_tables(
+            language, examples, self.rows, settings.max_constants, feature_work, tree_learner.jobs, wider
+        )
         own = weights[self.decisions] / chances[self.decisions]
         self.fit = ListFit(language.bias.root, tables, states, regrets[self.rows], own, most_rules)
 

@@ -41,6 +41,21 @@ class QueryRunner:
         entry = self._compiler.entry(query, (), (variable,), Code.COLLECT)
         return self.splitter.collect(self._compiler.machine, 0, len(self.rows), entry, [])
 
+    def solutions(self, query: Conjunction, kept: tuple[Var, ...]) -> list[list[tuple[Term, ...]]]:
+        """For each row, what these variables are in the query's solutions."""
+        program, width = self._compiler.program, len(kept) + 1
+
+        def collect(slots: list[Var]) -> int:
+            return program.add(Code.ALL, operands=[program.add(Code.COLLECT, operands=[one]) for one in (0, *slots)])
+
+        entry = self._compiler.query(query, {}, kept, collect)
+        places, terms = self.splitter.collect(self._compiler.machine, 0, len(self.rows), entry, [])
+        terms = [term if type(term) in (str, int) else exact(term) for term in terms]
+        found: list[list[tuple[Term, ...]]] = [[] for _ in self.rows]
+        for at in range(0, len(terms), width):
+            found[places[at]].append(tuple(terms[at + 1 : at + width]))
+        return found
+
     def collect(self, literal: Literal, variable: Var) -> Answers:
         return self.answers((literal,), variable)
 

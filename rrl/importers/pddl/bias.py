@@ -29,4 +29,4 @@ def domain_bias(domain: Domain, names: Names, tests: Sequence[DerivedTest]) -> B
         types[label[name]] = Type(label[parent] if parent != OBJECT or label[OBJECT] in used else None)
     if domain.has_costs or domain.functions:
         types[COST] = Type(numeric=True)
-    return derive_bias(types, actions, relations)
+    return derive_bias(types, actions, relations)._replace(invents=True)

@@ -10,7 +10,7 @@ import numpy as np
 from rrl.config.sections import GradientSettings
 from rrl.experience import race
 from rrl.experience.cut_episodes import mean_length
-from rrl.experience.decisions import Decisions, gradient_rows
+from rrl.experience.decisions import Decisions, GradientRows, gradient_rows
 from rrl.learners.gradient import curriculum, trim
 from rrl.learners.gradient.budgeted import BudgetedLearner
 from rrl.learners.gradient.critic import Critic
@@ -22,6 +22,8 @@ from rrl.logic.priority_list import is_priority_list, list_tree, rule_bodies
 from rrl.logic.tree import Node, Tree
 from rrl.native.choice import Strategy
 from rrl.native.examples import Examples
+from rrl.trees.invented import most_useful, tests_of
+from rrl.trees.learner import TreeLearner
 from rrl.trees.objectives import PolicyGradient
 from rrl.trees.rows import all_rows
 from rrl.worlds.world import Batch, Exploration, Outcome, Player
@@ -32,6 +34,7 @@ PRACTICE_SHARE = 0.04  # of the budget, for the students' own play
 POOLED_SHARE = 1 / 3  # the last rounds, whose decisions the students learn from
 SHORTEST_ROUND = 200  # decisions
 SAMPLE = 2000  # decisions that are enough for a rough copy of a policy
+INVENTING_ROUNDS, MOST_INVENTED = 12, 16
 SAMPLING = Exploration(Strategy.BOLTZMANN, 1.0)
 
 
@@ -137,7 +140,8 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
             weights, state.critic = critic.fit(state.critic)
             examples.set_column("credit", critic.advantages(weights))
         if len(examples) and (rows := gradient_rows(examples, settings.entropy)).gradients.any():
-            tree_learner = replace(self.tree_learner, settings=replace(self.config.induction, max_leaves=None))
+            self.admit_needed_tests(examples, rows)
+            tree_learner = replace(self.inventive_learner, settings=replace(self.config.induction, max_leaves=None))
             objective = PolicyGradient(rows.gradients, rows.curvatures, settings.step_size, tree_learner.settings)
             state.trees.append(tree_learner.grow(examples, rows.rows, objective, settings.tree_leaves))
         state.boosted += 1
@@ -152,6 +156,20 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
         if state.boosted > self.rounds - pooled_rounds:
             self.add_to_pool(examples, settings.pool // pooled_rounds + 1)
         return {"phase": "boost", **metrics, "trees": len(state.trees), **({"max_size": max_size} if max_size else {})}
+
+    @property
+    def inventive_learner(self) -> TreeLearner:
+        """With the invented tests that have been admitted."""
+        return replace(self.tree_learner, language=self.problem.inventions.admitting(self.state.invented))
+
+    def admit_needed_tests(self, examples: Examples, rows: GradientRows) -> None:
+        """Now and then, the invented tests that explain most of the gradient replace those that are least used."""
+        state, inventions = self.state, self.problem.inventions
+        if inventions and (state.boosted.bit_count() <= 1 or state.boosted % INVENTING_ROUNDS == 0):
+            objective = PolicyGradient(rows.gradients, rows.curvatures, 1, self.config.induction)
+            needed = inventions.needed(self.tree_learner, examples, rows.rows, objective)
+            kept = [*tests_of(filter(None, [state.incumbent])), *most_useful(state.trees)]
+            state.invented = list(dict.fromkeys([*needed, *kept]))[:MOST_INVENTED]
 
     def lead_with(self, tree: Tree) -> None:
         """Make it the best policy so far. Where there is an incumbent, it must earn that in a short race."""
@@ -180,7 +198,7 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
     def distilled(self, teacher: Sequence[Tree], pool: Examples, leaves: int | None = None) -> list[Tree]:
         """A tree that imitates a sum of trees, at every size."""
         scores = np.asarray(self.problem.predictor.values(teacher, pool, all_rows(pool)))
-        return list(distil(self.tree_learner, pool, scores, leaves or self.student_leaves))
+        return list(distil(self.inventive_learner, pool, scores, leaves or self.student_leaves))
 
     def student(self, number: int) -> list[Tree]:
         """That student at each of its sizes, smallest first. Each imitates a later stage of the sum."""

@@ -26,3 +26,4 @@ class GradientState(State):
     entrants: list[race.RacedTree] = field(default_factory=list)
     incumbent: Tree | None = None  # the policy to beat, from --from or an earlier stage
     leader: Tree | None = None  # the best policy so far, for a run that is interrupted
+    invented: list[str] = field(default_factory=list)  # the invented tests that its trees may use

@@ -19,6 +19,7 @@ from rrl.logic.tree import Tree
 from rrl.problem.problem import Problem
 from rrl.search.explorer import Explorer, Limits, Start
 from rrl.search.graph import StateGraph
+from rrl.trees.invented import Inventions
 from rrl.trees.learner import TreeLearner
 from rrl.worlds.world import FEW_SAMPLES, Outcome, Player
 
@@ -118,7 +119,7 @@ class Routes:
         teacher = self._teacher(self._problem, found.explorer, found.fitting)
         if teacher is None:
             return
-        student = Student(teacher, self._tree_learner, self.best)
+        student = Student(teacher, self._tree_learner, self._problem.inventions, self.best)
         yield from self._lessons(student, may_grow=found.covers_sizes)
         self.obstacle = claims.blind_spot(teacher)
         tree = None if self.obstacle else self._choice_by_teacher(student, found)
@@ -174,7 +175,9 @@ class Routes:
                 break
         for resized, found in reversed(fits):
             if not self._arrives and (teacher := self._teacher(resized.problem, found.explorer, found.fitting)):
-                student = Student(teacher, replace(self._tree_learner, language=resized.problem.language))
+                language = resized.problem.language
+                inventions = Inventions(language, self._problem.widest_bias)
+                student = Student(teacher, replace(self._tree_learner, language=language), inventions)
                 yield from self._lessons(student, stages=1)
                 self._conclude(student, {"route": "smaller", "parameters": dict(resized.values)})
 
@@ -199,7 +202,7 @@ class Routes:
             else:
                 searching.widen(explorer, teacher)
             if teacher := self._teacher(self._problem, explorer, starts):
-                student = Student(teacher, self._tree_learner, self.best)
+                student = Student(teacher, self._tree_learner, self._problem.inventions, self.best)
                 yield from self._lessons(student, stages=1)
                 self._conclude(student, {"route": "search", "solved": len(starts)})
 

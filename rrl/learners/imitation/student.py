@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from rrl.compiler.language import Language
 from rrl.learners.imitation.teacher import Teacher
 from rrl.logic.tree import Node, Tree
 from rrl.seeds import derive_seed
 from rrl.trees.arrays import Floats
+from rrl.trees.invented import Inventions, tests_of
 from rrl.trees.learner import TreeLearner
 from rrl.trees.list_learner import ListSample
 from rrl.trees.list_search import PRICES, Judged, ListSearch, front
@@ -21,12 +24,25 @@ _ROW, _QUESTION = 60, 2000  # the work of judging a list on one row, and of aski
 _RIVALS, _GROWN_LEAVES = 4, 1024
 
 
+class _Lesson(NamedTuple):
+    """How one stage weighs the teacher's states, and how much it may do."""
+
+    weights: Floats
+    rows: int
+    feature_work: float
+    work: float
+    stage: int
+
+
 class Student:
     """Looks for the smallest list without regret. While regret remains, it fits the states of its own mistakes too."""
 
-    def __init__(self, teacher: Teacher, tree_learner: TreeLearner, given: Tree | None = None) -> None:
+    def __init__(
+        self, teacher: Teacher, tree_learner: TreeLearner, inventions: Inventions, given: Tree | None = None
+    ) -> None:
         """A `given` policy competes with the lists."""
         self.teacher, self._tree_learner = teacher, tree_learner
+        self._inventions, self._invented = inventions, tests_of(filter(None, [given]))
         self.sample: ListSample | None = None  # the last
         # Where chances are estimated, the smallest gains are noise.
         self._prices = PRICES if teacher.graph.is_exact else PRICES[:-1]
@@ -65,12 +81,16 @@ class Student:
             before = self._least_regret if stage else self.tried[0].regret  # a given policy may be larger than need be
             if not before:
                 return
-            tree_learner = replace(self._tree_learner, seed=derive_seed(self._tree_learner.seed, "stage", stage))
-            self.sample = ListSample(tree_learner, teacher.graph.examples, teacher.regrets, weights, rows, feature_work)
-            search, earlier = ListSearch(self.sample.fit, self._judge, tree_learner.seed), self.tried
-            for _ in search.run(work, self._prices[-2:] if stage else self._prices):
-                self.tried = [*earlier, *search.tried.values()]
-                yield self.best()
+            lesson = _Lesson(weights, rows, feature_work, work, stage)
+            if not (stage and self._inventions):
+                yield from self._search(lesson)
+            if self._inventions:
+                # Even without regret: on small instances, a long chain of tests can do the job of a closure.
+                known = len(self._invented)
+                yield from self._search(lesson, self._inventions.everything())
+                self._invented = list(dict.fromkeys([*self._invented, *tests_of(self.rivals())]))
+                if self._least_regret and len(self._invented) > known:  # they may serve in longer features too
+                    yield from self._search(lesson)
             if self._least_regret > 0.8 * before:
                 break
             taken = teacher.choices(self.best().tree)
@@ -78,6 +98,24 @@ class Student:
             weights = 2 * taught + _shares(teacher.visits(taken)) + _shares(mistakes)
         if may_grow and not self.keeps_up(self.best()):
             self._grow(taught)
+            yield self.best()
+
+    def _search(self, lesson: _Lesson, wider: Language | None = None) -> Iterator[Judged]:
+        """Among lists of the tests that are admitted so far, and short features of a `wider` language."""
+        seed, teacher = derive_seed(self._tree_learner.seed, "stage", lesson.stage), self.teacher
+        tree_learner = replace(self._tree_learner, language=self._inventions.admitting(self._invented), seed=seed)
+        self.sample = ListSample(
+            tree_learner,
+            teacher.graph.examples,
+            teacher.regrets,
+            lesson.weights,
+            lesson.rows,
+            lesson.feature_work,
+            wider,
+        )
+        search, earlier = ListSearch(self.sample.fit, self._judge, seed), self.tried
+        for _ in search.run(lesson.work, self._prices[-2:] if lesson.stage else self._prices):
+            self.tried = [*earlier, *search.tried.values()]
             yield self.best()
 
     @property
@@ -95,7 +133,9 @@ class Student:
         decisions = teacher.graph.decisions
         rows = decisions.rows[(taught[decisions.owner] > 0) & (decisions.total(teacher.regrets) > 0)]
         settings = replace(settings, max_leaves=settings.max_leaves or _GROWN_LEAVES, pruning="none")
-        tree_learner = ThoroughTreeLearner(self._tree_learner.language, settings, self._tree_learner.jobs)
+        tree_learner = ThoroughTreeLearner(
+            self._inventions.admitting(self._invented), settings, self._tree_learner.jobs
+        )
         tree = tree_learner.regression(teacher.graph.examples, rows, (teacher.regrets[rows] == 0).astype(np.float64))
         grown = self.judged(tree)
         if self.keeps_up(grown) or grown.regret < best.regret / 2:

@@ -1,0 +1,1 @@
+"""Invented tests: a small grammar over a problem's facts, after description-logic features in generalised planning."""
