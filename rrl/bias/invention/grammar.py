@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from rrl.bias.derived import NUMBER, modes_for
+from rrl.bias.derived import NUMBER
 from rrl.bias.invention import distances, numbers, objects
 from rrl.bias.invention.pool import MOST_TRIED, Pool, Sample, found
 from rrl.bias.invention.sampled import SampledTest
@@ -20,7 +20,7 @@ def invented_bias(bias: Bias, sample: Sample, own: Sequence[SampledTest], tables
     pool = Pool(bias, sample, own, number)
     facts = [*own, *(test for test in found(table_test(pool, table, own) for table in tables) if test not in own)]
     _apply_rules(pool, facts)
-    modes = [mode._replace(size=size) for relation, size in pool.offered for mode in modes_for(bias, relation)]
+    modes = pool.modes
     wide = bias._replace(modes=(*bias.modes, *modes))
     unusable = wide.unusable()
     return bias._replace(modes=(*bias.modes, *(mode for mode in modes if mode not in unusable)))

@@ -86,7 +86,8 @@ def images(pool: Pool, concepts: Sequence[SampledTest], roles: Sequence[SampledT
     for concept, role in product(concepts, with_inverses(roles)):
         if pool.match(concept.types[0], role.types[0]) and concept.template[0] != role.template[0]:
             clause = Clause((Y,), (concept(X), role(X, Y)))
-            yield pool.add(f"{role.name}_of_{concept.name}", [clause], role.types[1:], [concept, role])
+            name = f"{role.name}_of_{concept.name}".replace("_inverse_of_", "_")
+            yield pool.add(name, [clause], role.types[1:], [concept, role], is_shorthand=True)
 
 
 def compositions(pool: Pool, roles: Sequence[SampledTest]) -> Iterator[SampledTest | None]:
@@ -96,7 +97,7 @@ def compositions(pool: Pool, roles: Sequence[SampledTest]) -> Iterator[SampledTe
         if pool.match(first.types[1], second.types[0]) and first.template[0] != second.template[0]:
             clause = Clause((X, Z), (first(X, Y), second(Y, Z)))
             types = (first.types[0], second.types[1])
-            yield pool.add(f"{first.name}_then_{second.name}", [clause], types, [first, second])
+            yield pool.add(f"{first.name}_then_{second.name}", [clause], types, [first, second], is_shorthand=True)
 
 
 def destinations(

@@ -5,13 +5,14 @@ from itertools import islice
 from math import prod
 from typing import Protocol
 
-from rrl.bias.derived import Relation
+from rrl.bias.derived import Relation, modes_for
 from rrl.bias.invention.sampled import Answers, SampledTest, joined
-from rrl.bias.modes import Bias, Threshold
+from rrl.bias.modes import Bias, Mode, Threshold
 from rrl.logic.definitions import Clause, Definition
-from rrl.logic.terms import GAPS, Conjunction, Literal, Term, Var, compound
+from rrl.logic.terms import GAPS, Conjunction, Literal, Term, Var, compound, name_of
 
 MOST_TRIED = 48  # for one rule of the grammar
+_SHORTHAND = 5  # added to the size of a test that only joins two, so that it counts for more than they do
 
 
 class Sample(Protocol):
@@ -34,7 +35,7 @@ class Pool:
     def __init__(self, bias: Bias, sample: Sample, tests: Sequence[SampledTest], number: str) -> None:
         """`number` is the type for thresholds."""
         self.sample, self._bias, self._number = sample, bias, Threshold(number)
-        self.offered: list[tuple[Relation, int]] = []  # each with its size
+        self.modes: list[Mode] = []
         self._known = {test.answers: test for test in reversed(tests)}
         self._names: set[str] = set()
 
@@ -55,11 +56,12 @@ class Pool:
         parts: Sequence[SampledTest],
         tabling: str = "none",
         domain: SampledTest | None = None,
+        is_shorthand: bool = False,
     ) -> SampledTest | None:
         """The new test, or a simpler one with the same answers; or None if it says nothing.
 
         It is built from the `parts`. An argument without a type is a number. One with a `domain` needs its first
-        argument, and is tried on those objects.
+        argument, and is tried on those objects. A rule can spell out one that `is_shorthand`, which reads better.
         """
         name = self._unused(name, len(types))
         template = compound(Definition(name, tuple(clauses), tabling).test_name(), *map(Var, range(len(types))))
@@ -72,7 +74,9 @@ class Pool:
             test = SampledTest(name, template, tuple(types), answers, size, is_fixed, of_action)
             self._known[answers] = test
             self._names.add(name)
-            self.offered.append((self._relation(test), size))
+            for mode in modes_for(self._bias, self._relation(test)):
+                is_spelt_out = is_shorthand and name_of(mode.literals[0]) not in GAPS
+                self.modes.append(mode._replace(size=size + _SHORTHAND * is_spelt_out))
         return self._known[answers]
 
     def _unused(self, name: str, arity: int) -> str:

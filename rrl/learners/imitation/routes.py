@@ -129,6 +129,12 @@ class Routes:
                 self.obstacle = "real episodes went worse than the enumerated states foretold"
             tree = self.trials.raced([self.best, *student.rivals()])
             self._try(tree)
+            if not (found.is_whole or self._arrives or self.obstacle) and self._problem.world.has_goal:
+                # The ways from a few small starts may never need a test that larger ones do. Other small states may.
+                broad = Student(teacher.from_every_state(), self._tree_learner, self._problem.inventions, tree)
+                yield from self._lessons(broad, stages=1)
+                tree = self.trials.raced([tree, *broad.rivals()])
+                self._try(tree)
         self._adopt(tree, student, {"route": "exact", "states": len(teacher.graph.states)})
         if self.obstacle:
             return

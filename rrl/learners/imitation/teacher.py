@@ -1,5 +1,6 @@
 """A teacher: the regret of every action in a graph of states, and so of any policy."""
 
+from copy import copy
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -57,6 +58,12 @@ class Teacher:
         self.most: float | None = None  # that any policy can gain within the limit, if that is known and is the aim
         if self.is_by_return and not graph.is_frontier.any() and self.is_whole(self.best):
             self._heed_limit()
+
+    def from_every_state(self) -> Teacher:
+        """The teacher of the same graph, if an episode could start in any state that has an action."""
+        graph = copy(self.graph)
+        graph.starts = (np.diff(graph.row_starts) > 0) / len(graph.examples)
+        return Teacher(self.problem, graph, np.full_like(self.limits, self.limits[self.graph.starts > 0].max()))
 
     def _heed_limit(self) -> None:
         """Where the limit on steps changes what is best, value each state by the steps that are left on reaching it."""
