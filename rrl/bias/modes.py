@@ -41,6 +41,10 @@ class Mode(NamedTuple):
     most: int | None = None  # uses on one path
     size: int = 0  # of an invented test: how many rules of the grammar it took
 
+    @property
+    def is_derived(self) -> bool:
+        return not self.line
+
     def is_action(self) -> bool:
         return len(self.literals) == 1 and is_action(self.literals[0])
 

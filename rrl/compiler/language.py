@@ -51,7 +51,7 @@ class Language:
         """A warning for each test that has no clause and is no example's fact, though a state could have it."""
         found = {}
         for mode in self.bias.modes:
-            if self.bias.is_derived and not mode.line:
+            if self.bias.is_derived and mode.is_derived:
                 continue
             for test in (test for literal in mode.literals for test in tests_in(literal)):
                 name, arity = str(name_of(test)), len(arguments_of(test))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rrl.bias.modes import Bias
 from rrl.compiler.language import Language
@@ -26,9 +25,6 @@ from rrl.problem.problem_hash import CODE, ProblemHash, matches_single_digest, p
 from rrl.trees.predictor import Predictor
 from rrl.worlds.registry import open_environment
 from rrl.worlds.world import GREEDY, Exploration, Player, World, exploration_of
-
-if TYPE_CHECKING:
-    from rrl.trees.invented import Inventions
 
 POLICY_FILE = "policy.pl"  # in a run folder
 
@@ -149,12 +145,6 @@ class Problem:
         from rrl.problem.invention import with_invented_tests
 
         return with_invented_tests(self.world, self.language)
-
-    @cached_property
-    def inventions(self) -> Inventions:
-        from rrl.trees.invented import Inventions
-
-        return Inventions(self.language, self.widest_bias)
 
     def advise(self, script: str, decision: Decision) -> int:
         """The index of the action that a script of the knowledge base takes."""

@@ -30,7 +30,7 @@ class GrowingNode:
     test: Conjunction = ()
     yes: int = 0
     no: int = 0
-    gain: float = 0.0  # of its test
+    modes: tuple[int, ...] = ()  # the entries of the bias that its test uses
 
 
 class TreeBuilder:
@@ -82,7 +82,7 @@ class TreeBuilder:
         node = self.nodes[index]
         final = node.depth + 1 >= self.limits.max_depth or self.leaves + 1 >= self.limits.max_leaves
         yes, no = self.search.split(node.rows, split, final)
-        node.rows.pack_results, node.gain = (), split.gain
+        node.rows.pack_results, node.modes = (), split.candidate.modes
         node.test, node.yes, node.no = split.candidate.literals, len(self.nodes), len(self.nodes) + 1
         smaller = self.search.totals(min(yes, no, key=len))
         larger = [whole - part for whole, part in zip(node.sums, smaller, strict=True)]

@@ -1,78 +1,53 @@
-"""Which of the invented tests a learner may use: those that it has shown a need for."""
+"""The invented tests of a problem, and languages that admit some of them."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from functools import lru_cache
-from heapq import nlargest
 
-from rrl.bias.modes import Bias, Mode
+from rrl.bias.modes import Bias, Mode, Threshold
 from rrl.compiler.language import Language
 from rrl.logic.definitions import is_invented
-from rrl.logic.terms import Conjunction, words_in
+from rrl.logic.terms import words_in
 from rrl.logic.tree import Tree
-from rrl.native.examples import Examples
-from rrl.trees.learner import TreeLearner
-from rrl.trees.objectives import Objective
-from rrl.trees.rows import Rows
-
-_TRIAL_LEAVES = 24
-_AT_ONCE, _LEAST_SHARE = 4, 0.03  # tests that one trial tree admits, each with that much of its gain
 
 
 class Inventions:
-    """The tests that the grammar gives a problem. All together they would make learning slow, and fit noise."""
+    """The tests that the grammar gives a problem. All together they would make learning slow, and fit noise.
 
-    def __init__(self, language: Language, widest: Bias) -> None:
-        """`widest` is the language's bias, followed by the modes of the invented tests."""
+    So they are optional, and a learner admits those that it needs. Each is known by a key: its name.
+    """
+
+    def __init__(self, language: Language, widest: Bias, with_thresholds: bool = False) -> None:
+        """`widest` is the language's bias, followed by the modes of the invented tests.
+
+        With `with_thresholds`, a derived threshold on a fact is optional too, and its key is the number of its mode.
+        """
         self._language, self._widest = language, widest
-        self._modes = widest.modes[len(language.bias.modes) :]
         self._with = lru_cache(maxsize=3)(self._language_with)
 
-    def __bool__(self) -> bool:
-        return bool(self._modes)
+        def key(index: int, mode: Mode) -> str | None:
+            is_threshold = any(isinstance(kind, Threshold) for _, kind in mode.arguments)
+            is_optional = mode.size or (with_thresholds and is_threshold and mode.is_derived)
+            return next(filter(is_invented, words_in(mode.literals)), str(index)) if is_optional else None
 
-    def admitting(self, tests: Collection[str]) -> Language:
-        """The problem's own tests, its tables, and these."""
-        return self._with(tuple(mode for mode in self._modes if not mode.size or tests_used(mode.literals)[0] in tests))
+        self.keys = [key(index, mode) for index, mode in enumerate(widest.modes)]  # None if it is not optional
+
+    def __bool__(self) -> bool:
+        """Whether any test is optional."""
+        return any(self.keys)
+
+    def admitting(self, keys: Collection[str]) -> Language:
+        """With the tests that are not optional, and these."""
+        keyed = zip(self.keys, self._widest.modes, strict=True)
+        return self._with(tuple(mode for key, mode in keyed if key is None or key in keys))
 
     def everything(self) -> Language:
-        return self._with(self._modes)
+        return self._with(self._widest.modes)
 
     def _language_with(self, modes: tuple[Mode, ...]) -> Language:
-        bias = self._widest._replace(modes=(*self._language.bias.modes, *modes))
-        return self._language.with_bias(bias) if modes else self._language
-
-    def needed(self, tree_learner: TreeLearner, examples: Examples, rows: Rows, objective: Objective) -> list[str]:
-        """Those that gain most in a trial tree, which may use any test, but without lookahead."""
-        settings = replace(tree_learner.settings, lookahead="declared", max_leaves=_TRIAL_LEAVES)
-        trial = replace(tree_learner, language=self.everything(), settings=settings)
-        builder = trial.start(examples, rows, objective, _TRIAL_LEAVES)
-        while builder.grow():
-            pass
-        gains = defaultdict[str, float](float)
-        for node in builder.nodes:
-            for test in tests_used(node.test):
-                gains[test] += node.gain
-        least = _LEAST_SHARE * sum(node.gain for node in builder.nodes)
-        return [test for test in nlargest(_AT_ONCE, gains, key=gains.__getitem__) if gains[test] >= least]
-
-
-def tests_used(literals: Conjunction) -> list[str]:
-    """The invented tests that these literals call directly."""
-    return list(dict.fromkeys(filter(is_invented, words_in(literals))))
+        is_own = modes == self._language.bias.modes
+        return self._language if is_own else self._language.with_bias(self._widest._replace(modes=modes))
 
 
 def tests_of(trees: Iterable[Tree]) -> list[str]:
-    return tests_used(tuple(literal for tree in trees for literal in tree.literals()))
-
-
-def most_useful(trees: Iterable[Tree]) -> list[str]:
-    """The invented tests of a sum of gradient trees, by how far they move the values of how many rows."""
-    moved = defaultdict[str, float](float)
-    for tree in trees:
-        for node in tree.nodes:
-            for test in tests_used(node.test):
-                children = tree.nodes[node.yes], tree.nodes[node.no]
-                moved[test] += sum(child.examples * (child.value - node.value) ** 2 for child in children)
-    return sorted(moved, key=moved.__getitem__, reverse=True)
+    """The invented tests that these trees call."""
+    return list(dict.fromkeys(filter(is_invented, words_in([tree.literals() for tree in trees]))))

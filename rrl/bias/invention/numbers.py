@@ -70,7 +70,11 @@ def values(
         if pool.match(selector.types[0], test.types[0]):
             clause = Clause((AMOUNT,), (selector(X), test(X, AMOUNT)))
             yield pool.add(
-                f"{test.name}_of_{selector.name.removeprefix('action_')}", [clause], [None], [selector, test], is_shorthand=True
+                f"{test.name}_of_{selector.name.removeprefix('action_')}",
+                [clause],
+                [None],
+                [selector, test],
+                is_shorthand=True,
             )
 
 

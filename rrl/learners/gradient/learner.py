@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar, cast
 
 import numpy as np
@@ -22,10 +23,11 @@ from rrl.logic.priority_list import is_priority_list, list_tree, rule_bodies
 from rrl.logic.tree import Node, Tree
 from rrl.native.choice import Strategy
 from rrl.native.examples import Examples
-from rrl.trees.invented import most_useful, tests_of
+from rrl.trees.invented import Inventions, tests_of
 from rrl.trees.learner import TreeLearner
 from rrl.trees.objectives import PolicyGradient
 from rrl.trees.rows import all_rows
+from rrl.trees.trial_trees import needed, trial
 from rrl.worlds.world import Batch, Exploration, Outcome, Player
 
 LEAST_STEPS, MOST_STEPS, EPISODES = 500_000, 3_000_000, 3000  # the default budget is for so many episodes
@@ -34,7 +36,7 @@ PRACTICE_SHARE = 0.04  # of the budget, for the students' own play
 POOLED_SHARE = 1 / 3  # the last rounds, whose decisions the students learn from
 SHORTEST_ROUND = 200  # decisions
 SAMPLE = 2000  # decisions that are enough for a rough copy of a policy
-INVENTING_ROUNDS, MOST_INVENTED = 12, 16
+FIRST_TRIALS, TRIALS = 3, 12  # rounds that try the optional tests
 SAMPLING = Exploration(Strategy.BOLTZMANN, 1.0)
 
 
@@ -157,19 +159,23 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
             self.add_to_pool(examples, settings.pool // pooled_rounds + 1)
         return {"phase": "boost", **metrics, "trees": len(state.trees), **({"max_size": max_size} if max_size else {})}
 
+    @cached_property
+    def inventions(self) -> Inventions:
+        language = self.problem.language
+        return Inventions(language, self.problem.widest_bias, with_thresholds=language.bias.invents)
+
     @property
     def inventive_learner(self) -> TreeLearner:
-        """With the invented tests that have been admitted."""
-        return replace(self.tree_learner, language=self.problem.inventions.admitting(self.state.invented))
+        """With the optional tests that are needed, and those of the policy that the run went on from."""
+        keys = [*self.state.needed, *tests_of(filter(None, [self.state.incumbent]))]
+        return replace(self.tree_learner, language=self.inventions.admitting(keys))
 
     def admit_needed_tests(self, examples: Examples, rows: GradientRows) -> None:
-        """Now and then, the invented tests that explain most of the gradient replace those that are least used."""
-        state, inventions = self.state, self.problem.inventions
-        if inventions and (state.boosted.bit_count() <= 1 or state.boosted % INVENTING_ROUNDS == 0):
-            objective = PolicyGradient(rows.gradients, rows.curvatures, 1, self.config.induction)
-            needed = inventions.needed(self.tree_learner, examples, rows.rows, objective)
-            kept = [*tests_of(filter(None, [state.incumbent])), *most_useful(state.trees)]
-            state.invented = list(dict.fromkeys([*needed, *kept]))[:MOST_INVENTED]
+        """In the first rounds, and then now and again."""
+        state = self.state
+        if self.inventions and (state.boosted < FIRST_TRIALS or state.boosted % max(self.rounds // TRIALS, 1) == 0):
+            state.evidence = trial(self.inventions, self.tree_learner, examples, *rows, state.evidence)
+            state.needed = list(dict.fromkeys([*state.needed, *needed(state.evidence)]))
 
     def lead_with(self, tree: Tree) -> None:
         """Make it the best policy so far. Where there is an incumbent, it must earn that in a short race."""

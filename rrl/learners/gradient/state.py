@@ -8,6 +8,7 @@ from rrl.learners.learner import State
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.trees.arrays import Floats
+from rrl.trees.trial_trees import Evidence
 
 
 @dataclass
@@ -26,4 +27,5 @@ class GradientState(State):
     entrants: list[race.RacedTree] = field(default_factory=list)
     incumbent: Tree | None = None  # the policy to beat, from --from or an earlier stage
     leader: Tree | None = None  # the best policy so far, for a run that is interrupted
-    invented: list[str] = field(default_factory=list)  # the invented tests that its trees may use
+    evidence: Evidence = field(default_factory=dict)  # that optional tests are needed
+    needed: list[str] = field(default_factory=list)  # those that there has been enough evidence for

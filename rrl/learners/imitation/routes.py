@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,6 +63,10 @@ class Routes:
         self.is_rewarded = False  # some teacher has seen a reward
         self._arrives = False  # `best` reached the goal in every episode of its trial
 
+    @cached_property
+    def _inventions(self) -> Inventions:
+        return Inventions(self._problem.language, self._problem.widest_bias)
+
     @property
     def is_promising(self) -> bool:
         """Whether `best` is optimal on its teacher's states, and is not known to fail on the others."""
@@ -119,7 +124,7 @@ class Routes:
         teacher = self._teacher(self._problem, found.explorer, found.fitting)
         if teacher is None:
             return
-        student = Student(teacher, self._tree_learner, self._problem.inventions, self.best)
+        student = Student(teacher, self._tree_learner, self._inventions, self.best)
         yield from self._lessons(student, may_grow=found.covers_sizes)
         self.obstacle = claims.blind_spot(teacher)
         tree = None if self.obstacle else self._choice_by_teacher(student, found)
@@ -131,7 +136,7 @@ class Routes:
             self._try(tree)
             if not (found.is_whole or self._arrives or self.obstacle) and self._problem.world.has_goal:
                 # The ways from a few small starts may never need a test that larger ones do. Other small states may.
-                broad = Student(teacher.from_every_state(), self._tree_learner, self._problem.inventions, tree)
+                broad = Student(teacher.from_every_state(), self._tree_learner, self._inventions, tree)
                 yield from self._lessons(broad, stages=1)
                 tree = self.trials.raced([tree, *broad.rivals()])
                 self._try(tree)
@@ -208,7 +213,7 @@ class Routes:
             else:
                 searching.widen(explorer, teacher)
             if teacher := self._teacher(self._problem, explorer, starts):
-                student = Student(teacher, self._tree_learner, self._problem.inventions, self.best)
+                student = Student(teacher, self._tree_learner, self._inventions, self.best)
                 yield from self._lessons(student, stages=1)
                 self._conclude(student, {"route": "search", "solved": len(starts)})
 
