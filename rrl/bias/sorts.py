@@ -24,6 +24,8 @@ _ROLES = {
     "Old",
     "New",
     "Other",
+    "Left",
+    "Right",
 }  # name no type
 _ALIKE = 0.5  # of the range of two arguments' numbers, which they must share
 

@@ -13,6 +13,6 @@ def command(folder: Path, teams: bool) -> None:
 
     config = shlex.quote(str(api.new(folder, teams=teams)))
     click.echo(
-        f"wrote the rules (problem.pl), the tests (problem.bias) and the config in {folder}; next:\n"
+        f"wrote the rules (problem.pl), the config and an optional bias in {folder}; next:\n"
         f"  rrl check --config {config}\n  rrl train --config {config}"
     )

@@ -40,7 +40,7 @@ def load_examples(
 ) -> Examples:
     """The examples of a file, which must serve one of the targets that are asked for."""
     targets = targets_asked(problem, algorithm, target)
-    keep_legal = targets != ["q"] or problem.language.reads_legal()
+    keep_legal = targets != ["q"] or problem.language.reads_legal() or problem.language.bias.invents
 
     def read(needs: Collection[str]) -> Examples:
         return read_examples(file, problem.knowledge.module, needs, keep_legal)
@@ -87,6 +87,10 @@ def induce(
     refuse_for_induce(problem, insisted, algorithm, targets)
     dealt = deal(_groups(examples, folds), folds, seed) if folds else []
     tree_learner = TreeLearner(problem.language, settings, jobs, seed=seed)
+    if problem.language.bias.invents and algorithm == "batch":
+        from rrl.induction.needed_tests import with_needed_tests
+
+        tree_learner = with_needed_tests(problem, tree_learner, examples)
     fits: dict[tuple[str, int | None], QFit] = {}
 
     def fitted(target: str, leaves: int | None = None) -> QFit:

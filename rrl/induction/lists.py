@@ -10,6 +10,7 @@ from rrl.logic.tree import Tree
 from rrl.native.backup import Identities
 from rrl.native.examples import Examples
 from rrl.trees.arrays import Floats, Ints
+from rrl.trees.invented import Inventions
 from rrl.trees.list_learner import imitating_lists
 
 _ROWS, _WORK = 4000, 3e8
@@ -41,7 +42,11 @@ class ListFits:
         else:
             self._regrets = self._decisions.preference_regrets(values[rows])
         self._weights = weights[states[kept]]
-        self.trees = imitating_lists(teacher.tree_learner, self._examples, self._regrets, _ROWS, _WORK, self._weights)
+        inventions = Inventions(teacher.problem.language, teacher.problem.widest_bias)
+        wider = inventions.everything() if inventions else None
+        self.trees = imitating_lists(
+            teacher.tree_learner, self._examples, self._regrets, _ROWS, _WORK, self._weights, wider
+        )
 
     def accuracy(self, tree: Tree) -> Score:
         """How often the list takes an action without regret, in the states that it was fitted to."""

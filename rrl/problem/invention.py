@@ -60,7 +60,11 @@ def with_invented_tests(world: World, language: Language) -> Bias:
     count = max(min(_MOST, _PAIRS // (objects**2 + 1), _FACTS // (facts + 1)), _FEWEST)
     sample = _Sample(language, examples, decisions[:count])
     tables = list(_tables(language)) if language.bias.is_derived else []
-    return invented_bias(language.bias, sample, list(sample.own_tests()), tables)
+    # A critic helps where rewards come along the way. Elsewhere it would cut short the credit for a distant one.
+    paid = zip(examples.column("reward"), examples.column("successor"), strict=True)
+    is_dense = not world.has_teams and any(reward > 0 and successor >= 0 for reward, successor in paid)
+    needs_critic = is_dense and language.bias.is_derived and not language.bias.critic
+    return invented_bias(language.bias, sample, list(sample.own_tests()), tables, needs_critic)
 
 
 def _mixed_decisions(examples: Examples) -> list[int]:

@@ -16,13 +16,13 @@
 answers(Module, Name, Most, Questions, Answers) :-
     catch(limited(Module, call_with_inference_limit(maplist(answer(Module, Name), Questions, Answers), Most, Result)),
           Error,
-          ( is_failing(Error) -> fail ; throw(Error) )),
+          ( is_interrupt(Error) -> throw(Error) ; fail )),
     Result \== inference_limit_exceeded,
     ground(Answers).
 
-% An interrupt is not the predicate's fault.
-is_failing(error(_, _)).
-is_failing(complaint(_, _, _)).
+% That is not the predicate's fault.
+is_interrupt('$aborted').
+is_interrupt(unwind(_)).
 
 answer(Module, Name, Example-Calls, Answers) :-
     findall(Arguments,

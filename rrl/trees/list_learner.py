@@ -53,12 +53,13 @@ def imitating_lists(
     most_rows: int,
     work: float,
     weights: Floats | None = None,
+    wider: Language | None = None,
 ) -> list[Tree]:
     """Lists of falling regret and growing size; none if no choice matters. By default all decisions count alike."""
     weights = np.ones(len(examples)) if weights is None else weights
     if not (regrets * weights[np.asarray(examples.column("owner"))]).any():
         return []
-    sample = ListSample(tree_learner, examples, regrets, weights, most_rows, work / _FEATURE_SHARE)
+    sample = ListSample(tree_learner, examples, regrets, weights, most_rows, work / _FEATURE_SHARE, wider)
     search = ListSearch(sample.fit, None, tree_learner.seed)
     return list(dict.fromkeys(best.tree for best in search.run(work, PRICES[1:-1])))
 

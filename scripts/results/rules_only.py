@@ -35,8 +35,9 @@ def text_of(clause: SourceClause, hidden: set[Signature]) -> str:
     )
 
 
-def main() -> None:
-    problem, folder = Problem.load(sys.argv[1]), Path(sys.argv[2])
+def copy_rules(config: str, folder: Path) -> Path:
+    """Returns the copy's config."""
+    problem = Problem.load(config)
     source = Source(problem.knowledge)
     tests = {(name, arity + 1) for name, arity in example_takers(source)}
     needed = {
@@ -63,7 +64,8 @@ def main() -> None:
     assert problem.config.path
     config = re.sub(r"(?m)^bias = .*\n", "", problem.config.path.read_text())
     (folder / "problem.cfg").write_text(re.sub(r"(?m)^knowledge = .*", "knowledge = problem.pl", config))
+    return folder / "problem.cfg"
 
 
 if __name__ == "__main__":
-    main()
+    copy_rules(sys.argv[1], Path(sys.argv[2]))

@@ -12,7 +12,9 @@ LAST_TEST = "  towards(+Cell,+Cell)\n"
 
 @pytest.fixture
 def config(tmp_path):
-    return new_problem(tmp_path / "my problem")
+    config = new_problem(tmp_path / "my problem")
+    edit(config, ".cfg", "; bias =", "bias =")
+    return config
 
 
 def edit(config, suffix, old, new):

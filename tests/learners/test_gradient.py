@@ -124,7 +124,7 @@ def test_the_critic_leaves_less_noise_than_the_plain_return():
     problem = Problem.load("tetris.cfg")
     batch = Batch(1, problem.player("dellacherie"), episodes=6, training=True, record="choices")
     examples = problem.world.play(batch).examples
-    critic = Critic(problem.language, examples, 0.97)
+    critic = Critic(problem.language, problem.language.bias.critic, examples, 0.97)
     weights, _ = critic.fit(None)
     assert critic.advantages(weights).std() < 0.5 * critic.advantages(0 * weights).std()
 

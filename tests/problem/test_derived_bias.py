@@ -59,16 +59,17 @@ def test_predicates_that_take_an_example_are_tests_unless_they_have_effects(tmp_
         shown(P, E) :- is_red(P, E), format(user_output, "~w", [P]).
         noted(P, E) :- is_red(P, E), assertz(seen(P)).
         lucky(P, E) :- is_red(P, E), maybe.
+        thrown(P, E) :- is_red(P, E), throw(found).
         endless(P, E) :- endless(P, E), is_red(P, E).
     """
     found = entries(loaded(tmp_path, PARCELS + tests))
     assert {"is_red(+-Parcel)", "dull(+Parcel)", "letters(#Number)", "over_least(letters(#Number))"} <= found
-    assert not any(name in entry for name in ("shown", "noted", "lucky", "endless") for entry in found)
+    assert not any(name in entry for name in ("shown", "noted", "lucky", "thrown", "endless") for entry in found)
     assert capfd.readouterr().out == ""
 
 
 def test_numbers_that_name_objects_are_joined_and_compared():
-    found = entries(rrl.load(ROOT / "problems/templates/solo/problem.cfg", {"problem.bias": ""}))
+    found = entries(rrl.load(ROOT / "problems/templates/solo/problem.cfg"))
     assert {"action(go(-Cell))", "key(+-Cell)", "has_key", "towards(+Cell,+Cell)", "+Cell < +Cell"} <= found
 
 

@@ -54,7 +54,7 @@ goal(State) :-
 
 %!  towards(+To, +Cell, +E) is semidet.
 %
-%   A test for the tree: true if To is nearer to Cell than the robot is.
+%   A test of your own, which is optional: true if To is nearer to Cell than the robot is.
 %   Its last argument is the example: the state's facts, and action(Action).
 
 towards(To, Cell, E) :-

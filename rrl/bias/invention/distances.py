@@ -47,7 +47,7 @@ def along_roles(
         for target in concepts:
             if pool.match(target.types[0], role.types[1]) and _is_target(target, selector, role):
                 nearest = (AGGREGATE, ("min", STEPS), conjoin([target(Y), between(X, Y, STEPS)]), DISTANCE)
-                name, parts = f"{selector.name}_to_{target.name}", [selector, role, target]
+                name, parts = f"{selector.name}_to_{target.name}_by_{role.name}", [selector, role, target]
                 yield pool.add(name, [Clause((DISTANCE,), (selector(X), nearest))], [None], parts)
 
 

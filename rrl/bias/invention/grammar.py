@@ -12,14 +12,22 @@ from rrl.bias.invention.tables import Table, table_test
 from rrl.bias.modes import Bias, Type
 
 
-def invented_bias(bias: Bias, sample: Sample, own: Sequence[SampledTest], tables: Sequence[Table]) -> Bias:
-    """The bias with a mode for each invented test. `own` are its tests that can list their answers."""
+def invented_bias(
+    bias: Bias, sample: Sample, own: Sequence[SampledTest], tables: Sequence[Table], needs_critic: bool
+) -> Bias:
+    """The bias with a mode for each invented test. `own` are its tests that can list their answers.
+
+    If it `needs_critic`, that gets the counts of a state's facts and its lone numbers.
+    """
     number = NUMBER if bias.types.get(NUMBER, Type(numeric=True)) == Type(numeric=True) else f"{NUMBER}_invented"
     bias = bias._replace(types={**bias.types, number: Type(numeric=True)})
     own = _without_amounts(own)
     pool = Pool(bias, sample, own, number)
     facts = [*own, *(test for test in found(table_test(pool, table, own) for table in tables) if test not in own)]
-    _apply_rules(pool, facts)
+    totals = _apply_rules(pool, facts)
+    if needs_critic:
+        lone = (test for test in numbers.lone_numbers(own) if not test.of_action)
+        bias = bias._replace(critic=(*bias.critic, *(numbers.named(pool, test) for test in (*totals, *lone))))
     modes = pool.modes
     wide = bias._replace(modes=(*bias.modes, *modes))
     unusable = wide.unusable()
@@ -33,7 +41,8 @@ def _without_amounts(tests: Sequence[SampledTest]) -> list[SampledTest]:
     return [replace(test, types=tuple(None if kind in amounts else kind for kind in test.types)) for test in tests]
 
 
-def _apply_rules(pool: Pool, facts: Sequence[SampledTest]) -> None:
+def _apply_rules(pool: Pool, facts: Sequence[SampledTest]) -> list[SampledTest]:
+    """Returns the counts of facts."""
     loops = [role for role in objects.roles_of(facts) if pool.match(*role.types) and not role.is_single]
     closures = {role: closed for role in loops if (closed := objects.closure(pool, role))}
     # The problem may have a closure or an open goal as a test of its own. Such a one is built on as if invented.
@@ -61,7 +70,7 @@ def _apply_rules(pool: Pool, facts: Sequence[SampledTest]) -> None:
     found(distances.along_roles(pool, list(dict.fromkeys(graphs)), selectors, [*concepts, *images]))
     found(distances.between_points(pool, facts, [*kinds, *images]))
 
-    found(numbers.totals(pool, kinds))
+    totals = found(numbers.totals(pool, kinds))
     tried = islice(
         numbers.counts(pool, found(objects.closure(pool, role) for role in loops), roles, properties), MOST_TRIED
     )
@@ -72,3 +81,4 @@ def _apply_rules(pool: Pool, facts: Sequence[SampledTest]) -> None:
     found(numbers.values(pool, selectors, list(counts)))
     amounts = found(numbers.values(pool, selectors, attributes)) + found(numbers.extremes(pool, attributes))
     found(numbers.differences(pool, list(dict.fromkeys([*numbers.lone_numbers(facts), *amounts]))))
+    return totals

@@ -1,6 +1,7 @@
 """Invented numbers: counts, least and greatest values, the value of a chosen object, and differences."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations, product
 
 from rrl.bias.invention.objects import X, Y, with_inverses
@@ -38,7 +39,7 @@ def counts(
 def attributes(tests: Sequence[SampledTest]) -> list[SampledTest]:
     """The views that give an object a number."""
     views = (
-        test.view(owner, index)
+        replace(test.view(owner, index), name=test.view(index).name if test.arity > 2 else test.name)
         for test in tests
         for owner, index in combinations(range(test.arity), 2)
         if test.types[owner] and test.is_numeric(index) and not (test.of_action or test.is_single)
@@ -85,12 +86,18 @@ def lone_numbers(tests: Sequence[SampledTest]) -> list[SampledTest]:
     return [view for view in views if len(view.values(0)) > 1]
 
 
+def named(pool: Pool, number: SampledTest) -> str:
+    """The name of a test with just this number."""
+    is_whole = number.template[1:] == (Var(0),)
+    return str((number if is_whole else pool.helper(number.name, [Clause((AMOUNT,), (number(AMOUNT),))]))(AMOUNT)[0])
+
+
 def differences(pool: Pool, numbers: Sequence[SampledTest]) -> Iterator[SampledTest | None]:
     """One number less another that has a like range. Those that depend on the action come first."""
     pairs = sorted(combinations(numbers, 2), key=lambda pair: not (pair[0].of_action or pair[1].of_action))
     for first, second in pairs:
         together = any(one and other for one, other in zip(first.answers, second.answers, strict=True))
-        is_simple = not (first.size and second.size)
+        is_simple = not (first.size and second.size) or (first.of_action and second.of_action)
         if (
             together
             and is_simple

@@ -94,7 +94,8 @@ def _closures(name: str, names: Names, evidence: TaskInvariants) -> Iterator[Der
     if len(types) != 2 or not (types[0] in domain.lineage(types[1]) or types[1] in domain.lineage(types[0])):
         return
     in_goals = name in domain.fluents and evidence.chains_in_goals(name)
-    yield _closure(names.closure[name], names.predicate[name], types, in_goals or evidence.chains_in_starts(name))
+    in_starts = evidence.chains_in_starts(name) and not evidence.connects_all(name)
+    yield _closure(names.closure[name], names.predicate[name], types, in_goals or in_starts)
     if name in domain.fluents:
         yield _closure(names.goal_closure[name], names.goal[True][name], types, in_goals)
 

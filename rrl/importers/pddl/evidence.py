@@ -1,7 +1,7 @@
 """What the training tasks show about a domain. It orders preconditions and trims the bias, and changes no rule."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from rrl.importers.pddl.model import Action, Atom, Domain, Task
@@ -56,6 +56,11 @@ class TaskInvariants:
     def chains_in_starts(self, predicate: str) -> bool:
         return not all(_is_transitive(task.rows(predicate)) for task in self.tasks)
 
+    def connects_all(self, predicate: str) -> bool:
+        """Whether it never changes, and its chains lead from each of its objects to every other."""
+        relations = (task.rows(predicate) for task in self.tasks)
+        return predicate not in self.domain.fluents and all(map(_is_strongly_connected, relations))
+
     def chains_in_goals(self, predicate: str) -> bool:
         return not all(_is_transitive(task.goal_rows(predicate)) for task in self.tasks)
 
@@ -76,3 +81,18 @@ def _is_transitive(pairs: Iterable[Row]) -> bool:
     for first, second in pairs:
         successors[first].add(second)
     return all(successors.get(middle, set()) <= reached for reached in successors.values() for middle in reached)
+
+
+def _is_strongly_connected(pairs: Collection[Row]) -> bool:
+    objects = {name for pair in pairs for name in pair}
+    for direction in (1, -1):
+        successors: dict[str, list[str]] = defaultdict(list)
+        for pair in pairs:
+            successors[pair[::direction][0]].append(pair[::direction][1])
+        waiting, reached = sorted(objects)[:1], set[str]()
+        while waiting:
+            waiting += (new := set(successors[waiting.pop()]) - reached)
+            reached |= new
+        if reached != objects:
+            return False
+    return True

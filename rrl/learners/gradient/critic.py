@@ -1,5 +1,6 @@
 """A linear estimate of the return from a state, which takes the luck of the position out of a decision's credit."""
 
+from collections.abc import Sequence
 from itertools import filterfalse
 
 import numpy as np
@@ -15,19 +16,19 @@ TRACE, RIDGE, MEMORY = 0.9, 1e-3, 0.7
 
 
 class Critic:
-    """A linear estimate V(s) of the return, from the numbers that the bias lists in its critic section.
+    """A linear estimate V(s) of the return, from tests that each give one number.
 
     With it, a decision's credit is the generalised advantage estimate of Schulman and others (2016):
 
         A(t) = δ(t) + γλ A(t+1), where δ(t) = r(t) + γ V(s(t+1)) - V(s(t))
     """
 
-    def __init__(self, language: Language, examples: Examples, discount: float) -> None:
+    def __init__(self, language: Language, tests: Sequence[str], examples: Examples, discount: float) -> None:
         rows = np.asarray(examples.column("row_start"))[:-1]
         runner = QueryRunner(language, examples, rows)
-        self.features = np.zeros((len(rows), len(language.bias.critic) + 1))
+        self.features = np.zeros((len(rows), len(tests) + 1))
         self.features[:, -1] = 1
-        for column, test in enumerate(language.bias.critic):
+        for column, test in enumerate(tests):
             indices, values = runner.collect((test, Var(0)), Var(0))
             for wrong in filterfalse(is_number, values):
                 raise InputError(

@@ -137,8 +137,8 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
         player = Player.of(*state.trees, exploration=SAMPLING)
         outcomes, examples = self.play(player, list(self.rivals.values()), quota, max_size=max_size)
         metrics = self.measure(outcomes)
-        if self.problem.language.bias.critic and len(examples):
-            critic = Critic(self.problem.language, examples, self.config.learning.credit_decay)
+        if (numbers := self.problem.widest_bias.critic) and len(examples):
+            critic = Critic(self.problem.language, numbers, examples, self.config.learning.credit_decay)
             weights, state.critic = critic.fit(state.critic)
             examples.set_column("credit", critic.advantages(weights))
         if len(examples) and (rows := gradient_rows(examples, settings.entropy)).gradients.any():
