@@ -65,6 +65,24 @@ cdef class Identities:
             numbers.push_back(number(&self.pairs, states[examples.owners.at(rows[i])], examples.actions[rows[i]]))
         return as_array("i", numbers.data(), numbers.size())
 
+    def of_rows(self, Examples examples not None, const int[::1] rows):
+        """Rows are equal only if no test could tell them apart, so here the order of facts and legal actions counts."""
+        cdef vector[int] numbers
+        cdef Observation seen
+        cdef Word state = 0
+        cdef size_t at
+        cdef Py_ssize_t i
+        for i in range(rows.shape[0]):
+            if not i or examples.owners.at(rows[i]) != examples.owners.at(rows[i - 1]):
+                seen = examples.observation(examples.owners.at(rows[i]))
+                state = seen.size
+                for at in range(seen.size):
+                    state = mix(mix(state, seen.cells[at]), 0)
+                for at in range(seen.action_count):
+                    state = mix(mix(state, seen.actions[at]), 0)
+            numbers.push_back(number(&self.pairs, state, examples.actions[rows[i]]))
+        return as_array("i", numbers.data(), numbers.size())
+
 
 def usual_reward(Examples examples not None):
     """The median reward of the steps that did not end an episode: the cost of a step, if there is one."""

@@ -59,6 +59,14 @@ class GradientRows(NamedTuple):
     gradients: Floats
     curvatures: Floats
 
+    def merged(self, examples: Examples) -> GradientRows:
+        """With equal rows as one. A tree needs only their sums, and then runs its tests once for them all."""
+        numbers = np.asarray(Identities().of_rows(examples, self.rows))
+        firsts = np.unique(numbers, return_index=True)[1]
+        return GradientRows(
+            self.rows[firsts], np.bincount(numbers, self.gradients), np.bincount(numbers, self.curvatures)
+        )
+
 
 def gradient_rows(examples: Examples, entropy: float = 0.0) -> GradientRows:
     """One row for each legal action. A decision's gradients sum to zero, which cancels how good its position was."""

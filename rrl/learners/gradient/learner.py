@@ -144,6 +144,11 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
         if len(examples) and (rows := gradient_rows(examples, settings.entropy)).gradients.any():
             self.admit_needed_tests(examples, rows)
             tree_learner = replace(self.inventive_learner, settings=replace(self.config.induction, max_leaves=None))
+            language = tree_learner.language
+            if tree_learner.settings.min_split <= 2 and all(
+                map(language.compiler.is_repeatable, language.bias.literals())
+            ):
+                rows = rows.merged(examples)
             objective = PolicyGradient(rows.gradients, rows.curvatures, settings.step_size, tree_learner.settings)
             state.trees.append(tree_learner.grow(examples, rows.rows, objective, settings.tree_leaves))
         state.boosted += 1
