@@ -100,11 +100,17 @@ cdef class Forest:
     cdef int leaf(self, int at) except -1 nogil:
         cdef uint64_t loose = 0
         cdef const Node* node = &self.nodes[at]
+        cdef size_t compiled = self.widened.count
         cdef Test* test
-        cdef int number
+        cdef int number, root = at
         cdef bint passes
         while node.test >= 0:
             number = self.widened_test(at, loose) if loose else node.test
+            if self.widened.count != compiled and self.machine.builder.own_count:
+                # A term that the machine has built may be a constant of the new test, and so have another word now.
+                self.load(self.machine.seen)
+                self.consider(self.machine.action)
+                return self.leaf(root)
             test = &self.tests[number]
             if test.stamp != self.stamps[test.per_row]:
                 self.evaluate(test)

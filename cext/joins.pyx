@@ -2,30 +2,40 @@
 
 cimport cython
 from libc.stdlib cimport calloc, free
+from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 from rrl.native.arithmetic cimport compare, compute
-from rrl.native.bitsets cimport ANY, ANY_GIVEN, close_views, empty_sets, meets, object_number, relate, take_diagonal
+from rrl.native.bitsets cimport (
+    ANY, ANY_GIVEN, WIDEST_SET, close_views, empty_sets, flag_meetings, object_number, relate, room_for, set_of,
+    take_diagonal,
+)
+from rrl.native.building cimport any_own
 from rrl.native.facts cimport group_count, group_relation, relations
 from rrl.native.keymap cimport allocate, clear, destroy, find, intern, out_of_memory
+from rrl.native.primitives cimport NO_MATCH, apply
 from rrl.native.program cimport STACK_SLOTS, WIDEST, Code, Lifetime, Operator, Route
 from rrl.native.terms cimport (
-    COMPOUND, HUGE, LIST, NOTHING, arguments_of, arity_of, integer_of, integer_term, is_integer, is_number, is_slot,
-    kind_of, name_of, number_of, to_python,
+    HUGE, LIST, NOTHING, arguments_of, arity_of, from_python, has_arguments, integer_of, integer_term, is_integer,
+    is_number, is_slot, kind_of, name_of, number_of, to_python,
 )
 
 cdef enum:
     DEEPEST_CALL = 1500  # then Prolog takes over
     MOST_STACK = 1 << 22  # bytes of the C stack; likewise
     MOST_ANSWERS = 1 << 22
+    MOST_REACHED = 1 << 20  # by a search for distances; the graph may have no end
     SHORT_TABLE = 24  # scanned rather than indexed
     SCANS_BEFORE_INDEX = 4
-    MOST_RELATED = 2048  # listing more would cost more than asking
+    MOST_RELATED = 2048  # for each word of a set; listing more would cost more than asking
     LASTING_ANSWERS = 1 << 21
+    FLEETING = 1 << 30  # marks the count of such answers
 
 cdef enum:
     NOT_INDEXED = UNSURE + 1  # from look_up, in place of a status
 
 MOST_ARGUMENTS = WIDEST
+
+cdef Term LIST_PAIR = from_python("[|]")
 
 
 class NeedsProlog(Exception):
@@ -65,6 +75,12 @@ cdef inline void bind(const Operation* step, const Term* row, Word* frame) noexc
         frame[<unsigned int>step.outputs[i].term] = row[step.outputs[i].position]
 
 
+cdef inline double seconds() noexcept nogil:
+    cdef timespec now
+    clock_gettime(CLOCK_MONOTONIC, &now)
+    return now.tv_sec + 1e-9 * now.tv_nsec
+
+
 @cython.final
 cdef class Machine:
     """Runs the programs of one `Program` on one example at a time, with the answers that Prolog would give.
@@ -73,7 +89,7 @@ cdef class Machine:
     """
 
     def __cinit__(self, Program program not None, Fallback fallback=None):
-        self.program, self.fallback = program, fallback or Fallback()
+        self.program, self.fallback, self.builder = program, fallback or Fallback(), TermBuilder()
         self.slots = <Word*>calloc(STACK_SLOTS, sizeof(Word))
         if self.slots == NULL:
             out_of_memory()
@@ -104,9 +120,26 @@ cdef class Machine:
             self.facts[relation].count = 0
         self.loaded.clear()
         self.fallback.forget()
+        self.keep_fleeting()
+        self.builder.clear()
         clear(&self.memories[<int>Lifetime.STATE])
         if self.memories[<int>Lifetime.FOREVER].count > LASTING_ANSWERS:
             clear(&self.memories[<int>Lifetime.FOREVER])
+
+    cdef void keep_fleeting(self) noexcept nogil:
+        """Give lasting answers terms that last as well, or else forget them."""
+        cdef Fleeting answers
+        cdef Term* cells
+        cdef size_t i
+        for answers in self.fleeting:
+            cells = <Term*>answers.record.first
+            answers.record.second &= FLEETING - 1
+            for i in range(answers.size):
+                cells[i] = self.builder.share(cells[i], False)
+                if cells[i] == NOTHING:
+                    answers.record.first = 0
+                    break
+        self.fleeting.clear()
 
     cdef void consider(self, Term action) noexcept nogil:
         self.action = action
@@ -133,14 +166,14 @@ cdef class Machine:
         Only a query's own is done so. A rule is quicker handed over whole.
         """
         cdef Term[3] inputs = [integer_term(operator), left, right]
-        cdef Table answers
+        cdef Answers answers
         self.culprit = right if is_number(left) else left
         if self.depth:
             return NOTHING
         self.depth += 1  # so that an error comes back here
         cdef int status = self.call(self.program.arithmetic, inputs, 3, &answers)
         self.depth -= 1
-        return NOTHING if status == UNSURE else answers.cells[0]
+        return NOTHING if status == UNSURE else answers.table.cells[0]
 
     cdef int complain(self) except -1 nogil:
         with gil:
@@ -152,6 +185,7 @@ cdef class Machine:
         cdef const Operation* step
         cdef Word[WIDEST] inputs
         cdef Table table
+        cdef Answers answers
         cdef Term term, right
         cdef int i, status
         while True:
@@ -168,10 +202,10 @@ cdef class Machine:
             elif step.code == Code.CALL:
                 for i in range(step.operand_count):
                     inputs[i] = value(step.operands[i], frame)
-                if self.call(step.target, inputs, step.operand_count, &table) == UNSURE:
+                if self.call(step.target, inputs, step.operand_count, &answers) == UNSURE:
                     return UNSURE
-                i = min(self.program.procedures[step.target].lifetime, <int>Lifetime.ROW)
-                return self.scan(step, table, self.program.procedures[step.target].width, i, frame)
+                i = self.program.procedures[step.target].width
+                return self.scan(step, answers.table, i, answers.lifetime, frame)
             elif step.code == Code.ALL:
                 for i in range(step.operand_count):
                     if self.run(step.operands[i], frame) == UNSURE:
@@ -180,7 +214,10 @@ cdef class Machine:
             elif step.code == Code.RELATE:
                 self.related += 1
                 status = relate(&self.bits, step.target, value(step.operands[0], frame), value(step.operands[1], frame))
-                return MORE if status and self.related <= MOST_RELATED else UNSURE
+                # One by one, a closure takes a search from each object, and so is always worth listing.
+                if not status or self.related > MOST_RELATED * self.bits.words and not self.program.closes:
+                    return UNSURE
+                return MORE
             elif step.code == Code.ENTER:
                 for i in range(step.operand_count):
                     self.top[i] = value(step.operands[i], frame)
@@ -192,13 +229,11 @@ cdef class Machine:
                 self.top = frame
                 return UNSURE if status == UNSURE else MORE
             elif step.code == Code.SWEEP:
-                if self.listing == UNTRIED:
-                    self.list_state()
-                if not (self.listing == LISTED and self.sweep(step, frame)) and self.run(step.other, frame) == UNSURE:
+                if not self.sweep(step, frame) and self.run(step.other, frame) == UNSURE:
                     return UNSURE
             elif step.code == Code.UNPACK:
                 term = value(step.operands[0], frame)
-                if kind_of(term) != COMPOUND or name_of(term) != step.operands[1]:
+                if not has_arguments(term) or name_of(term) != step.operands[1]:
                     return MORE
                 if arity_of(term) != <size_t>step.target or not passes(step, arguments_of(term), frame):
                     return MORE
@@ -239,6 +274,10 @@ cdef class Machine:
                 return FOUND
             elif step.code == Code.FAIL:
                 return MORE
+            elif Code.APPLY <= step.code <= Code.GATHER:
+                status = self.construct(step, frame)
+                if status != FOUND:
+                    return status
             else:
                 return self.control(step, frame)
             at = step.next
@@ -328,7 +367,34 @@ cdef class Machine:
             self.action = term
         elif step.code == Code.COLLECT:
             self.bag.push_back(term)
+            return UNSURE if self.depth and self.bag.size() > MOST_ANSWERS else MORE
+        elif step.code == Code.GIVE_UP:
+            return UNSURE
         return status
+
+    cdef int construct(self, const Operation* step, Word* frame) except -1 nogil:
+        """Put a term in the step's slot, and return FOUND; or else MORE if there is none, or UNSURE."""
+        cdef size_t base = self.bag.size()
+        cdef Term term = NOTHING
+        cdef int i
+        if step.code == Code.APPLY:
+            term = value(step.operands[0], frame)
+            term = apply(self.builder, step.other, term, value(step.operands[1], frame), LIST_PAIR)
+        elif step.code == Code.BUILD:
+            base = self.builder.begin(step.operands[0])
+            for i in range(1, step.operand_count):
+                self.builder.keys.push_back(value(step.operands[i], frame))
+            term = self.builder.finish(base)
+        else:
+            if self.run(step.other, frame) != UNSURE:
+                term = self.builder.list_of(self.bag.data() + base, self.bag.size() - base)
+            self.bag.resize(base)
+        if self.builder.strained:
+            self.builder.strained = False
+            if self.depth:  # a query's own terms are few, and Prolog cannot take it over
+                return UNSURE
+        frame[step.target] = term
+        return UNSURE if term == NOTHING else MORE if term == NO_MATCH else FOUND
 
     cdef inline int scan(self, const Operation* step, Table table, size_t width, int life, Word* frame) except -1 nogil:
         cdef const Term* row = table.cells
@@ -386,51 +452,63 @@ cdef class Machine:
             row = (<Word*>index.first)[row - 1]
         return MORE
 
-    cdef int list_state(self) except -1 nogil:
+    cdef int list_state(self, size_t words) except -1 nogil:
+        """Fill the bit sets, with at least so many words to a set."""
         cdef Word* frame = self.top
+        cdef size_t views = self.program.views
+        # Wide sets do not repay listing them for each action, unless they save searches.
+        cdef size_t widest = 1 if self.program.lists_by_row and not self.program.closes else WIDEST_SET
         self.listing = UNLISTABLE
         if self.respite:
             self.respite -= 1
             return 0
-        self.sets.resize((ANY + 1) * self.program.views)
-        self.bits.sets, self.bits.views, self.related = self.sets.data(), self.program.views, 0
-        empty_sets(&self.bits)
         self.top += self.program.widest_frame
         self.depth += 1  # an error here is only a reason to ask one by one
-        if self.run(self.program.listing, frame) == UNSURE:
+        while words <= widest:
+            if self.sets.size() < room_for(views, words):
+                self.sets.resize(room_for(views, words))
+            empty_sets(&self.bits, self.sets.data(), views, words)
+            self.related = 0
+            if self.run(self.program.listing, frame) != UNSURE:
+                self.listing, self.setbacks = LISTED, 0
+            if not self.bits.crowded:
+                break
+            words += 1
+        if self.listing != LISTED:
             self.setbacks += 1
             self.respite = (<size_t>1 << min(self.setbacks, <size_t>20)) - 2
-        else:
-            self.listing, self.setbacks = LISTED, 0
         self.depth -= 1
         self.top = frame
         return 0
 
-    cdef inline bint sweep(self, const Operation* step, const Word* frame) noexcept nogil:
-        """Set the flag of each intersection that holds. False if the bit sets have no room for the given objects."""
+    cdef inline int sweep(self, const Operation* step, const Word* frame) except -1 nogil:
+        """Set the flag of each intersection that holds. False if the state is too large for the bit sets."""
         cdef const uint64_t* sets[ANY_GIVEN + 1]
-        cdef uint64_t found = 0
-        cdef int i, number, at = self.flag_offset
-        for i in range(step.target):
-            number = object_number(&self.bits, frame[i])
-            if number < 0:
-                return False
-            sets[i] = self.bits.sets + number * self.bits.views
-        sets[ANY_GIVEN] = self.bits.sets + ANY * self.bits.views
-        for i in range(step.operand_count):
-            found |= meets(sets, step.operands[i]) << (at & 63)
-            at += 1
-            if at & 63 == 0:
-                self.flags[(at - 1) >> 6] |= found
-                found = 0
-        if at & 63:
-            self.flags[at >> 6] |= found
+        cdef int i
+        if self.listing == UNTRIED:  # it is likely to have as many objects as the last
+            self.list_state(max((self.bits.count + 63) // 64, 1))
+        while self.listing == LISTED:
+            for i in range(step.target):
+                sets[i] = set_of(&self.bits, object_number(&self.bits, frame[i]), 0)
+            if not self.bits.crowded:
+                break
+            self.list_state(self.bits.words + 1)
+        if self.listing != LISTED:
+            return False
+        sets[ANY_GIVEN] = set_of(&self.bits, ANY, 0)
+        if self.bits.words == 1:  # the C compiler makes a version without the loop over words
+            flag_meetings(sets, step.operands, step.operand_count, 1, self.flags, self.flag_offset)
+        else:
+            flag_meetings(sets, step.operands, step.operand_count, self.bits.words, self.flags, self.flag_offset)
         return True
 
-    cdef int call(self, int number, const Term* inputs, int count, Table* answers) except -1 nogil:
+    cdef int call(self, int number, const Term* inputs, int count, Answers* answers) except -1 nogil:
         """Find all of a procedure's answers, or recall them."""
         cdef Procedure* procedure = &self.program.procedures[number]
-        cdef KeyMap* memory = &self.memories[min(procedure.lifetime, <int>Lifetime.ROW)]
+        cdef int life = min(procedure.lifetime, <int>Lifetime.ROW)
+        if life == Lifetime.FOREVER and self.builder.own_count and any_own(inputs, count):
+            life = Lifetime.STATE
+        cdef KeyMap* memory = &self.memories[life]
         cdef Word[WIDEST + 2] key
         cdef size_t i
         key[0] = number
@@ -438,33 +516,58 @@ cdef class Machine:
             key[i + 1] = inputs[i]
         key[count + 1] = self.action
         cdef Record* record = intern(memory, key, count + 1 + (procedure.lifetime == Lifetime.ROW))
-        if record.first and procedure.lifetime != Lifetime.CALL_ONLY:
-            answers[0] = Table(<Term*>record.first, record.second)
-            return MORE
+        if not record.first or procedure.lifetime == Lifetime.CALL_ONLY:
+            if self.answer(number, inputs, count, life, record) == UNSURE:
+                return UNSURE
+        answers.table = Table(<Term*>record.first, record.second & (FLEETING - 1))
+        answers.lifetime = <int>Lifetime.STATE if record.second & FLEETING else life
+        return MORE
 
-        cdef size_t base = self.pending.size(), outer_count = self.answer_count
-        cdef int status = UNSURE, found
-        self.answer_count = 0
-        if procedure.route == Route.CLOSURE:
-            status = self.reach(procedure.entry, inputs[0])
-        elif procedure.route != Route.PROLOG:
-            status = self.derive(procedure, inputs, count)
-        if procedure.route == Route.PROLOG or status == UNSURE and procedure.route == Route.RULES and self.depth == 0:
-            self.pending.resize(base)
-            found = self.fallback.ask(number, inputs, count, &self.seen, self.action, &self.pending, self.depth == 0)
-            self.questions += procedure.lifetime != Lifetime.FOREVER  # earlier work may have answered those
-            procedure.route = Route.PROLOG  # a rule that was unsure once would be slow to find out again
-            status, self.answer_count = UNSURE if found < 0 else MORE, found
+    cdef int answer(self, int number, const Term* inputs, int count, int life, Record* record) except -1 nogil:
+        """Find all of a procedure's answers, and keep them in a record of the memory with this lifetime."""
+        cdef Procedure* procedure = &self.program.procedures[number]
+        cdef size_t base = self.pending.size(), outer_count = self.answer_count, size, i
+        cdef int status = UNSURE, route = procedure.route
         cdef Term* cells
+        self.answer_count = 0
+        if route == Route.CLOSURE or route == Route.DISTANCES:
+            status = self.reach(procedure.entry, inputs[0], procedure.width)
+        elif route != Route.PROLOG:
+            status = self.derive(procedure, inputs, count)
+        if route == Route.PROLOG or status == UNSURE and self.depth == 0 and route in (Route.RULES, Route.DISTANCES):
+            self.pending.resize(base)
+            status = self.ask(number, inputs, count)
         if status != UNSURE:
-            cells = allocate(&memory.arena, self.pending.size() - base)
-            for i in range(self.pending.size() - base):
+            size = self.pending.size() - base
+            cells = allocate(&self.memories[life].arena, size)
+            for i in range(size):
                 cells[i] = self.pending[base + i]
             record.first, record.second = <Word>cells, self.answer_count
-            answers[0] = Table(cells, self.answer_count)
+            if life == Lifetime.FOREVER and self.builder.own_count and any_own(cells, size):
+                self.fleeting.push_back(Fleeting(record, size))
+                record.second |= FLEETING
         self.pending.resize(base)
         self.answer_count = outer_count
-        return UNSURE if status == UNSURE else MORE
+        return status
+
+    cdef int ask(self, int number, const Term* inputs, int count) except -1 nogil:
+        """Have Prolog answer a procedure."""
+        cdef size_t base = self.pending.size(), i
+        cdef double started = seconds()
+        cdef int found = self.fallback.ask(
+            number, inputs, count, &self.seen, self.action, &self.pending, self.depth == 0
+        )
+        if self.waits.size() <= <size_t>number:
+            self.waits.resize(number + 1)
+        self.waits[number].first += 1
+        self.waits[number].second += seconds() - started
+        cdef Procedure* procedure = &self.program.procedures[number]
+        self.questions += procedure.lifetime != Lifetime.FOREVER  # earlier work may have answered those
+        procedure.route = Route.PROLOG  # a rule that was unsure once would be slow to find out again
+        for i in range(base, self.pending.size()):
+            self.pending[i] = self.builder.adopt(self.pending[i])
+        self.answer_count = found
+        return UNSURE if found < 0 else MORE
 
     cdef int derive(self, Procedure* procedure, const Term* inputs, int count) except -1 nogil:
         cdef Word* frame = self.top
@@ -482,33 +585,41 @@ cdef class Machine:
         self.top = frame
         return status
 
-    cdef int reach(self, int edge, Term source) except -1 nogil:
-        """Answer with every node that edges lead to from the source, breadth first."""
+    cdef int reach(self, int edge, Term source, size_t width) except -1 nogil:
+        """Answer with every node that edges lead to from the source, breadth first. A width of 2 adds its distance."""
         cdef size_t base = self.pending.size(), expanded = 0, i, j
         cdef Word[3] key = [<Word>0, 0, 0]
+        cdef long long distance = 0
         cdef Record* record
-        cdef Table edges
+        cdef Answers edges
+        cdef Term node
         while True:
             if self.call(edge, &source, 1, &edges) == UNSURE:
                 return UNSURE
-            for i in range(edges.count):
+            for i in range(edges.table.count):
                 # The first answers are searched one by one, and only the later ones are hashed.
-                j = 0
-                while j < min(self.answer_count, <size_t>SHORT_TABLE) and self.pending[base + j] != edges.cells[i]:
+                node, j = edges.table.cells[i], 0
+                while j < min(self.answer_count, <size_t>SHORT_TABLE) and self.pending[base + j * width] != node:
                     j += 1
                 if j == SHORT_TABLE:
                     if not key[0]:
                         key[0] = <Word>allocate(&self.visited.arena, 1)  # an address that no other search has
-                    key[1] = edges.cells[i]
+                    key[1] = node
                     record = intern(&self.visited, key, 2)
                     record.first += 1
                     if record.first > 1:
                         continue
                 elif j < self.answer_count:
                     continue
-                self.pending.push_back(edges.cells[i])
+                self.pending.push_back(node)
+                if width == 2:
+                    self.pending.push_back(integer_term(distance + 1))
                 self.answer_count += 1
             if expanded == self.answer_count:
                 return MORE
-            source = self.pending[base + expanded]
+            source = self.pending[base + expanded * width]
+            if width == 2:
+                distance = integer_of(self.pending[base + expanded * width + 1])
+                if self.answer_count > MOST_REACHED:
+                    return UNSURE
             expanded += 1

@@ -11,7 +11,7 @@ cpdef enum Code:
     FACTS  # the state's facts of relation `target`
     TABLE  # the static table `target`
     CALL  # the answers of procedure `target` for `operands`
-    UNPACK  # the arguments of operand 0, if its name is operand 1 and its arity is `target`
+    UNPACK  # the arguments of operand 0, if its name is operand 1 (NOTHING for a list) and its arity `target`
     MEMBER  # the items of the list in operand 0
     LEGAL  # the legal actions
     # These put a value in slot `target`.
@@ -19,6 +19,9 @@ cpdef enum Code:
     SET
     BETWEEN  # with a third operand, only checks that
     COMPUTE  # operator `other` on the operands
+    APPLY  # primitive `other` on the operands
+    BUILD  # the compound that operand 0 names, of the other operands; with NOTHING for a name, their list
+    GATHER  # the list of what the program at `other` collects
     # Conditions.
     SAME
     COMPARE  # with operator `other`
@@ -31,6 +34,7 @@ cpdef enum Code:
     CUT
     SUCCEED
     FAIL
+    GIVE_UP  # only Prolog can say
     # Results.
     FOLD  # combine operand 0 into slot `target` with operator `other`
     ANSWER  # the operands answer the running procedure; stop if `target`
@@ -56,15 +60,55 @@ cpdef enum Operator:
     MINIMUM
     MAXIMUM
     ABSOLUTE
+    REMAINDER  # from here to BIT_COUNT, of integers only
+    FLOORED_QUOTIENT
+    COMMON_DIVISOR
+    BIT_AND
+    BIT_OR
+    BIT_XOR
+    SHIFT_LEFT
+    SHIFT_RIGHT
+    HIGHEST_BIT
+    LOWEST_BIT
+    BIT_COUNT
+    POWER  # **
+    WHOLE_POWER  # ^
+    SIGN
+    TRUNCATE
+    FLOOR
+    CEILING
+    ROUND
+    TO_FLOAT
+    SQUARE_ROOT
+    EXPONENTIAL
+    LOGARITHM
+    SINE
+    COSINE
+    ANGLE  # atan2
     LESS
     AT_MOST
     EQUAL
     UNEQUAL
 
+cpdef enum Primitive:
+    HEAD
+    TAIL
+    PREPEND  # [First|Second]
+    CATEGORY  # see `category` in primitives.pxd
+    ORDER  # -1, 0 or 1, by the standard order of terms
+    LENGTH  # from here on, the first operand must be a list
+    ITEM  # at a place, counted from 0
+    TAKE  # so many items
+    DROP  # all but those
+    JOIN
+    REVERSE
+    SORT  # see `sorted_list` in primitives.pxd
+
 cpdef enum Route:
     RULES  # run the program at `entry`; Prolog takes over if it meets something that it is not sure of
     BUILT_IN  # the same, but it counts as part of the query that calls it
     CLOSURE  # all that is reached by repeating procedure `entry`
+    DISTANCES  # the same, each with its least number of steps; Prolog can take over, as from RULES
     PROLOG
 
 cpdef enum Lifetime:  # how long an answer holds
@@ -85,7 +129,7 @@ cdef struct Column:
 cdef struct Operation:
     int code  # a `Code`, which says what the other fields mean
     int next  # the operation to go on with
-    int other  # a second operation, or an `Operator`
+    int other  # a second operation, an `Operator` or a `Primitive`
     int target  # a slot, relation, table, procedure or operation
     int operand_count
     int check_count
@@ -118,4 +162,5 @@ cdef class Program:
     cdef public int arithmetic  # the procedure by which Prolog applies an operator to two terms
     cdef size_t views  # in the bit sets: see bitsets.pxd
     cdef bint lists_by_row  # some relation in them depends on the action
+    cdef bint closes  # some relation in them is a transitive closure
     cdef readonly int widest_frame  # of the programs that are run directly or entered

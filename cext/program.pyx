@@ -41,6 +41,7 @@ cdef class Program:
             terms[i] = <Term>value if code in (ALL, SWEEP) else operand(value)
         for i, (position, value) in enumerate([*checks, *outputs]):
             columns[i] = Column(position, operand(value))
+        self.closes |= code == CLOSE
         if code == FACTS:
             self.wanted.resize(max(self.wanted.size(), <size_t>target + 1))
             self.wanted[target] = True

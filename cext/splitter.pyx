@@ -176,7 +176,7 @@ cdef class Splitter:
                     machine.solve(entry)
                     for i in range(variables.size()):
                         if machine.witnessed:  # a test that draws at random may fail this time
-                            self.values[variables[i]][index] = machine.witness[i]
+                            self.values[variables[i]][index] = machine.builder.share(machine.witness[i], True)
                         if not varies[i] and (not machine.witnessed or machine.varies[i]):
                             varies[i], varying = True, varying + 1
                     if varying == variables.size():
@@ -190,15 +190,18 @@ cdef class Splitter:
         cdef size_t at
         cdef int loaded = -1, index
         cdef vector[int] indices
-        machine.bag.clear()
+        found = []
         try:
             for at in range(start, stop):
                 index = self.visit(machine, at, &loaded, fixed)
+                machine.bag.clear()
                 machine.solve(entry)
-                indices.resize(machine.bag.size(), index)
+                for term in machine.bag:  # now, as those that the machine has built last only for the state
+                    found.append(to_python(term))
+                indices.resize(len(found), index)
         finally:
             machine.unload()
-        return as_array("i", indices.data(), indices.size()), [to_python(term) for term in machine.bag]
+        return as_array("i", indices.data(), indices.size()), found
 
     def sums(self, size_t start, size_t stop, TestResults stored not None):
         cdef Sums sums = Sums()

@@ -101,6 +101,7 @@ cdef inline bint has_arguments(Term term) noexcept nogil:
 
 cdef Term text_term(int kind, const char* text, size_t length) except 0 nogil
 cdef Term keyed_term(const Word* key, size_t size, Arena* scratch) except 0 nogil
+cdef Term stored_term(const Word* key, size_t size, bint add) except? -1 nogil
 cdef Term from_python(object value, Arena* scratch=*, int depth=*) except 0
 cdef object to_python(Term term)
 cdef int write_term(string& out, Term term, bint name_variables=*) except -1

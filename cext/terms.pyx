@@ -10,12 +10,20 @@ from libc.math cimport isinf, isnan
 from libcpp.string cimport npos, to_string
 from libcpp.vector cimport vector
 
-from rrl.native.keymap cimport KeyMap, intern, new_record
+from rrl.native.keymap cimport KeyMap, find, intern, new_record
+
+cdef extern from "<shared_mutex>" namespace "std" nogil:
+    cppclass shared_mutex:
+        void lock()
+        void unlock()
+        void lock_shared()
+        void unlock_shared()
 
 MOST_DEPTH = DEEPEST
 MOST_DIGITS = 4000  # Python refuses to convert many more
 
 cdef KeyMap store
+cdef shared_mutex store_lock  # among machines; all else that uses the store waits while they share a pass
 cdef vector[Word] padded
 
 
@@ -128,6 +136,21 @@ cdef Term text_term(int kind, const char* text, size_t length) except 0 nogil:
 cdef Term keyed_term(const Word* key, size_t size, Arena* scratch) except 0 nogil:
     """A compound or list. In a scratch arena it is not interned, so it can be read but not compared."""
     return <Term>(new_record(scratch, key, size) if scratch else intern(&store, key, size))
+
+
+cdef Term stored_term(const Word* key, size_t size, bint add) except? -1 nogil:
+    """A compound or list, or NOTHING if it is new and not to be added. Several threads may call this at once."""
+    cdef Term term
+    if not add:
+        store_lock.lock_shared()
+        term = <Term>find(&store, key, size)
+        store_lock.unlock_shared()
+        return term
+    store_lock.lock()
+    try:
+        return <Term>intern(&store, key, size)
+    finally:
+        store_lock.unlock()
 
 
 cdef Term str_term(int kind, object text) except 0:

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 
 from rrl.authoring.findings import Finding, Findings
+from rrl.authoring.left_to_prolog import LeftToProlog
 from rrl.authoring.sources import Place, Sources
 from rrl.bias.modes import Mode, Threshold, Variable
 from rrl.bias.naming import Namer
@@ -60,12 +61,17 @@ class BiasCheck:
         self._refinements = Refinements(bias, self._settings.lookahead, constants)
         constant = self._never_varying([mode for mode in bias.modes if mode in defined])
         self._list_candidates()
-        if self._findings.ok:
+
+        def run_tests() -> None:
             search = SplitSearch(self._language, examples, rows)
             search.allow(self._settings.lookahead, constants)
             search.set_statistics([ones(len(rows)), array("d", bytes(8 * len(rows)))])
             search.pack_results(search.root())
-        self._list_prolog()
+
+        if self._findings.ok:
+            run_tests()
+        left = LeftToProlog(self._language.compiler, self._sources)
+        self._findings.in_prolog += left.findings(run_tests if self._findings.ok else None)
         for mode in (mode for mode in constant if mode.line):  # nobody can mend a derived test
             self._report_constant(mode)
 
@@ -195,10 +201,6 @@ class BiasCheck:
             threshold = ((">=", candidate.number, Var("#")),) if candidate.number else ()
             names = self._namer.names(root + candidate.literals)
             self._findings.candidates.append(", ".join(map(show, substitute(candidate.literals + threshold, names))))
-
-    def _list_prolog(self) -> None:
-        for name, arity in dict.fromkeys(map(signature, self._language.compiler.left_to_prolog())):
-            self._findings.in_prolog.append(Finding.at(*self._sources.of_predicate(name, arity), f"{name}/{arity}"))
 
 
 def _adds_variable(path: Candidate, way: Candidate) -> bool:

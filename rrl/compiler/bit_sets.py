@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from rrl.bias.refinements import Candidate
 from rrl.compiler.compiler import Compiler
-from rrl.compiler.frame import Need, NotNative, link
+from rrl.compiler.frame import Need, link
 from rrl.compiler.listable import is_listable
+from rrl.compiler.obstacles import NotNative
 from rrl.compiler.rules import call_of
 from rrl.compiler.vocabulary import EXAMPLE
 from rrl.logic.terms import (
@@ -23,7 +24,6 @@ from rrl.logic.terms import (
     occurrences,
     rewrite,
     signature,
-    substitute,
     variables,
 )
 from rrl.native.program import Code
@@ -131,12 +131,10 @@ class BitSetCompiler:
         view = self._views
         closure = self._rules.closure(*signature(goal)) if list(goal[1:-1]) == found else None
         if closure and closure.example:
-            goal = substitute(
-                closure.edge, {closure.source: found[0], closure.target: found[1], closure.example: EXAMPLE}
-            )
+            goal = closure.between(found[0], found[1], EXAMPLE)
         body = compiler.body({})
         try:
-            steps = body.goal(goal, Need.SET)
+            steps = body.goal(goal, Need.SET) + body.settle(found)
             entry = link(
                 steps, program.add(Code.RELATE, target=view, operands=[body.operand(found[at]) for at in (0, -1)])
             )

@@ -6,8 +6,14 @@ from functools import cache
 from pathlib import Path
 
 from rrl.compiler.body import Body
-from rrl.compiler.frame import FUNCTIONS, ORDERS, Need, NotNative, Step, link, sure_operators
-from rrl.compiler.rules import EVERYTHING, Clause, Closure, Rules, goal_of
+from rrl.compiler.call_pattern import CallPattern
+from rrl.compiler.clause import Clause
+from rrl.compiler.frame import Need, Step, link
+from rrl.compiler.functions import ALL_FUNCTIONS, ORDERS, sure_operators
+from rrl.compiler.library import library
+from rrl.compiler.obstacles import Cause, NotNative, Obstacle
+from rrl.compiler.paths import Closure
+from rrl.compiler.rules import EVERYTHING, Rules, goal_of
 from rrl.compiler.vocabulary import EXAMPLE, INTERFACE, Vocabulary
 from rrl.errors import InputError
 from rrl.logic.terms import (
@@ -51,25 +57,28 @@ class Compiler:
         self.fail, self.succeed = self.program.add(Code.FAIL), self.program.add(Code.SUCCEED)
         self._fallback = PrologFallback(vocabulary.knowledge, bias_path)
         self._fallback.recalls = survey(vocabulary.knowledge, INTERFACE, vocabulary.predicates())
-        self.operators = sure_operators(changed_flags(vocabulary.knowledge))
+        flags = changed_flags(vocabulary.knowledge)
+        self.operators, self.orders_by_value = sure_operators(flags), "iso" not in flags
         self.program.arithmetic = self._declare_arithmetic()
         self.machine = Machine(self.program, self._fallback)
         self.goals: dict[int, Term] = {}  # what each procedure answers
+        self.obstacles: dict[int, Obstacle] = {}  # of the procedures that could not be compiled
         self._callers = 0
         self._procedures: dict[tuple[str, str, Need], int] = {}
         self._entries: dict[object, int] = {}
         self.table, self.closure, self.extreme = cache(self._table), cache(self._closure), cache(self._extreme)
+        self.distances = cache(self._distances)
         self.reads, self.is_pure = cache(self._reads), cache(self._is_pure)
         self.steadiness = cache(self._steadiness)
-        self._steadiness_of_goal = cache(lambda goal: steadiness(vocabulary.knowledge, goal))
+        self.steadiness_of_goal = cache(lambda goal: steadiness(vocabulary.knowledge, goal))
 
     def _steadiness(self, literal: Literal) -> Steadiness:
         """What a literal's answers depend on: that of the least steady test in it."""
         found = [Steadiness.STEADY]
         for goal in map(self.vocabulary.goal, tests_in(literal)):
             if self.rules.of(goal):
-                general = self._steadiness_of_goal((goal[0], *map(Var, range(len(arguments_of(goal))))))
-                found.append(self._steadiness_of_goal(goal) if general == Steadiness.UNKNOWN else general)
+                general = self.steadiness_of_goal((goal[0], *map(Var, range(len(arguments_of(goal))))))
+                found.append(self.steadiness_of_goal(goal) if general == Steadiness.UNKNOWN else general)
         return max(found, key=list(Steadiness).index)
 
     def is_steady(self, literal: Literal) -> bool:
@@ -85,8 +94,9 @@ class Compiler:
     def _is_pure(self, literal: Literal) -> bool:
         return self.is_steady(literal) and self.rules.is_pure_goal(self.vocabulary.goal(literal))
 
-    def left_to_prolog(self) -> list[Term]:
-        return [goal for number, goal in self.goals.items() if self.program.route(number) == Route.PROLOG]
+    def in_prolog(self) -> dict[int, Term]:
+        """The procedures that Prolog answers, and their goals."""
+        return {number: goal for number, goal in self.goals.items() if self.program.route(number) == Route.PROLOG}
 
     def body(self, slots: dict[Var, int], size: int = 0) -> Body:
         return Body(self, slots, EXAMPLE, size)
@@ -101,18 +111,23 @@ class Compiler:
         if len(inputs) + len(outputs) > MOST_ARGUMENTS:
             message = f"the test {name_of(literal)} has more than {MOST_ARGUMENTS} variables; split it up"
             raise InputError(message, self._bias_path)
+        obstacle = Obstacle(Cause.SETTING if self.is_steady(literal) else Cause.UNSTEADY)
         if self.is_steady(literal) and (self.native or is_comparison(literal) or self.rules.of(goal) is None):
             before, unused = set(body.bound), set(body.unused)
             try:
-                steps = body.goal(goal, Need.SET)
-                if all(variable in body.bound or variable in body.unused for variable in outputs):
-                    return steps
-            except NotNative:
-                pass
-            body.bound, body.doubtful, body.unused = before, set(), unused
+                steps = body.goal(goal, Need.SET) + body.settle(outputs)
+                if not all(variable in body.bound or variable in body.unused for variable in outputs):
+                    raise NotNative
+                return steps
+            except NotNative as refusal:
+                obstacle = Obstacle.of(refusal)
+                body.bound, body.doubtful, body.unused = before, set(), unused
+            finally:
+                body.aliases = {}
         outputs = [variable for variable in outputs if variable not in body.unused]
         lifetime = _lifetime(self.reads(literal)) if self.is_repeatable(literal) else Lifetime.CALL_ONLY
         procedure = self._declare(goal, inputs, EXAMPLE, outputs, Need.SET, lifetime)
+        self.obstacles[procedure] = obstacle
         return body.scan(Code.CALL, outputs, Need.SET, target=procedure, operands=[body.slot(part) for part in inputs])
 
     def conjunction(self, body: Body, literals: Conjunction, kept: Collection[Var]) -> list[Step]:
@@ -158,16 +173,16 @@ class Compiler:
     def _declare(
         self,
         goal: Term,
-        inputs: list[Var],
+        inputs: Sequence[Var],
         example: Var | None,
-        outputs: list[Var],
+        outputs: Sequence[Var],
         need: Need,
         lifetime: Lifetime | None = None,
     ) -> int:
         """A procedure that Prolog answers, until it is given a program."""
         lifetime = _lifetime(self.rules.reads(goal, example)) if lifetime is None else lifetime
         procedure = self.program.add_procedure(lifetime, len(outputs))
-        once = not outputs and need < Need.REPEATS
+        once = not outputs and Need.REPEATS not in need
         self._fallback.add(procedure, self._for_prolog(goal), inputs, example or EXAMPLE, outputs, once)
         self.goals[procedure] = goal
         return procedure
@@ -190,7 +205,7 @@ class Compiler:
             operator: (";", ("->", (name, left, right), ("=", result, 1)), ("=", result, 0))
             for name, operator in ORDERS.items()
         }
-        for (name, arity), operator in FUNCTIONS.items():
+        for (name, arity), operator in ALL_FUNCTIONS.items():
             cases.setdefault(operator, ("is", result, (name, left, right)[: arity + 1]))
         # The machine asks for a term's value as its max with itself, which Prolog refuses for inf.
         cases[Operator.MAXIMUM] = (";", ("->", ("==", left, right), ("is", result, left)), cases[Operator.MAXIMUM])
@@ -201,70 +216,98 @@ class Compiler:
         self._fallback.add(procedure, goal, [code, left, right], EXAMPLE, [result], once=False)
         return procedure
 
-    def procedure(self, name: str, modes: str, need: Need) -> int:
-        """The procedure for a predicate whose arguments are inputs (i), outputs (o), unused (u) or the example (e)."""
-        if (name, modes, need) not in self._procedures:
-            arguments = [EXAMPLE if mode == "e" else Var(f"A{index}") for index, mode in enumerate(modes)]
-            inputs, outputs = ([part for part, mode in zip(arguments, modes, strict=True) if mode == m] for m in "io")
-            procedure = self._declare(goal_of(compound(name, *arguments)), inputs, EXAMPLE, outputs, need)
-            self._procedures[name, modes, need] = procedure  # before its clauses, which may call it
-            predicate = self.rules.predicate(name, len(modes))
-            if predicate and predicate.clauses and len(predicate.clauses) <= MOST_CLAUSES and not predicate.tabled:
-                self._define(procedure, predicate.clauses, modes, need, Route.RULES if self.native else Route.PROLOG)
-        return self._procedures[name, modes, need]
+    def procedure(self, name: str, pattern: CallPattern, need: Need, standard: bool = False) -> int:
+        """The procedure for one of the problem's predicates, or for a standard one of several clauses."""
+        key = name, repr(pattern), need
+        if key not in self._procedures:
+            goal = goal_of(compound(name, *pattern.arguments))
+            procedure = self._declare(goal, pattern.inputs, EXAMPLE, pattern.outputs, need)
+            self._procedures[key] = procedure  # before its clauses, which may call it
+            predicate = self.rules.predicate(name, len(pattern.arguments))
+            if standard:
+                self._define(procedure, library()[signature(goal)], pattern, need, standard=True)
+                del self.goals[procedure]  # Prolog takes over its caller instead
+            elif not predicate or predicate.clauses is None or predicate.tabled:
+                self.obstacles[procedure] = Obstacle(Cause.DECLARATION)
+            else:
+                self._define(procedure, predicate.clauses, pattern, need, Route.RULES if self.native else Route.PROLOG)
+        if standard and self._procedures[key] in self.obstacles:
+            raise NotNative
+        return self._procedures[key]
 
-    def _define(self, procedure: int, clauses: Sequence[Clause], modes: str, need: Need, route: Route) -> None:
-        if self._callers > MOST_CALLERS and route == Route.RULES:
+    def _define(
+        self,
+        procedure: int,
+        clauses: Sequence[Clause],
+        pattern: CallPattern,
+        need: Need,
+        route: Route = Route.RULES,
+        standard: bool = False,
+    ) -> None:
+        if len(clauses) > MOST_CLAUSES or (self._callers > MOST_CALLERS and route == Route.RULES):
+            self.obstacles[procedure] = Obstacle(Cause.SIZE)
             return
+        compiled: list[tuple[int, int]] = []
         self._callers += 1
         try:
-            compiled = [self._clause(clause, modes, need) for clause in clauses]
-        except NotNative:
+            for clause in clauses:
+                compiled.append(self._clause(clause, pattern, need, standard))
+        except NotNative as refusal:
+            self.obstacles[procedure] = Obstacle.of(refusal, len(compiled))
             return
         finally:
             self._callers -= 1
-        entry = compiled[-1][0]
+        entry = compiled[-1][0] if compiled else self.fail
         for earlier, _ in reversed(compiled[:-1]):
             entry = self.program.add(Code.EITHER, earlier, entry)
-        self.program.define(procedure, route, entry, max(size for _, size in compiled))
+        self.program.define(procedure, route, entry, max((size for _, size in compiled), default=len(pattern.inputs)))
 
-    def _clause(self, clause: Clause, modes: str, need: Need) -> tuple[int, int]:
-        inputs, outputs, examples = (
-            [part for part, mode in zip(clause.head, modes, strict=True) if mode == wanted] for wanted in "ioe"
-        )
-        if any(type(example) is not Var for example in examples):
-            raise NotNative
-        holders = [Var(f"_In{index}") for index in range(len(inputs))]
-        body = Body(self, {holder: index for index, holder in enumerate(holders)}, next(iter(examples), None))
-        body.unused = {variable for variable, count in Counter(occurrences(clause)).items() if count == 1}
-        steps = []
-        for holder, pattern in zip(holders, inputs, strict=True):
-            if type(pattern) is Var and not body.is_known(pattern):
-                body.slots[pattern] = body.slots[holder]
-                body.bound.add(pattern)
-            else:
-                steps += body.unify(holder, pattern)
-        steps += body.goal(clause.body, need)
-        answer = [body.operand(output) for output in outputs]
-        end = self.program.add(Code.ANSWER, target=not outputs and need < Need.REPEATS, operands=answer)
-        return link(steps, end), body.size
+    def _clause(self, clause: Clause, pattern: CallPattern, need: Need, standard: bool) -> tuple[int, int]:
+        """Its first operation, and the size of its frame."""
+        singletons, bags = clause.singletons(), clause.bags(self.rules.is_standard)
+
+        def compiled(written: Clause) -> tuple[int, int]:
+            body = self.body({holder: index for index, holder in enumerate(pattern.inputs)})
+            body.unused, body.bags, body.in_library = set(singletons), bags, standard
+            return link(body.clause(written, pattern, need), self.fail), body.size
+
+        try:
+            return compiled(clause)
+        except NotNative:
+            if spread := clause.spread():
+                return compiled(spread)
+            raise
+
+    def _edge(self, closure: Closure, backward: bool) -> int:
+        """The procedure for the nodes that are one edge on from a given one, or one back."""
+        start, end = Var("_In"), Var("_Out")
+        goal = closure.between(*((end, start) if backward else (start, end)), EXAMPLE)
+        edge = self._declare(goal, [start], EXAMPLE, [end], Need.SET)
+        head = (start, end, EXAMPLE)
+        self._define(edge, [Clause(head, goal)], CallPattern(head, (start,), (end,)), Need.SET)
+        return edge
 
     def _closure(self, closure: Closure, backward: bool) -> int:
-        start, end = (closure.target, closure.source) if backward else (closure.source, closure.target)
-        edge = self._declare(closure.edge, [start], closure.example, [end], Need.SET)
-        head = (start, end, closure.example or EXAMPLE)
-        self._define(edge, [Clause(head, closure.edge)], "ioe", Need.SET, Route.RULES)
+        edge = self._edge(closure, backward)
         search = self.program.add_procedure(self.program.lifetime(edge), 1)
         self.program.define(search, Route.CLOSURE, edge, 0)
+        return search
+
+    def _distances(self, name: str, closure: Closure, backward: bool) -> int:
+        """The procedure for the nodes that a given one leads to, or that lead to it, each with its distance."""
+        source, target, distance = map(Var, ("Source", "Target", "Distance"))
+        goal = (name, source, target, distance, *[EXAMPLE] * bool(closure.example))
+        start, end = (target, source) if backward else (source, target)
+        search = self._declare(goal, [start], EXAMPLE, [end, distance], Need.SET)
+        self.program.define(search, Route.DISTANCES, self._edge(closure, backward), 0)
         return search
 
     def _extreme(self, fold: str, test: str) -> int:
         """The procedure for the least or greatest number of a test over the legal actions."""
         best, procedure = Var("Best"), self.program.add_procedure(Lifetime.STATE, 1)
         self._fallback.add(procedure, self._helper("extreme", fold, test, best, EXAMPLE), [], EXAMPLE, [best], False)
-        self._define(
-            procedure, [Clause((best, EXAMPLE), ("$extreme", fold, test, best))], "oe", Need.SET, Route.BUILT_IN
-        )
+        clause = Clause((best, EXAMPLE), ("$extreme", fold, test, best))
+        self._define(procedure, [clause], CallPattern(clause.head, (), (best,)), Need.SET, Route.BUILT_IN)
         return procedure
 
 

@@ -1,43 +1,31 @@
 """The slots of one clause or query: which variables are bound, and the operations that match and compute on them."""
 
 import itertools
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from enum import IntEnum
+from enum import IntFlag
 from typing import Any
 
-from rrl.logic.terms import Term, Var, is_any_number, is_ground, signature
+from rrl.compiler.functions import ALL_FUNCTIONS, CONSTANTS, ORDERS, PLAIN_FUNCTIONS
+from rrl.compiler.obstacles import NotNative
+from rrl.logic.terms import Items, Term, Var, is_any_number, is_ground, occurrences, signature, substitute
 from rrl.native.joins import MOST_ARGUMENTS
-from rrl.native.program import Code, Operator, Program
+from rrl.native.program import Code, Operator, Primitive, Program
 
 type Step = Callable[[int], int]  # emits operations that continue at the given one, and returns the first
 
-FUNCTIONS: dict[tuple[str | None, int], Operator] = {
-    ("+", 2): Operator.ADD,
-    ("-", 2): Operator.SUBTRACT,
-    ("*", 2): Operator.MULTIPLY,
-    ("/", 2): Operator.DIVIDE,
-    ("//", 2): Operator.QUOTIENT,
-    ("mod", 2): Operator.MODULO,
-    ("min", 2): Operator.MINIMUM,
-    ("max", 2): Operator.MAXIMUM,
-    ("abs", 1): Operator.ABSOLUTE,
-    ("-", 1): Operator.MULTIPLY,
-}
-ORDERS = {"<": Operator.LESS, "=<": Operator.AT_MOST, "=:=": Operator.EQUAL, "=\\=": Operator.UNEQUAL}
+FUNCTIONS = PLAIN_FUNCTIONS  # all that a policy file may use: a power or a shift could take for ever
+_PAIR = ("[|]", 2)
 _fresh = itertools.count()
 
 
-class NotNative(Exception):
-    """The engine cannot be sure to answer this as Prolog would."""
-
-
-class Need(IntEnum):
-    """What the caller needs of a goal's solutions: just the set, or also their order or their repeats."""
+class Need(IntFlag):
+    """What the caller needs of a goal's solutions: just the set, or also their order, their repeats, or both."""
 
     SET = 0
     ORDER = 1
     REPEATS = 2
+    SEQUENCE = 3
 
 
 def fresh_variable() -> Var:
@@ -50,18 +38,13 @@ def link(steps: Sequence[Step], end: int) -> int:
     return end
 
 
-def sure_operators(changed_flags: Collection[str]) -> frozenset[Operator]:
-    """Those that the machine computes as Prolog does. It leaves every infinite or undefined result to Prolog anyway."""
-    unsure = set()
-    if "prefer_rationals" in changed_flags or "iso" in changed_flags:
-        unsure |= {Operator.DIVIDE}
-    if "float_rounding" in changed_flags or "float_underflow" in changed_flags:
-        unsure |= {Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.DIVIDE}
-    return frozenset(Operator) - unsure
-
-
 class Frame:
-    """One clause or query, as far as it has been compiled."""
+    """One clause or query, as far as it has been compiled.
+
+    The machine holds only ground terms. So unifying a free variable emits nothing: the variable becomes an alias of the
+    other side, which is built when something needs it whole. Terms must be resolved before they are given to a method,
+    but for `unify`.
+    """
 
     def __init__(
         self, program: Program, operators: Collection[Operator], slots: dict[Var, int], example: Var | None, size: int
@@ -69,6 +52,7 @@ class Frame:
         self.program, self.operators, self.slots, self.example = program, operators, slots, example
         self.size = max(size, len(slots))
         self.bound = set(slots)
+        self.aliases: dict[Var, Term] = {}  # no alias occurs in these terms
         self.doubtful: set[Var] = set()  # bound on only some of the ways here
         self.legal: set[Var] = set()  # those that stand for the list of legal actions
         self.unused: set[Var] = set()  # those that occur once, and so need no slot
@@ -83,6 +67,9 @@ class Frame:
         self.bound.add(variable)
         return self.slot(variable)
 
+    def resolve(self, term: Term) -> Term:
+        return substitute(term, self.aliases) if self.aliases else term
+
     def is_known(self, term: Term) -> bool:
         """Whether the term is a constant or a bound variable."""
         if type(term) is not Var:
@@ -90,6 +77,13 @@ class Frame:
         if term == self.example or term in self.doubtful or term in self.legal:
             raise NotNative
         return term in self.bound
+
+    def is_free(self, term: Term) -> bool:
+        return type(term) is Var and term != self.example and term not in self.legal and not self.is_known(term)
+
+    def is_whole(self, term: Term) -> bool:
+        """Whether the machine can build the term now."""
+        return all(variable in self.bound or variable in self.legal for variable in occurrences(term))
 
     def operand(self, term: Term) -> Term:
         if not self.is_known(term):
@@ -99,59 +93,139 @@ class Frame:
     def step(self, code: Code, **fields: Any) -> Step:
         return lambda following: self.program.add(code, following, **fields)
 
+    def never(self, following: int) -> int:
+        """The step that fails. What comes after it need not be compiled."""
+        return self.program.add(Code.FAIL)
+
     @contextmanager
     def aside(self) -> Iterator[None]:
         """What is bound inside is undone after."""
-        before = set(self.bound), set(self.doubtful), set(self.legal)
+        before = set(self.bound), dict(self.aliases), set(self.doubtful), set(self.legal)
         try:
             yield
         finally:
-            self.bound, self.doubtful, self.legal = before
+            self.bound, self.aliases, self.doubtful, self.legal = before
+
+    def values(self, terms: Iterable[Term]) -> tuple[list[Step], list[Term]]:
+        """The steps that build whole terms, and the operands that then hold them."""
+        steps, operands = [], []
+        for term in terms:
+            if type(term) is Var and term in self.legal:
+                action = fresh_variable()
+                building, term = self.gather(self.scan(Code.LEGAL, [action], Need.SEQUENCE), action)
+                steps += building
+            elif type(term) is not Var and not is_ground(term):
+                name, *parts = (None, *term) if isinstance(term, list) else term
+                building, arguments = self.values(parts)
+                if signature(term) == _PAIR:
+                    step, term = self.making(Code.APPLY, other=Primitive.PREPEND, operands=arguments)
+                else:
+                    step, term = self.making(Code.BUILD, operands=[name, *arguments])
+                steps += [*building, step]
+            operands.append(self.operand(term))
+        return steps, operands
+
+    def making(self, code: Code, **fields: Any) -> tuple[Step, Var]:
+        """A step that puts a value in a new variable."""
+        result = fresh_variable()
+        return self.step(code, target=self.bind(result).name, **fields), result
+
+    def gather(self, solutions: list[Step], template: Term) -> tuple[list[Step], Var]:
+        """Steps that list the template for each solution, and the variable to bind to that list."""
+        if self.never not in solutions:
+            building, operands = self.values([self.resolve(template)])
+            solutions = [*solutions, *building, self.step(Code.COLLECT, operands=operands)]
+        result = fresh_variable()
+        slot = self.bind(result).name
+        return [lambda after: self.program.add(Code.GATHER, after, link(solutions, after), slot)], result
+
+    def apply(self, primitive: Primitive, left: Term, right: Term, result: Term) -> list[Step]:
+        building, operands = self.values([left, right])
+        step, made = self.making(Code.APPLY, other=primitive, operands=operands)
+        return [*building, step, *self.unify(made, result)]
+
+    def settle(self, variables: Iterable[Var]) -> list[Step]:
+        """Put in their own slots those of the variables that are aliases of whole terms."""
+        steps = []
+        for variable in variables:
+            if variable in self.aliases and self.is_whole(self.aliases[variable]):
+                building, operands = self.values([self.aliases.pop(variable)])
+                steps += [*building, self.step(Code.SET, target=self.bind(variable).name, operands=operands)]
+        return steps
 
     def unify(self, left: Term, right: Term) -> list[Step]:
-        if not self.is_known(left):
-            left, right = right, left
-        if not self.is_known(left):
-            if isinstance(left, tuple) and signature(left) == signature(right):
-                return [step for pair in zip(left[1:], right[1:], strict=True) for step in self.unify(*pair)]
-            raise NotNative
-        known = self.operand(left)
+        left, right = self.resolve(left), self.resolve(right)
+        if type(left) is Var and left == right:
+            return []
+        if self.is_free(right):
+            return self._alias(right, left)
+        if self.is_free(left):
+            return self._alias(left, right)
+        if self.is_known(left):
+            return self._match(left, right)
         if self.is_known(right):
-            return [self.step(Code.SAME, operands=[known, self.operand(right)])]
-        if type(right) is Var:
-            return [self.step(Code.SET, target=self.bind(right).name, operands=[known])]
-        if not isinstance(right, tuple) or right[0] == "[|]":
+            return self._match(right, left)
+        left, right = _as_compound(left), _as_compound(right)
+        if signature(left) != signature(right):
+            return [self.never]
+        return [step for pair in zip(left[1:], right[1:], strict=True) for step in self.unify(*pair)]
+
+    def _alias(self, variable: Var, term: Term) -> list[Step]:
+        if variable in self.unused or (type(term) is Var and term in self.unused):
+            return []
+        inside = set(occurrences(term))
+        if variable in inside:
             raise NotNative
-        return self.scan(Code.UNPACK, right[1:], Need.REPEATS, target=len(right) - 1, operands=[known, right[0]])
+        self.unused -= inside
+        self.aliases = {other: substitute(value, {variable: term}) for other, value in self.aliases.items()}
+        self.aliases[variable] = term
+        return []
+
+    def _match(self, known: Term, pattern: Term) -> list[Step]:
+        operand = self.operand(known)
+        if self.is_known(pattern):
+            return [self.step(Code.SAME, operands=[operand, self.operand(pattern)])]
+        if signature(pattern) == _PAIR:
+            steps = self.apply(Primitive.HEAD, known, 0, pattern[1])
+            if type(pattern[2]) is Var and pattern[2] in self.unused:
+                return steps
+            return steps + self.apply(Primitive.TAIL, known, 0, pattern[2])
+        name, *parts = (None, *pattern) if isinstance(pattern, list) else pattern
+        return self.scan(Code.UNPACK, parts, Need.REPEATS, target=len(parts), operands=[operand, name])
 
     def scan(self, code: Code, patterns: Sequence[Term], need: Need, **fields: Any) -> list[Step]:
         """Match tuples against patterns."""
         if len(patterns) > MOST_ARGUMENTS:
             raise NotNative
-        checks = [(at, self.operand(pattern)) for at, pattern in enumerate(patterns) if self.is_known(pattern)]
+        # A table may be long, so there it pays to build a term for the index to find.
+        given = [
+            at for at, one in enumerate(patterns) if self.is_known(one) or (code == Code.TABLE and self.is_whole(one))
+        ]
+        building, operands = self.values(patterns[at] for at in given)
         outputs, later = [], []
         for at, pattern in enumerate(patterns):
-            if any(at == checked for checked, _ in checks) or (type(pattern) is Var and pattern in self.unused):
+            if at in given or (type(pattern) is Var and pattern in self.unused):
                 continue
             holder = pattern if type(pattern) is Var and pattern not in self.bound else fresh_variable()
             outputs.append((at, self.bind(holder)))
             if holder is not pattern:
                 later.append((holder, pattern))
-        first = self.step(code, checks=checks, outputs=outputs, once=not outputs and need < Need.REPEATS, **fields)
-        return [first, *(step for pair in later for step in self.unify(*pair))]
+        checks, once = list(zip(given, operands, strict=True)), not outputs and Need.REPEATS not in need
+        first = self.step(code, checks=checks, outputs=outputs, once=once, **fields)
+        return [*building, first, *(step for pair in later for step in self.unify(*pair))]
 
     def evaluate(self, expression: Term) -> tuple[list[Step], Term]:
         if is_any_number(expression) or type(expression) is Var:
             self.operand(expression)  # raises if it is unbound
             return [], expression
-        if FUNCTIONS.get(signature(expression)) not in self.operators:
+        if type(expression) is str and expression in CONSTANTS and Operator.ADD in self.operators:  # rounds as usual
+            return [], CONSTANTS[expression]
+        operator = ALL_FUNCTIONS.get(signature(expression))
+        if operator not in self.operators:
             raise NotNative
         steps, left = self.evaluate(expression[1])
-        # With one argument, a minus multiplies by -1, and abs ignores it.
         more, right = self.evaluate(expression[2] if len(expression) > 2 else -1)
-        operands, result = [self.operand(left), self.operand(right)], fresh_variable()
-        operator = FUNCTIONS[expression[0], len(expression) - 1]
-        compute = self.step(Code.COMPUTE, other=operator, target=self.bind(result).name, operands=operands)
+        compute, result = self.making(Code.COMPUTE, other=operator, operands=[self.operand(left), self.operand(right)])
         return [*steps, *more, compute], result
 
     def comparison(self, name: str, left: Term, right: Term) -> list[Step]:
@@ -163,6 +237,10 @@ class Frame:
 
     def between(self, low: Term, high: Term, number: Term) -> list[Step]:
         operands = [self.operand(low), self.operand(high)]
-        if type(number) is Var and not self.is_known(number):
+        if self.is_free(number):
             return [self.step(Code.BETWEEN, target=self.bind(number).name, operands=operands)]
         return [self.step(Code.BETWEEN, operands=[*operands, self.operand(number)])]
+
+
+def _as_compound(term: Term) -> Term:
+    return (_PAIR[0], term[0], Items(term[1:])) if isinstance(term, list) else term

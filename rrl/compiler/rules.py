@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from rrl.compiler.clause import Clause
+from rrl.compiler.library import HIGHER_ORDER, LAMBDA, applied
+from rrl.compiler.paths import Closure, closure_in, distances_in
 from rrl.logic.terms import (
     GAPS,
     LIBRARY_MEMBER,
@@ -12,13 +15,11 @@ from rrl.logic.terms import (
     Term,
     Var,
     arguments_of,
-    conjuncts,
     exact,
     name_of,
     signature,
-    substitute,
 )
-from rrl.prolog.clauses import clauses_of
+from rrl.prolog.clauses import clauses_of, is_standard
 from rrl.prolog.knowledge import Knowledge
 
 EVERYTHING = frozenset({"facts", "action", "legal"})
@@ -28,28 +29,13 @@ _PLAIN = {("true", 0), ("=", 2)}
 _FILTERS = {("\\=", 2), ("==", 2), ("\\==", 2)}
 
 
-class Clause(NamedTuple):
-    """One clause of a predicate."""
-
-    head: tuple[Term, ...]  # its arguments
-    body: Term
-
-
 class Predicate(NamedTuple):
     """A predicate as the compiler sees it: rules, a table of ground facts, or neither if only Prolog can run it."""
 
     clauses: tuple[Clause, ...] | None = None  # neither these nor rows: only Prolog can run it
     rows: list[list[Term]] | None = None
     tabled: bool = False
-
-
-class Closure(NamedTuple):
-    """A predicate that is the transitive closure of the goal `edge`, from `source` to `target`."""
-
-    source: Var
-    target: Var
-    example: Var | None
-    edge: Term
+    distances: Closure | None = None  # it gives the least number of this closure's edges from one node to another
 
 
 def call_of(goal: Term) -> Term:
@@ -83,6 +69,7 @@ class Rules:
         self._knowledge = knowledge
         self.predicate = cache(self._predicate)
         self.closure = cache(self._closure)
+        self._is_standard = cache(lambda name, arity: is_standard(knowledge, name, arity))
         self.is_pure = cache(self._is_pure)
         self.is_inlinable = cache(self._is_inlinable)
         self._reads_argument = cache(self._reads_through)
@@ -109,7 +96,14 @@ class Rules:
         if definition[0] == "table":
             return Predicate(rows=definition[1])
         clauses = tuple(Clause(arguments_of(head), _unqualified(body)) for _, head, body in exact(definition[2]))
+        if definition[1] == "least":
+            distances = distances_in(name, clauses)
+            return Predicate(clauses, tabled=True, distances=distances) if distances else Predicate()
         return Predicate(clauses, tabled=definition[1] == "true")
+
+    def is_standard(self, goal: Term) -> bool:
+        """Whether the goal calls Prolog's usual predicate of its name."""
+        return self._is_standard(*signature(goal))
 
     def is_member(self, goal: Term, names: tuple[str, ...] = ("member", "memberchk")) -> bool:
         """Whether the goal is a look-up, or calls the library's own predicate of one of these names."""
@@ -166,27 +160,8 @@ class Rules:
     def _closure(self, name: str, arity: int) -> Closure | None:
         """The predicate as a transitive closure, if it is written as one."""
         predicate = self.predicate(name, arity)
-        if predicate is None or len(predicate.clauses or ()) != 2 or arity not in (2, 3):
-            return None
-        assert predicate.clauses
-        base, step = sorted(predicate.clauses, key=lambda clause: len(conjuncts(clause.body)))
-        goals = conjuncts(step.body)
-        heads = [*base.head, *step.head]
-        if len(goals) != 2 or any(type(part) is not Var for part in heads) or len(set(heads)) != len(heads):
-            return None
-        if signature(base.body) == (name, arity) or not self.is_pure_goal(base.body):
-            return None
-        source, target, *example = step.head
-
-        def edge(start: Term, end: Term) -> Term:
-            return substitute(base.body, dict(zip(base.head, (start, end, *example), strict=True)))
-
-        last, first = arguments_of(goals[1])[:1], arguments_of(goals[0])[1:2]
-        for middle in {part for part in (*last, *first) if type(part) is Var and part not in step.head}:
-            onward, inward = (name, middle, target, *example), (name, source, middle, *example)
-            if goals in ([edge(source, middle), onward], [inward, edge(middle, target)]):
-                return Closure(source, target, example[0] if example else None, edge(source, target))
-        return None
+        closure = closure_in(name, predicate.clauses) if predicate and predicate.clauses else None
+        return closure if closure and self.is_pure_goal(closure.edge) else None
 
     def reads(self, goal: Term, example: Var | None) -> frozenset[str]:
         """The parts of the example that a goal may read: "facts", "action" and "legal"."""
@@ -221,6 +196,8 @@ class Rules:
             yield EVERYTHING
         if not isinstance(term, tuple | list):
             return
+        if signature(term) in HIGHER_ORDER and signature(term[1]) != LAMBDA and self.is_standard(term):
+            term = [applied(term[1], *[None] * HIGHER_ORDER[signature(term)]) or term[1], *term[2:]]
         term = call_of(term)
         direct = isinstance(term, tuple) and example in term
         if direct and self.is_member(term) and name_of(term[1]):

@@ -11,4 +11,6 @@ class Fallback:
 
 class Machine:
     questions: int
+    @property
+    def waits(self) -> list[tuple[int, float]]: ...
     def __init__(self, program: Program, fallback: Fallback | None = None) -> None: ...

@@ -14,15 +14,17 @@
 
 %!  definition(+Module, +Name, +Arity, -Definition) is semidet.
 %
-%   True if the user's predicate is table(Rows) of ground facts, rules(Tabled, Clauses), or opaque.
+%   True if the user's predicate is table(Rows) of ground facts, rules(Tabled, Clauses), or opaque. Tabled is as for
+%   tabling/2.
 
 definition(Module, Name, Arity, Definition) :-
     defines(Module, Name, Arity),
     functor(Head, Name, Arity),
     (   is_plain(Module:Head),
+        tabling(Module:Head, Tabled),
         findall(Head-Body, readable_clause(Module:Head, Body), Clauses)
-    ->  (   predicate_property(Module:Head, tabled)
-        ->  rules(true, Clauses, Definition)
+    ->  (   Tabled \== false
+        ->  rules(Tabled, Clauses, Definition)
         ;   ground(Clauses),
             rows(Clauses, Rows)
         ->  Definition = table(Rows)
@@ -31,16 +33,26 @@ definition(Module, Name, Arity, Definition) :-
     ;   Definition = opaque
     ).
 
-% Its clauses say all that there is to say, but for tabling that only removes repeats.
+% Its clauses say all that there is to say, but for tabling.
 is_plain(Module:Head) :-
     predicate_property(Module:Head, implementation_module(Module)),
     has_readable_clauses(Module:Head),
     \+ ( member(Property, [ssu, det, transparent]), predicate_property(Module:Head, Property) ),
-    forall(predicate_property(Module:Head, tabled(How)), memberchk(How, [variant, subsumptive, shared, incremental])),
+    forall(predicate_property(Module:Head, tabled(How)), memberchk(How, [variant, subsumptive, shared, incremental])).
+
+% Tabled is false, true if the table only removes repeats, or least if it keeps the least third argument.
+tabling(Module:Head, Tabled) :-
     (   predicate_property(Module:Head, tabled)
-    ->  Module:'$table_mode'(Head, Variant, _),         % no property tells of modes, such as max or lattice(Join)
-        Variant == Head
-    ;   true
+    ->  Module:'$table_mode'(Head, Variant, Moded),     % no property tells of modes, such as max or lattice(Join)
+        (   Variant == Head
+        ->  Tabled = true
+        ;   arg(3, Head, Third),
+            Moded == Third,
+            readable_clause(Module:'$table_update'(Head, _, _, _), Update),
+            ( Update = '$tabling':min(_, _, _) ; Update = ('$tabling':min(_, _, _), _) )
+        ->  Tabled = least
+        )
+    ;   Tabled = false
     ).
 
 rules(Tabled, Clauses, Definition) :-
@@ -54,6 +66,36 @@ rows([], []).
 rows([Head-true|Clauses], [Row|Rows]) :-
     Head =.. [_|Row],
     rows(Clauses, Rows).
+
+%!  clauses_in(+File, -Clauses) is det.
+%
+%   True if Clauses are the Head-Body pairs of File, with their variables named.
+
+clauses_in(File, Clauses) :-
+    setup_call_cleanup(open(File, read, Stream), read_pairs(Stream, Clauses), close(Stream)).
+
+read_pairs(Stream, Clauses) :-
+    read_term(Stream, Term, [module(system)]),
+    (   Term == end_of_file
+    ->  Clauses = []
+    ;   ( Term = (Head :- Body) -> true ; Term-true = Head-Body ),
+        named_variables(Head-Body, Clause),
+        Clauses = [Clause|Rest],
+        read_pairs(Stream, Rest)
+    ).
+
+%!  standard(+Module, +Name, +Arity, -True) is semidet.
+%
+%   True if a call of Name/Arity in Module is one of Prolog's usual predicate.
+
+standard(Module, Name, Arity, true) :-
+    \+ defines(Module, Name, Arity),
+    functor(Head, Name, Arity),
+    predicate_property(Module:Head, implementation_module(Home)),
+    (   module_property(Home, class(system))
+    ->  true
+    ;   memberchk(Home, [aggregate, apply, backward_compatibility, lists, pairs, yall])
+    ).
 
 %!  own_head(+Problem, ?Head) is nondet.
 %

@@ -32,11 +32,25 @@ def _indicators(signatures: Iterable[Signature]) -> list[object]:
 
 
 def clauses_of(knowledge: Knowledge, name: str, arity: int) -> Any:
-    """`table(Rows)`, `rules(Tabled, Clauses)`, `opaque`, or None if the user has no such predicate."""
+    """`table(Rows)`, `rules(Tabled, Clauses)`, `opaque`, or None if the user has no such predicate.
+
+    Tabled is `true`, `false`, or `least` for a table that keeps the least third argument.
+    """
     try:
         return _call("clauses", "definition", knowledge, name, arity)
     except InputError:  # a clause is too deep for the engine, or holds a dict
         return "opaque"
+
+
+def clauses_in(path: Path) -> Any:
+    """The `Head-Body` pairs of one of rrl's own files. Unlike other reading, it leaves the active problem as it is."""
+    engine.use_module(Path(__file__).with_name("clauses.pl"))
+    return engine.call("rrl_clauses", "clauses_in", str(path))
+
+
+def is_standard(knowledge: Knowledge, name: str, arity: int) -> bool:
+    """False if the problem defines the predicate, or takes it from an unusual library."""
+    return _call("clauses", "standard", knowledge, name, arity) is not None
 
 
 def has_clause_for(knowledge: Knowledge, wrapper: str, name: str, arity: int) -> bool:

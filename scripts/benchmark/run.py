@@ -9,13 +9,14 @@ from pathlib import Path
 
 import cliffs
 import induction
+import plain_prolog
 import playing
 
 GROUPS = {
     work.__name__: work
     for work in (
         *(induction.peer, induction.naive, induction.growth, induction.scaling),
-        *(playing.simulation, playing.training, cliffs.cliffs, cliffs.start_up),
+        *(playing.simulation, playing.training, plain_prolog.plain_prolog, cliffs.cliffs, cliffs.start_up),
     )
 }
 

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from harness import rrl
@@ -119,9 +120,21 @@ def test_a_goal_that_is_never_reached(config):
     assert (found, "never reached" in message) == (place, True)
 
 
-def test_it_names_what_stays_in_prolog(config):
-    add_test(config, "short(+Cell)", "short(Cell, E) :- length(E, Size), Size > Cell.")
-    assert [one.message for one in check(config).in_prolog] == ["short/2"]
+@pytest.mark.parametrize(
+    ("rule", "reason"),
+    [
+        ("short(Cell, E) :-\n Most is Cell + 1,\n length(E, Size),\n Size > Most.", "not take the call length(E,Size)"),
+        ("short(Cell, _) :-\n Most is Cell + 1,\n Least is cosh(Cell),\n Least < Most.", "Least is cosh(Cell)"),
+        ("short(Cell, _) :- lucky(Cell).\nlucky(Cell) :-\n random_between(1, 9, Cell).", "9,Cell) draws at random"),
+    ],
+)
+def test_it_names_the_call_that_keeps_a_test_in_prolog(config, rule, reason):
+    add_test(config, "short(+Cell)", rule)
+    [found] = check(config).in_prolog
+    assert found.message.startswith("short/2: ")
+    assert reason in found.message
+    assert "µs a call" in found.message
+    assert Path(found.file).read_text().splitlines()[found.line - 1] == rule.splitlines()[2]
 
 
 def test_the_command_lists_candidates_and_exits_by_what_it_finds(config):

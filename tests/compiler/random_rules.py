@@ -5,9 +5,11 @@ from random import Random
 
 NODES = ["a", "b", "c", "d", "e", "f", "g", "h"]
 NUMBERS = ["0", "1", "2", "3", "-1", "-7", "1.0", "2.5", "-0.5", "0.0", "-0.0", "140737488355327", "1.0e15"]
+LISTS = ["[]", "[a]", "[c, a, b, a]"]
 FUNCTIONS = ["({} + {})", "({} - {})", "({} * {})", "min({}, {})", "max({}, {})", "({} - abs({}))", "({} + -({}))"]
 FUNCTIONS += ["({} / (abs({}) + 1))"]
 WHOLE_FUNCTIONS = ["({} // -2)", "({} // 3)", "({} mod -3)", "({} mod 2)", "({} / 2)", "({} * 140737488355327)"]
+WHOLE_FUNCTIONS += ["({} /\\ 5)", "({} xor 3)", "({} << 2)", "({} ** 2)", "({} div -2)"]
 COMPARISONS = ["<", "=<", ">", ">=", "=:=", "=\\=", "==", "\\==", "=", "\\="]
 
 # Edges lead forward; rings may lead anywhere.
@@ -29,10 +31,34 @@ even(X, Y, E) :- even(X, Z, E), even(Z, Y, E).
 same(X, X, E) :- member(node(X), E).
 depth(X, N, E) :- edge(X, Y, E), !, depth(Y, M, E), N is M + 1.
 depth(_, 0, _).
+route(X, X, [X], _).
+route(X, Z, [X|Rest], E) :- edge(X, Y, E), route(Y, Z, Rest, E).
+linked(X-Y, E) :- edge(X, Y, E), !.
+linked(X-X, E) :- node(X, E).
+onward(E, X, Y) :- edge(X, Y, E).
+has_value(E, X) :- value(X, _, E).
+tally(E, X, Before, After) :- value(X, N, E), After is Before + N.
+unique([], []).
+unique([X|Xs], Unique) :- ( memberchk(X, Xs) -> Unique = Rest ; Unique = [X|Rest] ), unique(Xs, Rest).
 """
 PAIRS = ["edge({}, {}, E)", "member(edge({}, {}), E)", "memberchk(edge({}, {}), E)", "right({}, {}, E)"]
 PAIRS += ["late({}, {}, E)", "road({}, {})", "same({}, {}, E)", "member(box(pair({}, {})), E)"]
 PAIRS += ["member(action(go({}, {})), E)", "(memberchk(legal(As), E), member(go({}, {}), As))"]
+PAIRS += ["linked({}-{}, E)", "(P{2} = pair({0}, {1}), member(box(P{2}), E))"]
+
+# Goals on an old list of nodes (L), which may give a new one (New) and use or give a node (X) or a whole number (N).
+ON_LISTS = [
+    "msort({L}, {New})",
+    "sort({L}, {New})",
+    "sort(0, @>=, {L}, {New})",
+    "reverse({L}, {New})",
+    "{L} = [{X}|{New}]",
+]
+ON_LISTS += ["length({L}, {N})", "nth0({N}, {L}, {X})", "nth1({N}, {L}, {X})", "last({L}, {X})", "member({X}, {L})"]
+ON_LISTS += ["append({L}, [a], {New})", "append({New}, [{X}|_], {L})", "select({X}, {L}, {New})", "unique({L}, {New})"]
+ON_LISTS += ["max_member({X}, {L})", "maplist(onward(E), {L}, {New})", "include(has_value(E), {L}, {New})"]
+ON_LISTS += ["foldl(tally(E), {L}, 0, {Number})", "exclude([Y]>>edge(Y, _, E), {L}, {New})", "{L} = [_, {X}]"]
+ON_LISTS += ["findall(Y, (member(Z, {L}), edge(Z, Y, E)), {New})", "(member({X}, {L}), route(a, _, {New}, E))"]
 UNORDERED = ["around({}, {}, E)", "even({}, {}, E)"]  # tabled answers come in no set order
 
 # Each is something that the compiler must honour or leave alone, with goals on two nodes that use it.
@@ -66,6 +92,7 @@ UNUSUAL = {
     "member(X, [Y|Ys]) :- member(X, Ys) ; X = Y.": [],
     "memberchk(X, L) :- reverse(L, R), once(member(X, R)).": [],
     "aggregate_all(_, _, 7).": [],
+    "last([X|_], X). reverse(L, L). sum_list(_, 3). include(_, _, [b]).": [],
     "forall(G, _) :- \\+ \\+ G.": [],
 }
 
@@ -85,7 +112,7 @@ class RuleMaker:
         self.text = "\n".join(clauses) + "\n"
 
     def clause(self, name: str, kind: str) -> str:
-        scope: dict[str, list[str]] = {"node": [], "number": [], "whole": []}
+        scope: dict[str, list[str]] = {"node": [], "number": [], "whole": [], "list": []}
         first = self.pair(self.new("node", scope), self.new("node", scope))
         body = [first, *(self.goal(scope, 2) for _ in range(self.random.randint(0, 3)))]
         if self.random.random() < 0.3:
@@ -104,7 +131,7 @@ class RuleMaker:
 
     def old(self, kind, scope):
         known = scope[kind] + scope["whole"] * (kind == "number")
-        constants = {"node": NODES, "number": NUMBERS, "whole": NUMBERS[:6]}[kind]
+        constants = {"node": NODES, "number": NUMBERS, "whole": NUMBERS[:6], "list": LISTS}[kind]
         return self.random.choice(known if known and self.random.random() < 0.85 else constants)
 
     def any(self, kind, scope):
@@ -126,7 +153,9 @@ class RuleMaker:
         random = self.random
         if depth and random.random() < 0.4:
             return self.control(scope, depth - 1)
-        match random.randrange(10):
+        match random.randrange(13):
+            case 10 | 11 | 12:
+                return self.on_list(scope)
             case 0 | 1:
                 return self.pair(self.any("node", scope), self.any("node", scope))
             case 2 | 3 if self.kinds:
@@ -150,10 +179,23 @@ class RuleMaker:
                 return random.choice(["once({})", "\\+ {}"]).format(test)
         return f"member(value({self.any('node', scope)}, {self.any('number', scope)}), E)"
 
+    def on_list(self, scope):
+        form = self.random.choice(ON_LISTS)
+        given = (
+            self.old("list", scope) if scope["list"] else f"[{self.old('node', scope)}, b, {self.old('node', scope)}]"
+        )
+        kinds = {"New": "list", "X": "node", "N": "whole", "Number": "number"}
+        return form.format(
+            L=given, **{name: self.any(kind, scope) for name, kind in kinds.items() if f"{{{name}}}" in form}
+        )
+
     def control(self, scope, depth):
         random = self.random
         inner, other = ({kind: list(known) for kind, known in scope.items()} for _ in range(2))
-        match random.randrange(7):
+        match random.randrange(9):
+            case 7 | 8:
+                name, goals = random.choice(["findall", "findall", "bagof", "setof"]), self.goals(inner, depth)
+                return f"{name}({self.old('node', inner)}, ({goals}), {self.new('list', scope)})"
             case 0:
                 return f"\\+ ({self.goals(inner, depth)})"
             case 1:

@@ -1,61 +1,13 @@
 """Tests give the same answers on the native engine, through rrl's Prolog route, and in stock SWI-Prolog."""
 
+import re
 from random import Random
 
 import pytest
-from harness import swipl, write_files
+from against_prolog import compare, graph
 from random_rules import LIBRARY, UNUSUAL, RuleMaker, random_example
 
-from rrl.bias.modes import Bias
-from rrl.compiler.language import Language
-from rrl.logic.example_file import read_examples
-from rrl.logic.prolog_text import show
-from rrl.logic.terms import Var, conjuncts, spell, variables
-from rrl.native.program import Code
-from rrl.native.splitter import Splitter
-from rrl.prolog.knowledge import Knowledge
-from rrl.prolog.reading import read_term
-from rrl.trees.rows import chosen_rows
-
-# A query that raises an error or takes long is left out.
-STOCK = """use_module(library(lists), []),
-    current_prolog_flag(argv, [Knowledge, File]), read_file_to_terms(File, Terms, []), consult(Knowledge),
-    system:forall(lists:member(query(X, E, Goal), Terms), user:
-           (   Find = findall([N, X], (lists:member(example(N, E), Terms), Goal), All),
-               catch(call_with_inference_limit(Find, 100000, _), error(_, _), fail),
-               ground(All)
-           ->  sort(All, Set), write_canonical(Set), nl
-           ;   writeln(error)
-           ))"""
-
-
-def compare(folder, knowledge, examples, queries):
-    """Assert that all routes find the same values of X. Returns how many, and the goals left to Prolog."""
-    models = "".join(f"begin(model(1)). {'. '.join(facts)}. end(model(1)).\n" for facts in examples)
-    write_files(folder, {"world.pl": knowledge, "examples.txt": models})
-    queries = [tuple(conjuncts(read_term(query, None, None))) for query in queries]
-    native, prolog = (Language(Knowledge(folder / "world.pl"), Bias({}, ()), native=flag) for flag in (True, False))
-    terms = [f"example({number}, [{','.join(facts)}])." for number, facts in enumerate(examples)]
-    terms += [
-        f"query(X, E, ({','.join(show(native.vocabulary.goal(part), True) for part in query)}))." for query in queries
-    ]
-    write_files(folder, {"queries": "\n".join(terms)})
-    stored, total = read_examples(folder / "examples.txt", "user", ()), 0
-    for query, line in zip(queries, swipl("-g", STOCK, "--", folder / "world.pl", folder / "queries"), strict=True):
-        if line == "error":
-            continue
-        expected = {(row, spell(value)) for row, value in read_term(line, None, None)}
-        assert answers(prolog.compiler, stored, query) == expected, query
-        assert answers(native.compiler, stored, query) == expected, query
-        total += len(expected)
-    return total, native.compiler.left_to_prolog()
-
-
-def answers(compiler, examples, query):
-    assert Var("X") in variables(query)
-    entry = compiler.query(query, {}, [Var("X")], lambda slots: compiler.program.add(Code.COLLECT, operands=slots))
-    found = Splitter(examples, chosen_rows(examples)[0]).collect(compiler.machine, 0, len(examples), entry, [])
-    return {(row, spell(value)) for row, value in zip(*found, strict=True)}
+from rrl.compiler.functions import ALL_FUNCTIONS
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -81,10 +33,6 @@ def compare_random_rules(folder, seed, unusual):
     return compare(folder, rules.text, [random_example(random) for _ in range(5)], queries)[0]
 
 
-def graph(edges):
-    return ["action(wait)", "legal([wait])", *(f"edge({x},{y})" for x, y in edges)]
-
-
 def test_large_relations_stay_native(tmp_path):
     random = Random(0)
     roads = "".join(f"road({random.randrange(60)}, {random.randrange(60)}).\n" for _ in range(300))
@@ -101,6 +49,38 @@ def test_closures_with_cycles(tmp_path):
     ring = ["action(wait)", "legal([wait])", *(f"ring({node},{(node + 1) % 30})" for node in range(30)), "ring(40,0)"]
     queries = ["around(3,X)", "around(X,3)", "around(X,X)", "around(Y,X)", "ring(X,Y), around(_,_)"]
     assert compare(tmp_path, LIBRARY, [ring], queries) == (30 + 31 + 30 + 30 + 31, [])
+
+
+DISTANCES = r"""
+:- table left(_, _, min, _), right(_, _, min, _), fixed(_, _, min), picky(_, _, min, _), longest(_, _, max, _).
+left(X, Y, 1, E) :- edge(X, Y, E).
+left(X, Y, N, E) :- left(X, Z, M, E), edge(Z, Y, E), N is M + 1.
+right(X, Y, N, E) :- edge(X, Z, E), right(Z, Y, M, E), N is 1 + M.
+right(X, Y, 1, E) :- edge(X, Y, E).
+edge(X, Y, E) :- member(edge(X, Y), E).
+fixed(X, Y, 1) :- road(X, Y).
+fixed(X, Y, N) :- fixed(X, Z, M), road(Z, Y), N is M + 1.
+road(1, 2). road(2, 3). road(3, 1). road(1, 4).
+by_road(X, Y, N, _) :- fixed(X, Y, N).
+picky(X, Y, 1, E) :- first(X, Y, E).
+picky(X, Y, N, E) :- picky(X, Z, M, E), first(Z, Y, E), N is M + 1.
+first(X, Y, E) :- memberchk(edge(X, Y), E).
+longest(X, Y, 1, E) :- upward(X, Y, E).
+longest(X, Y, N, E) :- longest(X, Z, M, E), upward(Z, Y, E), N is M + 1.
+upward(X, Y, E) :- edge(X, Y, E), X < Y.
+total(X, Sum, E) :- findall(N, left(X, _, N, E), Ns), sum_list(Ns, Sum).
+"""
+
+
+def test_shortest_distances(tmp_path):
+    random = Random(0)
+    examples = [graph((random.randrange(n), random.randrange(n)) for _ in range(2 * n)) for n in (4, 6, 9, 40)]
+    forms = ["{}(1,Y,N), X = Y-N", "{}(Y,2,N), X = Y-N", "{}(Y,Z,N), X = Y-Z-N", "{}(Y,Y,X)", "edge(Y,Z), {}(Z,Y,X)"]
+    queries = [form.format(name) for form in forms for name in ("left", "right", "by_road", "picky")]
+    total, left = compare(tmp_path, DISTANCES, examples, [*queries, "total(1,X)", "longest(0,Y,X)"])
+    assert total > 1000
+    assert {goal[0] for goal in left} == {"picky", "longest"}
+    assert compare(tmp_path, DISTANCES, examples, ["picky(1,Y,X)", "edge(Y,Z), picky(Z,Y,X)"])[1] == []
 
 
 @pytest.mark.parametrize(
@@ -153,10 +133,15 @@ def test_arithmetic_on_odd_numbers(tmp_path, flags):
     """Each row has one pair, as an error or a hand-over to Prolog would hide the others."""
     forms = [f"X is A {name} B" for name in ("+", "-", "*", "/", "//", "mod")]
     forms += ["X is min(A, B)", "X is max(A, B)", "X is -A", "X is abs(A)", "X is A"]
+    forms += [f"X is A {name} B" for name in ("rem", "div", "/\\", "\\/", "xor", "<<", ">>", "**", "^")]
+    forms += [f"X is {name}(A, B)" for name in ("gcd", "atan2")]
+    forms += [f"X is {name}(A)" for name, arity in ALL_FUNCTIONS if arity == 1]
     forms += [f"(A {name} B -> X = yes ; X = no)" for name in ("<", "=<", "=:=", "=\\=", "==")]
     forms += [f"aggregate_all({fold}(N), (N = A ; N = B), X)" for fold in ("sum", "min", "max")]
     random = Random(flags)
-    cases = [(random.choice(forms), *random.choices(NUMBERS, k=2)) for _ in range(300)]
+    plain = [*NUMBERS[:8], "-1", "7", "-7", "46", "2.5", "-2.5"]
+    cases = [(random.choice(forms), *random.choices(random.choice([NUMBERS, plain]), k=2)) for _ in range(500)]
+    cases = [case for case in cases if len(case[2]) < 9 or not re.search(r"<<|>>|\*\*|\^", case[0])]  # too large
     rules = [f"r{index}(X, _) :- v({index}, A, B), {form}." for index, (form, _, _) in enumerate(cases)]
     rules += [f"v({index}, {left}, {right})." for index, (_, left, right) in enumerate(cases)]
     knowledge = "\n".join([f":- style_check(-singleton), {flags}, set_prolog_flag(float_undefined, nan).", *rules])

@@ -1,0 +1,7 @@
+
+pile(Peg, Discs, E) :- findall(D, member(on(D,Peg), E), All), msort(All, Discs).
+top_disc(Peg, D, E) :- pile(Peg, [D|_], E).
+bottom_disc(Peg, D, E) :- pile(Peg, Discs, E), max_list(Discs, D).
+second_disc(Peg, D, E) :- pile(Peg, Discs, E), nth1(2, Discs, D).
+height(Peg, N, E) :- pile(Peg, Discs, E), length(Discs, N).
+weight(Peg, N, E) :- pile(Peg, Discs, E), sum_list(Discs, N).

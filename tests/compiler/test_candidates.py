@@ -1,0 +1,56 @@
+"""Candidate tests, as growing and using a tree run them, give what they give in Prolog."""
+
+from random import Random
+
+import pytest
+from harness import rrl, write_files
+
+BIAS = "begin(types)\nNode\nCell\nend(types)\nbegin(root)\naction_go(Node-0)\nend(root)\nbegin(tests)\n{}\nend(tests)"
+CONFIG = "[problem]\nknowledge = world.pl\nbias = world.bias\n[induction]\nmax_leaves = 12\n"
+RULES = """
+edge(X, Y, E) :- member(edge(X, Y), E).
+:- table path/3.
+path(X, Y, E) :- edge(X, Y, E).
+path(X, Y, E) :- path(X, Z, E), edge(Z, Y, E).
+cell(X, cell(X, Y), E) :- edge(X, Y, E).
+turned(cell(X, Y), cell(Y, X), _).
+starts_marked(cell(X, _), E) :- memberchk(mark(X), E).
+"""
+
+
+def write_problem(folder, tests, sizes):
+    """The value is whether a mark is one edge away, and whether one can be reached at all."""
+    random, models = Random(0), []
+    for size in sizes:
+        onward = {node: {random.randrange(size) for _ in range(random.choice([0, 1, 1, 2]))} for node in range(size)}
+        marks, start = {node for node in onward if random.random() < 0.3}, random.randrange(size + 1)
+        reached = set(onward.get(start, ()))
+        while more := {node for one in reached for node in onward[one]} - reached:
+            reached |= more
+        value = bool(marks & reached) + bool(marks & onward.get(start, set())) + random.random() / 9
+        facts = [f"action(go({start}))", f"qvalue({value})", *(f"mark({node})" for node in marks)]
+        facts += [f"edge({node},{other})" for node in onward for other in onward[node]]
+        models.append(f"begin(model(1)). {'. '.join(facts)}. end(model(1)).")
+    files = {"world.pl": RULES, "world.bias": BIAS.format("\n".join(tests)), "world.cfg": CONFIG}
+    write_files(folder, files | {"examples.txt": "\n".join(models)})
+
+
+def induced(folder, *options):
+    done = rrl("induce", folder / "examples.txt", "--config", folder / "world.cfg", "-o", folder / "tree.pl", *options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout, [line for line in (folder / "tree.pl").read_text().splitlines() if not line.startswith("%")]
+
+
+@pytest.mark.parametrize(
+    ("tests", "sizes"),
+    [
+        (["edge(+Node,-Node)", "path(+Node,+-Node)", "mark(+Node)"], [5, 70, 64, 65, 150, 30, 129, 66] * 6),
+        (["cell(+Node,-Cell)", "turned(+Cell,-Cell)", "starts_marked(+Cell)"], [4, 9] * 300),
+    ],
+    ids=["bit sets of several words", "built terms"],
+)
+def test_the_same_tree_grows(tmp_path, tests, sizes):
+    write_problem(tmp_path, tests, sizes)
+    native = induced(tmp_path, "--jobs", "2")
+    assert len(native[1]) > 5
+    assert native == induced(tmp_path, "--jobs", "1", "--set", "problem.native_tests=no")
