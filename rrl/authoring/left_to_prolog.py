@@ -21,7 +21,7 @@ _REASONS = {
     Cause.SIZE: "it has too many clauses, or lies too deep among calls",
     Cause.UNSTEADY: "its answers depend on more than its arguments",
     Cause.SETTING: "native_tests is off",
-    Cause.VALUE: "it met what only Prolog is sure of, such as a big integer, an error or very deep recursion",
+    Cause.VALUE: "it met what only Prolog is sure of, such as a big integer, an unbound answer or very deep recursion",
 }
 _EFFECTS = {
     Steadiness.CHANGING: "reads what the world changes",
@@ -72,13 +72,13 @@ class LeftToProlog:
             written += [(clause, goal) for clause in self._sources.reached(predicate) for goal in clause.terms()]
             alike = [(clause, goal) for clause, goal in written if signature(goal) == signature(obstacle.goal)]
             for clause, goal in sorted(alike, key=lambda found: match(found[1], obstacle.goal) is None):
-                return self._sources.of_goal(clause, goal), f"the engine does not take the call {show(goal)}"
+                return self._sources.of_goal(clause, goal), f"the engine does not take the call {_text(goal)}"
             if name_of(obstacle.goal):
                 reason = "the engine does not take its call of {}/{}".format(*signature(obstacle.goal))
                 return self._sources.of_predicate(*predicate), reason
         if obstacle.cause == Cause.UNSTEADY:
             for clause, goal, effect in self._unsteady_goals(predicate, set()):
-                return self._sources.of_goal(clause, goal), f"the call {show(goal)} {effect}"
+                return self._sources.of_goal(clause, goal), f"the call {_text(goal)} {effect}"
         place = (own[0].path, own[0].line) if own else self._sources.of_predicate(*predicate)
         return place, _REASONS[obstacle.cause]
 
@@ -92,6 +92,10 @@ class LeftToProlog:
                 if effect := _EFFECTS.get(self._compiler.steadiness_of_goal(goal)):
                     yield from self._unsteady_goals(signature(goal), seen)
                     yield clause, goal, effect
+
+
+def _text(goal: Term) -> str:
+    return f"{show(goal[1])} is {show(goal[2], nested=True)}" if signature(goal) == ("is", 2) else show(goal)
 
 
 def _goals(body: Term) -> list[Term]:

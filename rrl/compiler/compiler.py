@@ -62,7 +62,7 @@ class Compiler:
         self.program.arithmetic = self._declare_arithmetic()
         self.machine = Machine(self.program, self._fallback)
         self.goals: dict[int, Term] = {}  # what each procedure answers
-        self.obstacles: dict[int, Obstacle] = {}  # of the procedures that could not be compiled
+        self.obstacles: dict[int, Obstacle] = {}  # what keeps a procedure in Prolog, or may yet send it there
         self._callers = 0
         self._procedures: dict[tuple[str, str, Need], int] = {}
         self._entries: dict[object, int] = {}
@@ -251,7 +251,14 @@ class Compiler:
         self._callers += 1
         try:
             for clause in clauses:
-                compiled.append(self._clause(clause, pattern, need, standard))
+                try:
+                    compiled.append(self._clause(clause, pattern, need, standard))
+                except NotNative as refusal:
+                    if refusal.goal is not None or standard:
+                        raise
+                    # It leaves an argument unbound, but may never succeed when that is free, as with a negation.
+                    self.obstacles[procedure] = Obstacle.of(refusal, len(compiled))
+                    compiled.append(self._clause(clause, pattern, need, standard, lenient=True))
         except NotNative as refusal:
             self.obstacles[procedure] = Obstacle.of(refusal, len(compiled))
             return
@@ -262,14 +269,14 @@ class Compiler:
             entry = self.program.add(Code.EITHER, earlier, entry)
         self.program.define(procedure, route, entry, max((size for _, size in compiled), default=len(pattern.inputs)))
 
-    def _clause(self, clause: Clause, pattern: CallPattern, need: Need, standard: bool) -> tuple[int, int]:
+    def _clause(self, clause: Clause, pattern: CallPattern, need: Need, standard: bool, lenient: bool = False) -> tuple[int, int]:
         """Its first operation, and the size of its frame."""
         singletons, bags = clause.singletons(), clause.bags(self.rules.is_standard)
 
         def compiled(written: Clause) -> tuple[int, int]:
             body = self.body({holder: index for index, holder in enumerate(pattern.inputs)})
             body.unused, body.bags, body.in_library = set(singletons), bags, standard
-            return link(body.clause(written, pattern, need), self.fail), body.size
+            return link(body.clause(written, pattern, need, lenient), self.fail), body.size
 
         try:
             return compiled(clause)

@@ -67,13 +67,15 @@ class Control(Frame, ABC):
     def single(self, goal: Term, need: Need) -> list[Step]:
         """The steps for a resolved goal that is no conjunction."""
 
-    def clause(self, clause: Clause, pattern: CallPattern, need: Need) -> list[Step]:
-        """Steps that answer a call by one clause."""
+    def clause(self, clause: Clause, pattern: CallPattern, need: Need, lenient: bool) -> list[Step]:
+        """Steps that answer a call by one clause. If `lenient`, Prolog takes over when that is not ground."""
         steps = [step for pair in zip(pattern.arguments, clause.head, strict=True) for step in self.unify(*pair)]
         if self.never not in steps:
             steps += self.goal(clause.body, need)
         if self.never in steps:
             return steps
+        if lenient and not self.is_whole(self.resolve(list(pattern.outputs))):
+            return [*steps, self.step(Code.GIVE_UP)]
         building, operands = self.values(map(self.resolve, pattern.outputs))
         once = not operands and Need.REPEATS not in need
         return [*steps, *building, self.step(Code.ANSWER, target=once, operands=operands)]

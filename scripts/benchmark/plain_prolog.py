@@ -7,11 +7,11 @@ from pathlib import Path
 from timing import ROOT, RRL, Run, report, run
 
 _TESTS = Path(__file__).with_name("styles")
-_STEPS = 20_000
+_STEPS = 5000
 _PROBLEMS = {
     "hanoi": ("parameters.discs=7", "parameters.start=random"),
     "nim3": ("parameters.most=15",),
-    "pancakes": ("parameters.pancakes=8",),
+    "pancakes": ("parameters.pancakes=12",),
     "taxi": (),
 }
 
@@ -25,7 +25,7 @@ def train(folder: Path, name: str, style: str) -> tuple[Run, str]:
     shutil.copy(_TESTS / f"{name}.bias", problem / "problem.bias")
     settings = [word for setting in _PROBLEMS[name] for word in ("--set", setting)]
     options = "--algorithm", "gradient", "--steps", _STEPS, "--jobs", 1, "--out", "run", "--overwrite"
-    done = run(*RRL, "train", "--config", "problem.cfg", *settings, *options, repeats=2, cwd=problem)
+    done = run(*RRL, "train", "--config", "problem.cfg", *settings, *options, repeats=1, cwd=problem)
     return done, (problem / "run/policy.pl").read_text()
 
 

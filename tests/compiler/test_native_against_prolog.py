@@ -209,6 +209,12 @@ def test_an_answer_that_nothing_uses_is_sought_once(tmp_path):
     assert compare(tmp_path, rules, [graph([])], ["\\+ \\+ endless(Y), open(Z), X = 1"])[0] == 1
 
 
+def test_a_clause_that_would_leave_an_argument_unbound_stays_native_while_it_fails(tmp_path):
+    rules = "kind(X, E) :- member(edge(X, _), E). kind(X, E) :- \\+ member(edge(X, _), E)."
+    assert compare(tmp_path, rules, [graph([(1, 2)])], ["kind(X)"]) == (1, [])
+    assert compare(tmp_path, rules, [graph([])], ["kind(X)"], same_errors=True)[0] == 0
+
+
 def test_dynamic_facts_that_only_loading_changes_stay_native(tmp_path):
     rules = ":- dynamic d/1. fill :- forall(between(1, 3, N), assertz(d(N))). :- fill. test(X, _) :- d(X), X > 1."
     assert compare(tmp_path, rules, [graph([])], ["test(X)"]) == (2, [])

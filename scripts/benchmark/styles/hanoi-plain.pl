@@ -1,5 +1,6 @@
 
-pile(Peg, Discs, E) :- findall(D, member(on(D,Peg), E), All), msort(All, Discs).
+after(D, Peg, E) :- member(action(move(Moved,_,To)), E), member(on(D,Old), E), ( D == Moved -> Peg = To ; Peg = Old ).
+pile(Peg, Discs, E) :- findall(D, after(D, Peg, E), All), msort(All, Discs).
 top_disc(Peg, D, E) :- pile(Peg, [D|_], E).
 bottom_disc(Peg, D, E) :- pile(Peg, Discs, E), max_list(Discs, D).
 second_disc(Peg, D, E) :- pile(Peg, Discs, E), nth1(2, Discs, D).
