@@ -11,7 +11,7 @@ from rrl.native.bitsets cimport (
 )
 from rrl.native.building cimport any_own
 from rrl.native.facts cimport group_count, group_relation, relations
-from rrl.native.keymap cimport allocate, clear, destroy, find, intern, out_of_memory
+from rrl.native.keymap cimport allocate, clear, destroy, find, intern, key_of, new_record, out_of_memory
 from rrl.native.primitives cimport NO_MATCH, apply
 from rrl.native.program cimport STACK_SLOTS, WIDEST, Code, Lifetime, Operator, Route
 from rrl.native.terms cimport (
@@ -546,6 +546,11 @@ cdef class Machine:
             if life == Lifetime.FOREVER and self.builder.own_count and any_own(cells, size):
                 self.fleeting.push_back(Fleeting(record, size))
                 record.second |= FLEETING
+            elif life != Lifetime.FOREVER and procedure.lifetime == Lifetime.FOREVER:
+                # Its inputs were built in this state. If they last, the answers that a later state finds will too.
+                record = new_record(&self.memories[life].arena, inputs, count)
+                record.first = <Word>key_of(record)
+                self.fleeting.push_back(Fleeting(record, count))
         self.pending.resize(base)
         self.answer_count = outer_count
         return status

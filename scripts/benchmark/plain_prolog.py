@@ -9,9 +9,9 @@ from timing import ROOT, RRL, Run, report, run
 _TESTS = Path(__file__).with_name("styles")
 _STEPS = 5000
 _PROBLEMS = {
-    "hanoi": ("parameters.discs=7", "parameters.start=random"),
+    "hanoi": ("parameters.discs=4", "parameters.start=random"),
     "nim3": ("parameters.most=15",),
-    "pancakes": ("parameters.pancakes=12",),
+    "pancakes": ("parameters.pancakes=5",),
     "taxi": (),
 }
 

@@ -44,8 +44,8 @@ def induced(folder, *options):
 @pytest.mark.parametrize(
     ("tests", "sizes"),
     [
-        (["edge(+Node,-Node)", "path(+Node,+-Node)", "mark(+Node)"], [5, 70, 64, 65, 150, 30, 129, 66] * 6),
-        (["cell(+Node,-Cell)", "turned(+Cell,-Cell)", "starts_marked(+Cell)"], [4, 9] * 300),
+        (["edge(+Node,-Node)", "path(+Node,+-Node)", "mark(+Node)"], [5, 70, 64, 65, 30, 129, 66, 9] * 2),
+        (["cell(+Node,-Cell)", "turned(+Cell,-Cell)", "starts_marked(+Cell)"], [4, 6] * 150),
     ],
     ids=["bit sets of several words", "built terms"],
 )

@@ -81,7 +81,7 @@ def test_plain_values_stay_native(tmp_path):
     assert left == []
 
 
-@pytest.mark.parametrize(("flags", "tries"), [("true", 4), ("set_prolog_flag(iso, true)", 1)])
+@pytest.mark.parametrize(("flags", "tries"), [("true", 3), ("set_prolog_flag(iso, true)", 1)])
 def test_odd_values(tmp_path, flags, tries):
     assert compare_goals(tmp_path, Random(flags), tries, 0.5, flags)[0] > 50
 

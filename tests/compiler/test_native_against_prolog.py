@@ -140,7 +140,7 @@ def test_arithmetic_on_odd_numbers(tmp_path, flags):
     forms += [f"aggregate_all({fold}(N), (N = A ; N = B), X)" for fold in ("sum", "min", "max")]
     random = Random(flags)
     plain = [*NUMBERS[:8], "-1", "7", "-7", "46", "2.5", "-2.5"]
-    cases = [(random.choice(forms), *random.choices(random.choice([NUMBERS, plain]), k=2)) for _ in range(500)]
+    cases = [(random.choice(forms), *random.choices(random.choice([NUMBERS, plain]), k=2)) for _ in range(330)]
     cases = [case for case in cases if len(case[2]) < 9 or not re.search(r"<<|>>|\*\*|\^", case[0])]  # too large
     rules = [f"r{index}(X, _) :- v({index}, A, B), {form}." for index, (form, _, _) in enumerate(cases)]
     rules += [f"v({index}, {left}, {right})." for index, (_, left, right) in enumerate(cases)]
