@@ -137,6 +137,15 @@ class Problem:
             self.screen.check_terms(world.read_states(starts), starts)
         return world
 
+    @cached_property
+    def widest_bias(self) -> Bias:
+        """The bias, and then the invented tests that it allows."""
+        if not self.language.bias.invents:
+            return self.language.bias
+        from rrl.problem.invention import with_invented_tests
+
+        return with_invented_tests(self.world, self.language)
+
     def advise(self, script: str, decision: Decision) -> int:
         """The index of the action that a script of the knowledge base takes."""
         return self.world.advise(script, decision)

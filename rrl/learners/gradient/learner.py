@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar, cast
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from rrl.config.sections import GradientSettings
 from rrl.experience import race
 from rrl.experience.cut_episodes import mean_length
-from rrl.experience.decisions import Decisions, gradient_rows
+from rrl.experience.decisions import Decisions, GradientRows, gradient_rows
 from rrl.learners.gradient import curriculum, trim
 from rrl.learners.gradient.budgeted import BudgetedLearner
 from rrl.learners.gradient.critic import Critic
@@ -22,8 +23,11 @@ from rrl.logic.priority_list import is_priority_list, list_tree, rule_bodies
 from rrl.logic.tree import Node, Tree
 from rrl.native.choice import Strategy
 from rrl.native.examples import Examples
+from rrl.trees.invented import Inventions, tests_of
+from rrl.trees.learner import TreeLearner
 from rrl.trees.objectives import PolicyGradient
 from rrl.trees.rows import all_rows
+from rrl.trees.trial_trees import needed, trial
 from rrl.worlds.world import Batch, Exploration, Outcome, Player
 
 LEAST_STEPS, MOST_STEPS, EPISODES = 500_000, 3_000_000, 3000  # the default budget is for so many episodes
@@ -32,6 +36,7 @@ PRACTICE_SHARE = 0.04  # of the budget, for the students' own play
 POOLED_SHARE = 1 / 3  # the last rounds, whose decisions the students learn from
 SHORTEST_ROUND = 200  # decisions
 SAMPLE = 2000  # decisions that are enough for a rough copy of a policy
+FIRST_TRIALS, TRIALS = 3, 12  # rounds that try the optional tests
 SAMPLING = Exploration(Strategy.BOLTZMANN, 1.0)
 
 
@@ -132,12 +137,13 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
         player = Player.of(*state.trees, exploration=SAMPLING)
         outcomes, examples = self.play(player, list(self.rivals.values()), quota, max_size=max_size)
         metrics = self.measure(outcomes)
-        if self.problem.language.bias.critic and len(examples):
-            critic = Critic(self.problem.language, examples, self.config.learning.credit_decay)
+        if (numbers := self.problem.widest_bias.critic) and len(examples):
+            critic = Critic(self.problem.language, numbers, examples, self.config.learning.credit_decay)
             weights, state.critic = critic.fit(state.critic)
             examples.set_column("credit", critic.advantages(weights))
         if len(examples) and (rows := gradient_rows(examples, settings.entropy)).gradients.any():
-            tree_learner = replace(self.tree_learner, settings=replace(self.config.induction, max_leaves=None))
+            self.admit_needed_tests(examples, rows)
+            tree_learner = replace(self.inventive_learner, settings=replace(self.config.induction, max_leaves=None))
             objective = PolicyGradient(rows.gradients, rows.curvatures, settings.step_size, tree_learner.settings)
             state.trees.append(tree_learner.grow(examples, rows.rows, objective, settings.tree_leaves))
         state.boosted += 1
@@ -152,6 +158,24 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
         if state.boosted > self.rounds - pooled_rounds:
             self.add_to_pool(examples, settings.pool // pooled_rounds + 1)
         return {"phase": "boost", **metrics, "trees": len(state.trees), **({"max_size": max_size} if max_size else {})}
+
+    @cached_property
+    def inventions(self) -> Inventions:
+        language = self.problem.language
+        return Inventions(language, self.problem.widest_bias, with_thresholds=language.bias.invents)
+
+    @property
+    def inventive_learner(self) -> TreeLearner:
+        """With the optional tests that are needed, and those of the policy that the run went on from."""
+        keys = [*self.state.needed, *tests_of(filter(None, [self.state.incumbent]))]
+        return replace(self.tree_learner, language=self.inventions.admitting(keys))
+
+    def admit_needed_tests(self, examples: Examples, rows: GradientRows) -> None:
+        """In the first rounds, and then now and again."""
+        state = self.state
+        if self.inventions and (state.boosted < FIRST_TRIALS or state.boosted % max(self.rounds // TRIALS, 1) == 0):
+            state.evidence = trial(self.inventions, self.tree_learner, examples, *rows, state.evidence)
+            state.needed = list(dict.fromkeys([*state.needed, *needed(state.evidence)]))
 
     def lead_with(self, tree: Tree) -> None:
         """Make it the best policy so far. Where there is an incumbent, it must earn that in a short race."""
@@ -180,7 +204,7 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
     def distilled(self, teacher: Sequence[Tree], pool: Examples, leaves: int | None = None) -> list[Tree]:
         """A tree that imitates a sum of trees, at every size."""
         scores = np.asarray(self.problem.predictor.values(teacher, pool, all_rows(pool)))
-        return list(distil(self.tree_learner, pool, scores, leaves or self.student_leaves))
+        return list(distil(self.inventive_learner, pool, scores, leaves or self.student_leaves))
 
     def student(self, number: int) -> list[Tree]:
         """That student at each of its sizes, smallest first. Each imitates a later stage of the sum."""

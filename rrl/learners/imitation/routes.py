@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from rrl.logic.tree import Tree
 from rrl.problem.problem import Problem
 from rrl.search.explorer import Explorer, Limits, Start
 from rrl.search.graph import StateGraph
+from rrl.trees.invented import Inventions
 from rrl.trees.learner import TreeLearner
 from rrl.worlds.world import FEW_SAMPLES, Outcome, Player
 
@@ -60,6 +62,10 @@ class Routes:
         self.is_settled = False  # there is nothing left to gain
         self.is_rewarded = False  # some teacher has seen a reward
         self._arrives = False  # `best` reached the goal in every episode of its trial
+
+    @cached_property
+    def _inventions(self) -> Inventions:
+        return Inventions(self._problem.language, self._problem.widest_bias)
 
     @property
     def is_promising(self) -> bool:
@@ -118,7 +124,7 @@ class Routes:
         teacher = self._teacher(self._problem, found.explorer, found.fitting)
         if teacher is None:
             return
-        student = Student(teacher, self._tree_learner, self.best)
+        student = Student(teacher, self._tree_learner, self._inventions, self.best)
         yield from self._lessons(student, may_grow=found.covers_sizes)
         self.obstacle = claims.blind_spot(teacher)
         tree = None if self.obstacle else self._choice_by_teacher(student, found)
@@ -128,6 +134,12 @@ class Routes:
                 self.obstacle = "real episodes went worse than the enumerated states foretold"
             tree = self.trials.raced([self.best, *student.rivals()])
             self._try(tree)
+            if not (found.is_whole or self._arrives or self.obstacle) and self._problem.world.has_goal:
+                # The ways from a few small starts may never need a test that larger ones do. Other small states may.
+                broad = Student(teacher.from_every_state(), self._tree_learner, self._inventions, tree)
+                yield from self._lessons(broad, stages=1)
+                tree = self.trials.raced([tree, *broad.rivals()])
+                self._try(tree)
         self._adopt(tree, student, {"route": "exact", "states": len(teacher.graph.states)})
         if self.obstacle:
             return
@@ -174,7 +186,9 @@ class Routes:
                 break
         for resized, found in reversed(fits):
             if not self._arrives and (teacher := self._teacher(resized.problem, found.explorer, found.fitting)):
-                student = Student(teacher, replace(self._tree_learner, language=resized.problem.language))
+                language = resized.problem.language
+                inventions = Inventions(language, self._problem.widest_bias)
+                student = Student(teacher, replace(self._tree_learner, language=language), inventions)
                 yield from self._lessons(student, stages=1)
                 self._conclude(student, {"route": "smaller", "parameters": dict(resized.values)})
 
@@ -199,7 +213,7 @@ class Routes:
             else:
                 searching.widen(explorer, teacher)
             if teacher := self._teacher(self._problem, explorer, starts):
-                student = Student(teacher, self._tree_learner, self.best)
+                student = Student(teacher, self._tree_learner, self._inventions, self.best)
                 yield from self._lessons(student, stages=1)
                 self._conclude(student, {"route": "search", "solved": len(starts)})
 
