@@ -11,7 +11,7 @@ from rrl.native.bitsets cimport (
 )
 from rrl.native.building cimport any_own
 from rrl.native.facts cimport group_count, group_relation, relations
-from rrl.native.keymap cimport allocate, clear, destroy, find, intern, key_of, new_record, out_of_memory
+from rrl.native.keymap cimport Arena, allocate, clear, destroy, find, intern, key_of, new_record, out_of_memory
 from rrl.native.primitives cimport NO_MATCH, apply
 from rrl.native.program cimport STACK_SLOTS, WIDEST, Code, Lifetime, Operator, Route
 from rrl.native.terms cimport (
@@ -128,17 +128,21 @@ cdef class Machine:
 
     cdef void keep_fleeting(self) noexcept nogil:
         """Give lasting answers terms that last as well, or else forget them."""
+        cdef Arena* lasting = &self.memories[<int>Lifetime.FOREVER].arena
         cdef Fleeting answers
+        cdef Record* record
         cdef Term* cells
         cdef size_t i
         for answers in self.fleeting:
-            cells = <Term*>answers.record.first
-            answers.record.second &= FLEETING - 1
+            record, cells = answers.record, <Term*>answers.record.first
             for i in range(answers.size):
                 cells[i] = self.builder.share(cells[i], False)
                 if cells[i] == NOTHING:
-                    answers.record.first = 0
+                    record.first = record.second = 0
                     break
+            if record.second & FLEETING:
+                record.first = <Word>key_of(new_record(lasting, cells, answers.size))
+                record.second -= FLEETING
         self.fleeting.clear()
 
     cdef void consider(self, Term action) noexcept nogil:
@@ -529,6 +533,7 @@ cdef class Machine:
         cdef size_t base = self.pending.size(), outer_count = self.answer_count, size, i
         cdef int status = UNSURE, route = procedure.route
         cdef Term* cells
+        cdef bint fleeting
         self.answer_count = 0
         if route == Route.CLOSURE or route == Route.DISTANCES:
             status = self.reach(procedure.entry, inputs[0], procedure.width)
@@ -539,11 +544,12 @@ cdef class Machine:
             status = self.ask(number, inputs, count)
         if status != UNSURE:
             size = self.pending.size() - base
-            cells = allocate(&self.memories[life].arena, size)
+            fleeting = life == Lifetime.FOREVER and self.builder.own_count and any_own(self.pending.data() + base, size)
+            cells = allocate(&self.memories[<int>Lifetime.STATE if fleeting else life].arena, size)
             for i in range(size):
                 cells[i] = self.pending[base + i]
             record.first, record.second = <Word>cells, self.answer_count
-            if life == Lifetime.FOREVER and self.builder.own_count and any_own(cells, size):
+            if fleeting:
                 self.fleeting.push_back(Fleeting(record, size))
                 record.second |= FLEETING
             elif life != Lifetime.FOREVER and procedure.lifetime == Lifetime.FOREVER:

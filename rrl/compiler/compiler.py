@@ -269,7 +269,9 @@ class Compiler:
             entry = self.program.add(Code.EITHER, earlier, entry)
         self.program.define(procedure, route, entry, max((size for _, size in compiled), default=len(pattern.inputs)))
 
-    def _clause(self, clause: Clause, pattern: CallPattern, need: Need, standard: bool, lenient: bool = False) -> tuple[int, int]:
+    def _clause(
+        self, clause: Clause, pattern: CallPattern, need: Need, standard: bool, lenient: bool = False
+    ) -> tuple[int, int]:
         """Its first operation, and the size of its frame."""
         singletons, bags = clause.singletons(), clause.bags(self.rules.is_standard)
 

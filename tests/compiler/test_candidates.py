@@ -5,6 +5,16 @@ from random import Random
 import pytest
 from harness import rrl, write_files
 
+from rrl.bias.modes import Bias
+from rrl.compiler.language import Language
+from rrl.logic.terms import Var
+from rrl.native.examples import Examples
+from rrl.native.program import Code
+from rrl.native.splitter import Splitter
+from rrl.prolog.knowledge import Knowledge
+from rrl.trees.rows import all_rows
+from rrl.trees.threads import RowThreads
+
 BIAS = "begin(types)\nNode\nCell\nend(types)\nbegin(root)\naction_go(Node-0)\nend(root)\nbegin(tests)\n{}\nend(tests)"
 CONFIG = "[problem]\nknowledge = world.pl\nbias = world.bias\n[induction]\nmax_leaves = 12\n"
 RULES = """
@@ -54,3 +64,19 @@ def test_the_same_tree_grows(tmp_path, tests, sizes):
     native = induced(tmp_path, "--jobs", "2")
     assert len(native[1]) > 5
     assert native == induced(tmp_path, "--jobs", "1", "--set", "problem.native_tests=no")
+
+
+def test_threads_agree_on_the_terms_that_they_build_and_store(tmp_path):
+    rules = "wrapped(in_thread(Ns, N), E) :- member(size(N), E), numlist(0, N, Ns)."
+    write_files(tmp_path, {"world.pl": rules})
+    compiler, examples = Language(Knowledge(tmp_path / "world.pl"), Bias({}, ())).compiler, Examples()
+    for number in range(2000):
+        examples.add([("size", number % 97)], ["go"])
+    splitter, query = Splitter(examples, all_rows(examples)), (("wrapped", Var(0)),)
+    splitter.reserve_variables([0])
+    entry = compiler.entry(query, (), (Var(0),), Code.WITNESS)
+    RowThreads(compiler, 4).share(lambda *part: splitter.bind(*part, entry, [], [0]), 0, 2000, least=10)
+    again = compiler.entry(query, (0,), (Var(0),), Code.COLLECT)
+    found = splitter.collect(compiler.machine, 0, 2000, again, [0])[1]
+    assert found == [("in_thread", list(range(number % 97 + 1)), number % 97) for number in range(2000)]
+    assert not compiler.in_prolog()
