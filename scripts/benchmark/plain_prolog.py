@@ -25,7 +25,7 @@ def train(folder: Path, name: str, style: str) -> tuple[Run, str]:
     shutil.copy(_TESTS / f"{name}.bias", problem / "problem.bias")
     settings = [word for setting in _PROBLEMS[name] for word in ("--set", setting)]
     options = "--algorithm", "gradient", "--steps", _STEPS, "--jobs", 1, "--out", "run", "--overwrite"
-    done = run(*RRL, "train", "--config", "problem.cfg", *settings, *options, repeats=1, cwd=problem)
+    done = run(*RRL, "train", "--config", "problem.cfg", *settings, *options, cwd=problem)
     return done, (problem / "run/policy.pl").read_text()
 
 
