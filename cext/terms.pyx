@@ -6,6 +6,8 @@ In Python an atom is a str, a compound is a tuple (name, *arguments) and a list 
 cimport cython
 from cpython.conversion cimport PyOS_double_to_string
 from cpython.mem cimport PyMem_Free
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.math cimport isinf, isnan
 from libcpp.string cimport npos, to_string
 from libcpp.vector cimport vector
@@ -17,6 +19,8 @@ MOST_DIGITS = 4000  # Python refuses to convert many more
 
 cdef KeyMap store
 cdef vector[Word] padded
+cdef KeyMap places  # an atom -> its place in `atom_texts`, plus one
+cdef list atom_texts = []
 
 
 class UnsupportedData(ValueError):
@@ -175,9 +179,20 @@ cdef Term from_python(object value, Arena* scratch=NULL, int depth=0) except 0:
     return keyed_term(key.data(), key.size(), scratch)
 
 
+cdef object atom_text(Term atom):
+    """Each is decoded once, and Python then hashes it once too."""
+    cdef Record* record = intern(&places, &atom, 1)
+    if not record.first:
+        atom_texts.append(text_of(atom)[:length_of(atom)].decode("utf-8", "replace"))
+        record.first = len(atom_texts)
+    return atom_texts[record.first - 1]
+
+
 cdef object to_python(Term term):
     cdef int kind = kind_of(term)
     cdef size_t i
+    if kind == ATOM:
+        return atom_text(term)
     if term == NOTHING:
         return None
     if is_integer(term):
@@ -190,14 +205,19 @@ cdef object to_python(Term term):
             if len(text) > MOST_DIGITS:
                 raise UnsupportedData(f"a number has more than {MOST_DIGITS:,} digits")
             return Rational(text) if "r" in text else int(text)
-        return Text(text) if kind == TEXT else text
-    items = [to_python(arguments_of(term)[i]) for i in range(arity_of(term))]
+        return Text(text)
     if kind == LIST:
-        return Items(items)
-    name = to_python(name_of(term))
-    if not items:
-        return Empty(name)
-    return Var(items[0]) if name == "$VAR" and len(items) == 1 else (name, *items)
+        return Items([to_python(arguments_of(term)[i]) for i in range(arity_of(term))])
+    if not arity_of(term):
+        return Empty(to_python(name_of(term)))
+    if name_of(term) == VARIABLE and arity_of(term) == 1:
+        return Var(to_python(arguments_of(term)[0]))
+    parts = PyTuple_New(arity_of(term) + 1)
+    for i in range(arity_of(term) + 1):
+        part = to_python(arguments_of(term)[i - 1] if i else name_of(term))
+        Py_INCREF(part)
+        PyTuple_SET_ITEM(parts, i, part)
+    return parts
 
 
 cdef bint needs_quotes(const char* text, size_t length) noexcept:
