@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from rrl.bias.modes import Mode, Variable
@@ -96,6 +96,22 @@ class Split(NamedTuple):
     choice: tuple[int, ...] = (0,)
 
 
+def _instances_of(
+    refinements: Refinements, types: Types, fixed: tuple[int, ...], loose: Conjunction
+) -> dict[Instance, None]:
+    fixed_variables = set(map(Var, fixed))
+
+    @cache
+    def context(used: tuple[int, ...]) -> tuple[Conjunction, frozenset[Var]]:
+        literals = linked(loose, map(Var, used), fixed_variables)
+        return literals, frozenset(occurrences(literals)) & fixed_variables
+
+    return {
+        Instance(given, kinds, *context(tuple(number for number in given if number not in fixed))): None
+        for given, kinds in refinements.subsets(types)
+    }
+
+
 class SplitSearch(QueryRunner):
     """Finds the best test for a node's rows, and divides them by it.
 
@@ -105,12 +121,13 @@ class SplitSearch(QueryRunner):
     def __init__(self, language: Language, examples: Examples, rows: Rows, jobs: int = 1) -> None:
         super().__init__(language, examples, rows)
         self._threads = threads_for(language.compiler, jobs)
-        self._instances = cache(self._instances_of)
         self._packs: PackCompiler
 
     def allow(self, lookahead: str, values: Values) -> None:
         """Set the candidate tests. This must come before a search."""
         self._packs = pack_compiler_for(self.language, lookahead, tuple(values.items()))
+        # Not a method: that cycle would keep the rows of finished trees in memory until Python looks for garbage.
+        self._instances = cache(partial(_instances_of, self._packs.refinements))
 
     def root(self) -> NodeRows:
         bias = self.language.bias
@@ -182,19 +199,6 @@ class SplitSearch(QueryRunner):
         """The results of these families on a node's rows, in order. Their contexts may go beyond the node's tests."""
         pack = self._packs.pack(tuple(instances), branch.scope.fixed)
         return self._fill(branch, pack.entry, pack.flag_count, pack.number_count)
-
-    def _instances_of(self, types: Types, fixed: tuple[int, ...], loose: Conjunction) -> dict[Instance, None]:
-        fixed_variables = set(map(Var, fixed))
-
-        @cache
-        def context(used: tuple[int, ...]) -> tuple[Conjunction, frozenset[Var]]:
-            literals = linked(loose, map(Var, used), fixed_variables)
-            return literals, frozenset(occurrences(literals)) & fixed_variables
-
-        return {
-            Instance(given, kinds, *context(tuple(number for number in given if number not in fixed))): None
-            for given, kinds in self._packs.refinements.subsets(types)
-        }
 
     def _fill(self, branch: NodeRows, entry: int, flags: int, numbers: int) -> TestResults:
         stored = self.splitter.new_results(len(branch), branch.level, flags, numbers)
