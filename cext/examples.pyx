@@ -45,6 +45,10 @@ cdef class Examples:
         return self.records.size()
 
     @property
+    def rows(self):
+        return self.actions.size()
+
+    @property
     def observations(self):
         """How many states were only observed."""
         cdef size_t count = 0, i
@@ -59,12 +63,10 @@ cdef class Examples:
 
     cdef DecisionRecord* close(self, const Term* actions, size_t count, int chosen) except NULL nogil:
         """End a decision whose state has been appended to the cells."""
-        cdef size_t i
         if chosen >= 0:
             chosen += self.actions.size()
-        for i in range(count):
-            self.actions.push_back(actions[i])
-            self.owners.push_back(self.records.size())
+        self.actions.insert(self.actions.end(), <Term*>actions, <Term*>actions + count)
+        self.owners.resize(self.actions.size(), self.records.size())
         self.cell_starts.push_back(self.cells.size())
         self.row_starts.push_back(self.actions.size())
         self.records.push_back(DecisionRecord(NAN, 0, 0, NAN, chosen, UNSEEN, 0, 0))
@@ -83,11 +85,11 @@ cdef class Examples:
         cdef DecisionRecord record = other.records[decision]
         cdef int first = other.row_starts[decision]
         cdef int shift = self.records.size() - decision
-        cdef size_t i
+        cdef ActionRecord* given
         if <size_t>first < other.action_records.size():
             self.pad_action_records(self.records.size())
-            for i in range(seen.action_count):
-                self.action_records.push_back(other.action_records[first + i])
+            given = &other.action_records[first]
+            self.action_records.insert(self.action_records.end(), given, given + seen.action_count)
         self.cells.insert(self.cells.end(), <Word*>seen.cells, <Word*>seen.cells + seen.size)
         cdef int chosen = record.chosen - first if record.chosen >= 0 else -1
         cdef DecisionRecord* copy = self.close(seen.actions, seen.action_count, chosen)
@@ -114,6 +116,7 @@ cdef class Examples:
         self.actions.reserve(<size_t>(factor * self.actions.size()))
         self.row_starts.reserve(<size_t>(factor * self.row_starts.size()))
         self.owners.reserve(<size_t>(factor * self.owners.size()))
+        self.action_records.reserve(<size_t>(factor * self.action_records.size()))
         self.records.reserve(<size_t>(factor * self.records.size()))
 
     def extend(self, Examples other not None):

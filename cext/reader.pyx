@@ -8,7 +8,7 @@ cimport cython
 from cpython.conversion cimport PyOS_string_to_double
 from libc.math cimport NAN, isfinite
 from libc.stdint cimport int64_t, uint64_t
-from libc.string cimport memchr, memcpy
+from libc.string cimport memchr, memcmp, memcpy
 from libcpp.string cimport string
 from libcpp.vector cimport vector
 
@@ -35,6 +35,7 @@ cdef enum:
     KEPT_ARGUMENTS = 4
     RECENT_BITS = 11
     MOST_FLOAT_DIGITS = 308
+    MOST_LABEL_DIGITS = 12
 
 cdef struct CachedClause:  # a short clause, by its text; most facts come up again and again
     Word[KEY_WORDS] text
@@ -181,6 +182,13 @@ cdef class Reader:
             self.take(known.relation, known.arguments)
             return True
 
+        if self.skip_label(b"begin(model(", 12):
+            self.begin_model()
+            return True
+        if self.opened >= 0 and self.skip_label(b"end(model(", 10):
+            self.end_model()
+            return True
+
         cdef Term name = self.read_name()
         # A model's label and its lists differ every time, so interning them would only fill memory.
         cdef bint fleeting = name == OPENER or name == CLOSER or name == CHOICES or name == CHANCES
@@ -198,6 +206,19 @@ cdef class Reader:
             for i in range(self.stack.size()):
                 known.arguments[i] = self.stack[i]
         self.take(relation, self.stack.data())
+        return True
+
+    cdef inline bint skip_label(self, const char* opening, size_t length) noexcept:
+        """Pass a clause that has a few digits after the opening, and then `)).`. Labels never repeat, unlike facts."""
+        if <size_t>(self.end - self.at) < length + MOST_LABEL_DIGITS + 4 or memcmp(self.at, opening, length):
+            return False
+        cdef const unsigned char* digits = self.at + length
+        cdef size_t count = 0
+        while count < MOST_LABEL_DIGITS and is_digit(digits[count]):
+            count += 1
+        if not count or memcmp(digits + count, b")).", 3) or not ends_clause(digits[count + 3]):
+            return False
+        self.at = digits + count + 3
         return True
 
     cdef int read_items(self, int closer, int depth, bint fleeting) except -1:

@@ -10,7 +10,7 @@ from random import Random
 from rrl.native.examples import Examples
 from rrl.native.reader import Reader
 from rrl.native.terms import UnsupportedData
-from rrl.native.writer import write_models
+from rrl.native.writer import ModelWriter
 
 SAMPLES = [
     b"begin(model(1)). qvalue(0.81). action(move(c,a)). goal(on(a,b)). on(b,floor). clear(c). end(model(1)).\n",
@@ -55,7 +55,7 @@ def check(text: bytes) -> int:
     examples = read(text)
     if not len(examples) or any(value != value for value in examples.column("qvalue")):
         return len(examples)
-    again = read(write_models(examples, 0, len(examples), 1)[0])
+    again = read(ModelWriter(examples, 1).next_text(sys.maxsize))
     assert len(again) == len(examples), text
     assert all(again.facts(index) == examples.facts(index) for index in range(len(again))), text
     return len(examples)

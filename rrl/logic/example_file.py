@@ -11,13 +11,13 @@ from rrl.logic.terms import is_ground
 from rrl.native.examples import Examples
 from rrl.native.reader import Reader
 from rrl.native.terms import UnsupportedData
-from rrl.native.writer import write_models
+from rrl.native.writer import ModelWriter
 from rrl.outputs import output_stream
 from rrl.prolog.reading import read_clause_at
 
 _BYTES_AT_ONCE = 1 << 22
+_BYTES_WRITTEN = 1 << 18  # at once: few enough to stay in the processor's cache
 _SAMPLE_BYTES = 1 << 17  # from which the room for the rest is estimated
-_MODELS_AT_ONCE = 4096
 _CUT_SHORT = "the file ends inside this model, so it may be truncated; generate it again, or delete this model"
 _LACKS = {
     "qvalue": "this model has no qvalue; add one, such as qvalue(0.9).",
@@ -34,8 +34,8 @@ def write_examples(path: Path, examples: Examples, header: str) -> None:
 
 def model_texts(examples: Examples, label: int = 1) -> Iterator[bytes]:
     """The decisions as models, in pieces. The first has this label."""
-    for first in range(0, len(examples), _MODELS_AT_ONCE):
-        text, label = write_models(examples, first, first + _MODELS_AT_ONCE, label)
+    writer = ModelWriter(examples, label)
+    while text := writer.next_text(_BYTES_WRITTEN):
         yield text
 
 
