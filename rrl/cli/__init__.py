@@ -1,10 +1,12 @@
 """The `rrl` command. Each subcommand imports what it needs only when it runs."""
 
+import atexit
+import gc
 import os
 import sys
 from contextlib import suppress
 from importlib import import_module
-from typing import TextIO
+from typing import Any, TextIO
 
 import click
 
@@ -16,6 +18,10 @@ COMMANDS = ("new", "check", "generate", "induce", "train", "evaluate", "play", "
 
 
 class _Commands(click.Group):
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        atexit.register(gc.freeze)  # or Python would search all its objects for garbage, several times, as it ends
+        return super().__call__(*arguments, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

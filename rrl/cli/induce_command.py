@@ -54,7 +54,7 @@ def command(
         else:
             problem = api.load(config, overrides, source=file)
             policy = api.induce(problem, file, algorithm=algorithm, target=target, **shared)
-            tree, figures = str(policy), dict(policy.summary)
+            tree, figures = "" if as_json else str(policy), dict(policy.summary)
     console.print_result(as_json, {**figures, "output": str(output)}, f"{tree}\n\n{_figures(figures, output)}")
 
 
