@@ -23,7 +23,7 @@ def refuse_missing_tests(problem: Problem, examples: Examples | None = None) -> 
         return
     if examples is None:
         batch = Batch(0, decisions=_DECISIONS, most_decisions=_DECISIONS, training=True, record="all")
-        examples = problem.world.play(batch).examples
+        examples = problem.world.play(problem.breadth.shortened(batch)).examples
     if len(examples):
         for error in missing_tests(problem, examples):
             raise error

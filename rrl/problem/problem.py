@@ -23,6 +23,7 @@ from rrl.problem.data_screen import DataScreen
 from rrl.problem.knowledge_base import configured_goal, load_bias, load_knowledge
 from rrl.problem.problem_hash import CODE, ProblemHash, matches_single_digest, parse_hash
 from rrl.trees.predictor import Predictor
+from rrl.worlds.breadth import ORDINARY, Breadth, measured_breadth
 from rrl.worlds.registry import open_environment
 from rrl.worlds.world import GREEDY, Exploration, Player, World, exploration_of
 
@@ -136,6 +137,13 @@ class Problem:
         if (starts := self.config.problem.initial_states) and self.config.recorded_in("problem.initial_states"):
             self.screen.check_terms(world.read_states(starts), starts)
         return world
+
+    @cached_property
+    def breadth(self) -> Breadth:
+        """By which default budgets shrink, if decisions have very many legal actions."""
+        if self.environment and len(self.environment.actions) <= ORDINARY:
+            return Breadth(len(self.environment.actions))
+        return measured_breadth(self.world)
 
     def advise(self, script: str, decision: Decision) -> int:
         """The index of the action that a script of the knowledge base takes."""
