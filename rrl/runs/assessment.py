@@ -77,7 +77,7 @@ def _measured(problem: Problem, batch: Batch, policy: str | Tree | Player) -> Fi
     """None if no episode ends within the budget, or if it cannot be played, as at a size that was never meant."""
     try:
         player = policy if isinstance(policy, Player) else problem.player(policy)
-        batch = batch._replace(player=player, seats=problem.seats(player))
+        batch = problem.breadth.shortened(batch._replace(player=player, seats=problem.seats(player)))
         outcomes = [outcome for outcome in problem.world.play(batch).outcomes if outcome.end != "budget"]
     except InputError:
         return None
