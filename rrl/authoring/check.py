@@ -19,7 +19,7 @@ from rrl.worlds.world import CALLER, Batch, Outcome, Player
 _DECISIONS = 3000  # of random play; each named policy gets a fifth as many
 _SEARCH = 30_000  # more, if no goal or reward has been seen by then
 _REPEATED = 300  # decisions that are played twice from one seed
-_ROWS = 6000  # on which the tests are tried
+_ROWS, _STATES = 6000, 10  # the tests are tried on so many rows, or on more if those would have fewer states
 
 
 def check(
@@ -69,7 +69,8 @@ def _play(problem: Problem, sources: Sources, findings: Findings, episodes: int 
 
     def play(player: Player, decisions: int, record: str = "all") -> None:
         own = batch._replace(player=player, record=record, episodes=episodes)
-        played = world.play(own if episodes else own._replace(decisions=decisions, most_decisions=2 * decisions))
+        brief = problem.breadth.shortened(own._replace(decisions=decisions, most_decisions=2 * decisions))
+        played = world.play(own if episodes else brief)
         outcomes.extend(played.outcomes)
         examples.extend(played.examples)
 
@@ -78,7 +79,7 @@ def _play(problem: Problem, sources: Sources, findings: Findings, episodes: int 
         play(Player(), _SEARCH, "none")
     for name in problem.knowledge.named_policies():
         play(problem.player(name), _DECISIONS // 5)
-    again = batch._replace(record="none", trace=True, most_decisions=_REPEATED)
+    again = problem.breadth.shortened(batch._replace(record="none", trace=True, most_decisions=_REPEATED))
     if world.play(again).outcomes != world.play(again).outcomes:
         message = (
             "the same seed gave other episodes the second time, so results will not repeat. Keep nothing from one "
@@ -114,4 +115,4 @@ def _fruitless(problem: Problem, outcomes: list[Outcome]) -> str | None:
 def _sample(examples: Examples) -> Examples:
     """Decisions from all over the episodes, with all their actions."""
     made = [decision for decision, row in enumerate(examples.column("chosen")) if row >= 0]
-    return examples.take(made[:: examples.column("row_start")[-1] // _ROWS + 1])
+    return examples.take(made[:: min(examples.rows // _ROWS, len(made) // _STATES) + 1])

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from rrl.native.backup import Identities
 from rrl.native.examples import Examples
 from rrl.trees.arrays import Floats, Ints
+from rrl.worlds.breadth import ORDINARY
 
-_NEGLIGIBLE = 0.001  # an unchosen action of no greater probability is left out
+_NEGLIGIBLE = 0.001  # an unchosen action of no greater probability is left out; less among very many
 _ROUNDING = 1e-14  # the share of a value that may be rounding error
 _TIE = 1e-11  # the share of a value that writing it in a tree may change
 
@@ -22,7 +23,8 @@ class Decisions:
         self.starts: Ints = np.asarray(examples.column("row_start"))[:-1]
         self.chosen: Ints = np.asarray(examples.column("chosen"))
         self.rows: Ints = np.arange(len(self.owner), dtype=np.int32)
-        self.has_choice = (np.diff(self.starts, append=len(self.owner)) > 1) & (self.chosen >= 0)
+        self.sizes: Ints = np.diff(self.starts, append=len(self.owner))  # in rows
+        self.has_choice = (self.sizes > 1) & (self.chosen >= 0)
 
     def total(self, values: Floats) -> Floats:
         """For each row, the sum over its decision."""
@@ -74,7 +76,8 @@ def gradient_rows(examples: Examples, entropy: float = 0.0) -> GradientRows:
     gradients = advantage[decisions.owner] * (taken - probabilities)
     if entropy:
         gradients -= entropy * probabilities * (scores - decisions.total(probabilities * scores))
-    kept = decisions.has_choice[decisions.owner] & (taken | (probabilities > _NEGLIGIBLE))
+    negligible = _NEGLIGIBLE * np.minimum(ORDINARY / decisions.sizes, 1)
+    kept = decisions.has_choice[decisions.owner] & (taken | (probabilities > negligible[decisions.owner]))
     return GradientRows(decisions.rows[kept], gradients[kept], probabilities[kept])
 
 

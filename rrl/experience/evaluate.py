@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from rrl.experience import estimates
 from rrl.experience.batches import split_episodes
 from rrl.experience.diagnosis import no_decisions
+from rrl.job import current_job
 from rrl.logic.terms import Term
 from rrl.logic.tree import Tree
 from rrl.parallel.workers import Workers
@@ -19,6 +20,7 @@ from rrl.worlds.world import Batch, Outcome, Player
 
 DEFAULT_EPISODES = 1000
 DEFAULT_GAMES = 300  # with teams
+_DECISIONS = 300_000  # ordinary ones; only a problem with very many legal actions is held to it
 _FEW = 0.1  # of the episodes
 _SPANNING = 6  # from so many episodes on, their range is itself a 95% interval, so no mean's need be wider
 
@@ -38,9 +40,12 @@ def evaluate(
     if starts and teams:
         outcomes = _from_every_seat(workers, batch, episodes, progress)
     else:
-        default = problem.config.evaluation.episodes or (DEFAULT_GAMES if teams else DEFAULT_EPISODES)
-        batches = split_episodes(batch, episodes or len(starts) or default, teams)
-        outcomes = [outcome for part in _play(workers, batches, progress) for outcome in part]
+        wanted = episodes or len(starts) or problem.config.evaluation.episodes
+        batches = split_episodes(batch, wanted or (DEFAULT_GAMES if teams else DEFAULT_EPISODES), teams)
+        if wanted or not problem.breadth.is_wide:
+            outcomes = [outcome for part in _play(workers, batches, progress) for outcome in part]
+        else:
+            outcomes = _while_affordable(workers, batches, progress)
     summary = summarise(outcomes[:episodes], teams)
     if warning := _idle_starts(outcomes[:episodes], given=bool(starts)):
         summary["warning"] = warning
@@ -72,7 +77,7 @@ def _from_every_seat(workers: Workers, batch: Batch, episodes: int | None, progr
         batch._replace(seed=derive_seed(batch.seed, index), episodes=count * repeats, starts=(start,))
         for index, (start, count) in enumerate(zip(batch.starts, seats, strict=True))
     ]
-    played = _play(workers, batches, progress)
+    played = list(_play(workers, batches, progress))
     return [
         outcome
         for repeat in range(repeats)
@@ -81,13 +86,27 @@ def _from_every_seat(workers: Workers, batch: Batch, episodes: int | None, progr
     ]
 
 
-def _play(workers: Workers, batches: Sequence[Batch], progress: Progress) -> list[list[Outcome]]:
-    parts, done, total = [], 0, sum(batch.episodes or 0 for batch in batches)
+def _while_affordable(workers: Workers, batches: Sequence[Batch], progress: Progress) -> list[Outcome]:
+    """Whole episodes, until their decisions have taken as long as `_DECISIONS` ordinary ones."""
+    breadth, outcomes = workers.problem.breadth, list[Outcome]()
+    most = breadth.playable(_DECISIONS)
+    for part in _play(workers, [batch._replace(decisions=most) for batch in batches], progress):
+        outcomes += part
+        if sum(outcome.steps for outcome in outcomes) >= most:
+            current_job().tell(
+                f"a decision has about {breadth.actions:,.0f} legal actions, so this stops after "
+                f"{len(outcomes):,} episodes; for more, give --episodes"
+            )
+            break
+    return outcomes
+
+
+def _play(workers: Workers, batches: Sequence[Batch], progress: Progress) -> Iterator[list[Outcome]]:
+    done, total = 0, sum(batch.episodes or 0 for batch in batches)
     for played in workers.play(batches):
-        parts.append(played.outcomes)
         done += len(played.outcomes)
         progress(done, total, "episodes")
-    return parts
+        yield played.outcomes
 
 
 def summarise(outcomes: Sequence[Outcome], teams: bool) -> dict[str, Any]:

@@ -75,7 +75,7 @@ class PairedRace:
         They play in heats of doubling length, after each of which those that are clearly behind drop out. `longer` is a
         factor for the most episodes, and not for the most decisions.
         """
-        budget = _TEAM_DECISIONS if self._problem.world.has_teams else _DECISIONS
+        budget = self._problem.breadth.playable(_TEAM_DECISIONS if self._problem.world.has_teams else _DECISIONS)
         spent, heat, episodes = dict.fromkeys(names, 0), _FEWEST, 0
         while episodes < longer * self._most_episodes and all(self._has_played(name, episodes) for name in names):
             for name in names:
@@ -102,8 +102,8 @@ class PairedRace:
         """Play that episode, unless the player has. False if the budget does not allow it."""
         if episode < len(self.outcomes[name]):
             return True
-        longest, player = self._problem.config.problem.train_max_steps or _LONGEST, self._players[name]
-        room = int(min(longest, self._most))
+        longest = self._problem.config.problem.train_max_steps or self._problem.breadth.playable(_LONGEST)
+        room, player = int(min(longest, self._most)), self._players[name]
         if room < 1:
             return False
         rival = self._rivals[episode % len(self._rivals)]

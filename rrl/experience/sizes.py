@@ -74,7 +74,8 @@ def _resized(problem: Problem, values: tuple[tuple[str, str], ...]) -> Resized |
 @lru_cache(maxsize=8)
 def _extent(problem: Problem) -> tuple[float, int]:
     """In a little random play: the facts of a start plus the actions of a decision, and the distinct facts."""
-    outcomes, examples = problem.world.play(Batch(0, most_decisions=_PROBE, training=True, record="all"))
+    batch = Batch(0, most_decisions=_PROBE, training=True, record="all")
+    outcomes, examples = problem.world.play(problem.breadth.shortened(batch))
     facts = sum(outcome.size for outcome in outcomes) / len(outcomes)
-    actions = examples.column("row_start")[-1] / max(len(examples), 1)
+    actions = examples.rows / max(len(examples), 1)
     return facts + actions, len({spell(fact) for at in range(0, len(examples), 2) for fact in examples.facts(at)})

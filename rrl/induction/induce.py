@@ -13,6 +13,7 @@ from rrl.induction.held_out import deal
 from rrl.induction.settings_read import refuse_for_induce
 from rrl.induction.target_choice import NEEDS, allowed_by, targets_asked, worth_trying
 from rrl.induction.target_fits import FITS, QFit
+from rrl.job import current_job
 from rrl.logic.example_file import read_examples
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
@@ -20,6 +21,7 @@ from rrl.problem.missing_tests import refuse_missing_tests
 from rrl.problem.problem import Problem
 from rrl.progress import Progress, silent
 from rrl.trees.learner import TreeLearner
+from rrl.worlds.breadth import storable_part
 
 if TYPE_CHECKING:
     from rrl.induction.target_race import TargetRace
@@ -82,8 +84,14 @@ def induce(
         raise InputError("there are no examples to learn from")
     refuse_missing_tests(problem, examples)
     targets = targets_asked(problem, algorithm, named)
+    some = examples if named or folds else storable_part(examples)  # for the targets that take every legal action
+    if some is not examples:
+        current_job().tell(
+            f"these examples have {examples.rows:,} legal actions, so only the target q learns from more than the "
+            f"first {len(some):,} examples; for all of them, give --target"
+        )
     if not named:
-        targets = worth_trying(problem, algorithm, targets, examples, test)
+        targets = worth_trying(problem, algorithm, targets, some, test)
     refuse_for_induce(problem, insisted, algorithm, targets)
     dealt = deal(_groups(examples, folds), folds, seed) if folds else []
     tree_learner = TreeLearner(problem.language, settings, jobs, seed=seed)
@@ -93,7 +101,8 @@ def induce(
         if (target, leaves) not in fits:
             own = replace(settings, max_leaves=leaves or settings.max_leaves)
             counting = replace(tree_learner, settings=own, on_split=LeafCounter(progress, own.max_leaves))
-            fits[target, leaves] = FITS[target](problem, counting, algorithm, examples, fits.get(("q", None)))
+            seen = examples if target == "q" else some
+            fits[target, leaves] = FITS[target](problem, counting, algorithm, seen, fits.get(("q", None)))
         return fits[target, leaves]
 
     # A list has no held-out error, and few of the settings bear on it.

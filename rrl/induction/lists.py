@@ -11,6 +11,7 @@ from rrl.native.backup import Identities
 from rrl.native.examples import Examples
 from rrl.trees.arrays import Floats, Ints
 from rrl.trees.list_learner import imitating_lists
+from rrl.worlds.breadth import storable_part
 
 _ROWS, _WORK = 4000, 3e8
 _MOST_STATES = 20_000
@@ -21,7 +22,7 @@ class ListFits:
     """A few lists that avoid the regrets of a Q tree and its examples, or else of a tree of preferences."""
 
     def __init__(self, teacher: QFit) -> None:
-        everything, self._predictor = teacher.examples, teacher.problem.predictor
+        everything, self._predictor = storable_part(teacher.examples), teacher.problem.predictor
         whole = Decisions(everything)
         _, firsts, states, counts = np.unique(
             Identities().of_states(everything), return_index=True, return_inverse=True, return_counts=True

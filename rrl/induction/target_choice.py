@@ -26,7 +26,7 @@ def allowed_by(examples: Examples, targets: Sequence[str]) -> list[str]:
     """The targets for which every example has what is needed."""
     has = {
         "qvalue": not math.isnan(sum(chosen_rows(examples)[1])),
-        "legal": examples.column("row_start")[-1] > len(examples),  # some decision had a choice
+        "legal": examples.rows > len(examples),  # some decision had a choice
         "credit": not any(map(math.isnan, examples.column("credit"))),
     }
     return [target for target in targets if all(has[need] for need in NEEDS[target])]

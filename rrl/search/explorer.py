@@ -1,5 +1,6 @@
 """Expands the states of a problem within a budget, and enumerates all that its small starts can reach."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from rrl.seeds import derive_seed
+from rrl.worlds.breadth import NARROW, ORDINARY, Breadth
 from rrl.worlds.world import StateSpace, Successor
 
 _DRAWS, _MOST_DRAWS = 300, 6000  # of starts: at a time, and in all
@@ -38,8 +40,8 @@ class Start(NamedTuple):
 class Explorer:
     """The part of a state space that has been expanded. Trying one action in one state counts as a decision."""
 
-    def __init__(self, space: StateSpace, limits: Limits) -> None:
-        self.space, self.limits, self.decisions = space, limits, 0
+    def __init__(self, space: StateSpace, limits: Limits, breadth: Breadth = NARROW) -> None:
+        self.space, self.limits, self.decisions, self._breadth = space, limits, 0, breadth
         self.is_cut = False  # the limits have stopped it
         self.expanded: dict[int, list[list[Successor]]] = {}
 
@@ -63,9 +65,11 @@ class Explorer:
         for drawn in range(0, _MOST_DRAWS, _DRAWS):
             known = len(counts)
             count = _DRAWS if drawn else _DRAWS // 10  # few at first, in case they are large
+            if self._breadth.is_wide:  # each start brings all its actions
+                count = math.ceil(count * ORDINARY / self._breadth.actions)
             counts.update(self.space.draw_starts(derive_seed(seed, "starts", drawn), count))
             new = len(counts) - known
-            if (10 if drawn else 50) * self.space.size > self.limits.facts or (drawn and not 0 < new < 0.9 * _DRAWS):
+            if (10 if drawn else 50) * self.space.size > self.limits.facts or (drawn and not 0 < new < 0.9 * count):
                 break
         return sorted(Start(size, state, count) for (state, size), count in counts.items())
 
@@ -97,10 +101,12 @@ class Explorer:
         while waiting:
             room = int(min(limits.facts * len(known) / self.space.size, limits.states))
             work = self.work * decisions / max(self.decisions, _TYPICAL)
-            if decisions > limits.decisions or work > limits.work or len(known) >= room:
+            part = waiting[: min(len(self.expanded) // 8 + 1, _AT_ONCE)]
+            # A state is expanded whole, and each of its actions may lead to a new one that has as many.
+            is_too_wide = max(len(known[state].actions) for state in part) > max(room, ORDINARY)
+            if decisions > limits.decisions or work > limits.work or len(known) >= room or is_too_wide:
                 self.is_cut = True
                 return False
-            part = waiting[: min(len(self.expanded) // 8 + 1, _AT_ONCE)]
             count, found = len(known), self.space.successors(part, room)
             decisions += going_on * sum(len(state.actions) for state in known[count:])
             self.expanded.update(zip(part, found, strict=False))

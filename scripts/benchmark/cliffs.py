@@ -10,12 +10,25 @@ from timing import RRL, Run, report, run
 
 Facts = Callable[[random.Random], Iterator[str]]
 
+WIDE_KNOWLEDGE = """
+parameter(n, 10000).
+initial_state([at(0), target(T)]) :- parameter(n, N), random_between(1, N, T).
+pre(_, go(X)) :- parameter(n, N), between(1, N, X).
+delta(S, go(X), [at(X)|Rest]) :- selectchk(at(_), S, Rest).
+goal(S) :- memberchk(at(X), S), X > 0, like(X, S).
+like(X, E) :- member(target(T), E), X mod 10 =:= T mod 10.
+"""
+
+
+def write_bias(path: Path, tests: list[str]) -> None:
+    bias = ["begin(types)", "T", "end(types)", "begin(root)", "action_go(T-0)", "end(root)", "begin(tests)", *tests]
+    path.write_text("\n".join([*bias, "end(tests)"]))
+
 
 def induce(folder: Path, tests: list[str], facts: Facts, count: int, depth: int) -> Run:
     chance = random.Random(1)
     (folder / "shape.pl").write_text("")
-    bias = ["begin(types)", "T", "end(types)", "begin(root)", "action_go(T-0)", "end(root)", "begin(tests)", *tests]
-    (folder / "shape.bias").write_text("\n".join([*bias, "end(tests)"]))
+    write_bias(folder / "shape.bias", tests)
     (folder / "shape.cfg").write_text(
         f"[problem]\nknowledge=shape.pl\nbias=shape.bias\n[induction]\nmax_depth={depth}\n"
     )
@@ -72,10 +85,33 @@ def cliffs(folder: Path) -> None:
         ("100 facts of arity 5, against 10", wide_facts, (10, 100)),
     ]:
         small, large = (work(folder, size) for size in sizes)
-        figures = (
-            f"{large.cpu:.3g} against {small.cpu:.3g} CPU s, {large.megabytes:.0f} against {small.megabytes:.0f} MB"
-        )
-        report(measure, figures, large.cpu / small.cpu, "follows the work")
+        compare(measure, large, small, "follows the work")
+
+
+def many_actions(folder: Path) -> None:
+    """Each command with its default settings. One action in ten reaches the goal."""
+    (folder / "wide.pl").write_text(WIDE_KNOWLEDGE)
+    write_bias(folder / "wide.bias", ["like(+T)", "at(+T)"])
+    (folder / "wide.cfg").write_text("[problem]\nknowledge=wide.pl\nbias=wide.bias\n")
+
+    def command(name: str, size: int) -> Run:
+        examples, policy = f"wide-{size}.txt", f"wide-{size}-policy.pl"
+        own = {
+            "generate": ("-o", examples, "--jobs", 1),
+            "induce": (examples, "-o", policy, "--jobs", 1),
+            "evaluate": (policy, "--jobs", 1),
+            "check": (),
+            "train": ("--algorithm", "gradient", "--out", f"wide-{size}", "--jobs", 1),
+        }
+        return run(*RRL, name, *own[name], "--config", "wide.cfg", "--set", f"parameters.n={size}", cwd=folder)
+
+    for name in ("generate", "induce", "evaluate", "check", "train"):
+        compare(f"`{name}` with 10,000 legal actions, against 20", command(name, 10_000), command(name, 20), "500 MB")
+
+
+def compare(measure: str, large: Run, small: Run, target: str) -> None:
+    figures = f"{large.cpu:.3g} against {small.cpu:.3g} CPU s, {large.megabytes:.0f} against {small.megabytes:.0f} MB"
+    report(measure, figures, large.cpu / small.cpu, target)
 
 
 def start_up(folder: Path) -> None:

@@ -68,10 +68,10 @@ class BudgetedLearner[G: GradientState](Learner[G]):
         budget: int | None = None,
     ) -> tuple[list[list[Outcome]], Examples]:
         """About so many recorded decisions, shared among the opponents. The outcomes are listed by opponent."""
-        share, most = (
-            decisions // len(opponents),
-            min(2 * decisions, (budget or self.budget) - self.state.decisions) // len(opponents),
-        )
+        storable = self.problem.breadth.storable
+        decisions, most = storable(decisions), storable(2 * decisions)
+        share = decisions // len(opponents)
+        most = min(most, (budget or self.budget) - self.state.decisions) // len(opponents)
         episodes = decisions / len(opponents) / max(self.state.episode_length, 1)
         parts = 2 * int(min(max(episodes / 8, 1), 4))  # an even number of batches, of a few episodes at least
         groups: list[list[Batch]] = []

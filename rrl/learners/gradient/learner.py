@@ -1,5 +1,6 @@
 """Boost a sum of trees by policy gradient, distil it to single trees, and race those."""
 
+import math
 import random
 from collections.abc import Sequence
 from dataclasses import replace
@@ -53,10 +54,11 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
     }
 
     def default_steps(self) -> int:
-        return self.config.gradient.steps or self.steps_for(self.random_episodes())
+        return self.config.gradient.steps or self.problem.breadth.playable(self.steps_for(self.random_episodes()))
 
     def random_episodes(self) -> list[Outcome]:
-        return self.problem.world.play(Batch(0, episodes=6, most_decisions=20_000, training=True)).outcomes
+        batch = Batch(0, episodes=6, most_decisions=20_000, training=True)
+        return self.problem.world.play(self.problem.breadth.shortened(batch)).outcomes
 
     @staticmethod
     def steps_for(sample: Sequence[Outcome]) -> int:
@@ -78,7 +80,16 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
 
     @property
     def rounds(self) -> int:
-        return max(min(self.settings.rounds, self.boosting_budget // SHORTEST_ROUND), 1)
+        """There are more than the settings ask for if a round's examples would not fit in memory."""
+        budget = self.boosting_budget
+        fewest = math.ceil(budget / self.problem.breadth.storable(budget))
+        return max(min(self.settings.rounds, budget // SHORTEST_ROUND), fewest)
+
+    @property
+    def pool_size(self) -> int:
+        """The decisions that boosting adds to the pool. The students add as many."""
+        wanted = self.settings.pool
+        return wanted if self.config.is_set("gradient.pool") else self.problem.breadth.storable(2 * wanted) // 2
 
     @property
     def student_count(self) -> int:
@@ -150,7 +161,7 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
             self.lead_with(self.distilled(state.trees, sample)[-1])
         pooled_rounds = max(round(self.rounds * POOLED_SHARE), 1)
         if state.boosted > self.rounds - pooled_rounds:
-            self.add_to_pool(examples, settings.pool // pooled_rounds + 1)
+            self.add_to_pool(examples, self.pool_size // pooled_rounds + 1)
         return {"phase": "boost", **metrics, "trees": len(state.trees), **({"max_size": max_size} if max_size else {})}
 
     def lead_with(self, tree: Tree) -> None:
@@ -196,7 +207,7 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
         # The states that its own mistakes lead to teach the next student.
         quota = int((self.budget - state.earlier) * PRACTICE_SHARE / count)
         _, examples, metrics = self.try_out(Player.of(sizes[-1]), quota, patience=self.patience())
-        self.add_to_pool(examples, self.settings.pool // count + 1)
+        self.add_to_pool(examples, self.pool_size // count + 1)
         if len(state.students) == count:
             affordable = (self.budget - state.decisions) / max(state.episode_length, 1)
             state.entrants = race.entrants(state.students, affordable)

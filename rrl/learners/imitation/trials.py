@@ -39,14 +39,16 @@ class Trials(ExitStack):
     def explorer(self, problem: Problem, limits: Limits, samples: int = FEW_SAMPLES, ordered: bool = False) -> Explorer:
         assert problem.world.simulator
         space = self.enter_context(closing(problem.world.simulator.space(samples, ordered)))
-        self._explorers.append(Explorer(space, limits._replace(decisions=self._room(limits.decisions, 0.8))))
+        limits = limits._replace(decisions=self._room(limits.decisions, 0.8))
+        self._explorers.append(Explorer(space, limits, problem.breadth))
         return self._explorers[-1]
 
     def play(self, tree: Tree | None, problem: Problem | None = None) -> list[Outcome]:
         """Whole episodes against random play. With no tree, all play at random, and more briefly."""
         batch = Batch(self.seed_for("trial"), Player.of(tree) if tree else Player(), Player(), episodes=_TRIAL_EPISODES)
-        room, world = self._room(_TRIAL if tree else _TRIAL // 4, 0.5), (problem or self._problem).world
-        outcomes = world.play(batch._replace(most_decisions=room)).outcomes if room > 0 else []
+        problem = problem or self._problem
+        room = self._room(problem.breadth.playable(_TRIAL if tree else _TRIAL // 4), 0.5)
+        outcomes = problem.world.play(batch._replace(most_decisions=room)).outcomes if room > 0 else []
         self.played += outcomes
         return [outcome for outcome in outcomes if outcome.end != "budget"]
 

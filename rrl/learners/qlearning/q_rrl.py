@@ -35,6 +35,9 @@ class QRrl(QLearner[QRrlState]):
     )
     STEPS, ROUNDS = 50_000, 20
 
+    def affordable(self, decisions: int) -> int:
+        return self.problem.breadth.storable(decisions)  # it keeps them all
+
     def first_state(self) -> QRrlState:
         self.tree_learner = ThoroughTreeLearner(**vars(self.tree_learner))
         return QRrlState()
