@@ -122,6 +122,15 @@ cdef int decide(Handle first) except -1 nogil:
     return pl.unify(first + 8, action)
 
 
+cdef int unsure(Handle first) except -1 nogil:
+    # rrl_unsure(+Player, +Judge, +View, +Actions, -Unsure), where Unsure is 1.0 or 0.0: failure is for trouble
+    show(first + 2, first + 3, False)
+    fallback.lent_facts, fallback.lent_legal = first + 2, first + 3
+    cdef int result = selector.unsure(integer(first), integer(first + 1))
+    fallback.lent_facts = fallback.lent_legal = 0
+    return pl.unify_float(first + 4, result)
+
+
 cdef int observe(Handle first) except -1 nogil:
     # rrl_observe(+Agent, +Team, +Step, +View, +Actions)
     show(first + 3, first + 4, True)
@@ -157,6 +166,10 @@ cdef uintptr_t rrl_decide(Handle first, int arity, void* context) noexcept nogil
     return guarded(decide, first)
 
 
+cdef uintptr_t rrl_unsure(Handle first, int arity, void* context) noexcept nogil:
+    return guarded(unsure, first)
+
+
 cdef uintptr_t rrl_observe(Handle first, int arity, void* context) noexcept nogil:
     return guarded(observe, first)
 
@@ -181,6 +194,7 @@ def register(library):
     varargs = 0x08  # PL_FA_VARARGS
     for name, arity, address in [
         (b"rrl_decide", 9, <uintptr_t>&rrl_decide),
+        (b"rrl_unsure", 5, <uintptr_t>&rrl_unsure),
         (b"rrl_observe", 5, <uintptr_t>&rrl_observe),
         (b"rrl_pay", 3, <uintptr_t>&rrl_pay),
         (b"rrl_rescore", 2, <uintptr_t>&rrl_rescore),

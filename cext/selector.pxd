@@ -25,10 +25,10 @@ cdef struct Request:  # for one decision
 
 
 cdef class ActionSelector:
-    cdef Forest forest  # holds the players' trees
+    cdef readonly Forest forest  # holds the players' trees
     cdef vector[Player] players
     cdef vector[vector[int]] roots  # by player; none for one who has no policy
-    cdef uint64_t random  # the generator's state
+    cdef public uint64_t random  # the generator's state
     cdef CreditTracker tracker  # assigns the rewards
     cdef readonly Examples examples  # all that has been recorded
     # The caller fills these before a decision, if `needs_facts` says that they are needed.
@@ -41,4 +41,8 @@ cdef class ActionSelector:
     cdef bint needs_facts(self, Request* request) noexcept nogil
     cdef inline bint uses_trees(self, Request* request) noexcept nogil
     cdef int decide(self, Request* request) except -1 nogil
+    cdef int score_actions(self, size_t player, const Word* cells, size_t size) except -1 nogil
+    cdef int score_unrecorded(self, size_t player) except -1 nogil
+    cdef int pick(self, size_t player) except -1 nogil
+    cdef int unsure(self, size_t player, size_t judge) except -1 nogil
     cdef int observe(self, Term agent, Term team, int step) except -1 nogil

@@ -1,6 +1,7 @@
 """Action selection, for any kind of world."""
 
 cimport cython
+from libcpp.algorithm cimport max_element, min_element
 
 from rrl.native.choice cimport draw, uniform, weigh
 from rrl.native.examples cimport ActionRecord
@@ -32,7 +33,6 @@ cdef class ActionSelector:
         return request.action_count > 1 and request.advice < 0 and not self.roots[request.player].empty()
 
     cdef int decide(self, Request* request) except -1 nogil:
-        cdef Player player = self.players[request.player]
         cdef size_t count = request.action_count, i, chosen = 0
         cdef bint scored = self.uses_trees(request)
         cdef bint uneven = scored or count > 1 and request.advice >= 0
@@ -41,16 +41,12 @@ cdef class ActionSelector:
         cdef size_t start = cells.size()
         self.builder.finish(cells[0])
         if uneven:
-            self.values.assign(count, 0)
-            self.probabilities.resize(count)
             if scored:
-                self.forest.load(Observation(cells.data() + start, cells.size() - start, self.actions.data(), count))
-                for i in range(count):
-                    self.values[i] = self.forest.score(self.roots[request.player], self.actions[i])
+                self.score_actions(request.player, cells.data() + start, cells.size() - start)
             else:
+                self.values.assign(count, 0)
                 self.values[request.advice] = 1
-            weigh(player.strategy, player.amount, self.values.data(), self.probabilities.data(), count)
-            chosen = draw(&self.random, self.probabilities.data(), count)
+            chosen = self.pick(request.player)
         elif count > 1:
             chosen = <size_t>(uniform(&self.random) * count)
         self.tracker.time += count > 1
@@ -65,6 +61,37 @@ cdef class ActionSelector:
             self.tracker.enter(request.agent, request.team, request.step)
         return chosen
 
+    cdef int score_actions(self, size_t player, const Word* cells, size_t size) except -1 nogil:
+        """Fill `values`. The state stays loaded in the forest."""
+        cdef size_t i
+        self.values.resize(self.actions.size())
+        self.forest.load(Observation(cells, size, self.actions.data(), self.actions.size()))
+        for i in range(self.actions.size()):
+            self.values[i] = self.forest.score(self.roots[player], self.actions[i])
+        return 0
+
+    cdef int score_unrecorded(self, size_t player) except -1 nogil:
+        if player >= self.players.size() or self.actions.empty():
+            raise IndexError("no such player or action")
+        self.cells.clear()
+        self.builder.finish(self.cells)
+        return self.score_actions(player, self.cells.data(), self.cells.size())
+
+    cdef int pick(self, size_t player) except -1 nogil:
+        """Draw an action by its place in `values`, as the player explores."""
+        cdef size_t count = self.values.size()
+        cdef Player own = self.players[player]
+        self.probabilities.resize(count)
+        weigh(own.strategy, own.amount, self.values.data(), self.probabilities.data(), count)
+        return draw(&self.random, self.probabilities.data(), count)
+
+    cdef int unsure(self, size_t player, size_t judge) except -1 nogil:
+        """Whether the player values all actions alike, or the judge gives 0 to its favourite."""
+        self.score_unrecorded(player)
+        cdef size_t best = max_element(self.values.begin(), self.values.end()) - self.values.begin()
+        cdef size_t worst = min_element(self.values.begin(), self.values.end()) - self.values.begin()
+        return best == worst or not self.forest.score(self.roots.at(judge), self.actions[best])
+
     cdef int observe(self, Term agent, Term team, int step) except -1 nogil:
         """Record a state as the successor of the agent's last decision, though no decision is made in it."""
         self.builder.finish(self.examples.cells)
@@ -72,7 +99,7 @@ cdef class ActionSelector:
         return self.tracker.enter(agent, team, step)
 
     def set_decision(self, facts, actions):
-        """Set the facts and legal actions for the next `choose` or `record_state`."""
+        """Set the facts and legal actions for one call of `choose`, `appraise`, `is_unsure` or `record_state`."""
         self.builder.start()
         self.builder.add_python(facts)
         self.actions = [from_python(action) for action in actions]
@@ -85,6 +112,22 @@ cdef class ActionSelector:
         )
         try:
             return self.decide(&request)
+        finally:
+            self.forest.machine.unload()
+
+    def appraise(self, size_t player):
+        """The choice of a player with trees, every action's value, and the choice's leaf, counted from the root."""
+        try:
+            self.score_unrecorded(player)
+            chosen, root = self.pick(player), self.roots[player].at(0)
+            self.forest.consider(self.actions[chosen])
+            return chosen, self.values, self.forest.leaf(root) - root
+        finally:
+            self.forest.machine.unload()
+
+    def is_unsure(self, size_t player, size_t judge):
+        try:
+            return self.unsure(player, judge) != 0
         finally:
             self.forest.machine.unload()
 

@@ -4,11 +4,10 @@ Bad input raises InputError, and warnings are RrlWarning. A function imports wha
 starts quickly.
 """
 
-from array import array
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -27,12 +26,12 @@ from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
 from rrl.outputs import refuse_replacing, write_output
 from rrl.policies.reader import must_fit
-from rrl.problem.knowledge_base import ground_term
 from rrl.problem.problem import Problem, policy_file
 from rrl.progress import Progress, silent
-from rrl.report.tree_text import rule_text, tree_text
+from rrl.report.tree_text import tree_text
 
 if TYPE_CHECKING:
+    from rrl.experience.appraiser import Appraiser
     from rrl.experience.stepping import SteppedEpisode
     from rrl.importers.pddl.solving import Attempt
     from rrl.parallel.workers import Workers
@@ -55,22 +54,20 @@ class Policy:
     @as_job
     def values(self, facts: Sequence[Term], actions: Sequence[Term]) -> list[float]:
         """The value of each legal action in a state. Facts and actions are Prolog text, or tuples as Examples gives."""
-        from rrl.problem.known_actions import must_know_actions
-
         if isinstance(facts, str) or isinstance(actions, str):
             raise InputError('give the facts and the actions as lists, as in values(["on(a,b)"], ["wait"])')
-        examples, state, legal = Examples(), list(map(self._term, facts)), list(map(self._term, actions))
-        examples.add(state, legal)
-        must_know_actions(self.problem, state, legal)
-        return list(self.problem.predictor.values([self.tree], examples, array("i", range(len(actions)))))
+        return self._appraiser.values(facts, actions)
 
     @as_job
     def save(self, path: File) -> None:
         """Write it as a policy file."""
         self.problem.save_policy(self.tree, Path(path))
 
-    def _term(self, given: Term) -> Term:
-        return ground_term(given, self.problem.knowledge.module) if isinstance(given, str) else given
+    @cached_property
+    def _appraiser(self) -> Appraiser:
+        from rrl.experience.appraiser import Appraiser
+
+        return Appraiser(self.problem, self.tree)
 
     @as_job
     def __repr__(self) -> str:
@@ -343,13 +340,14 @@ def play(
 
 
 def _steps(problem: Problem, policy: Who, opponent: Who | None, record: Path | None, seed: int) -> Generator[Step]:
+    from rrl.authoring.explanation import RuleTexts
+
     with closing(stepped_episodes(problem, policy, opponent, record, whole_number("seed", seed))) as episodes:
-        stepped, namer = next(episodes), Namer(problem.language.bias)
+        stepped, rules = next(episodes), RuleTexts(problem)
         while decision := stepped.episode.decision:
             choice, legal = stepped.choice(), list(map(spell, decision.actions))
-            rule = rule_text(choice.tree, choice.leaf, namer) if choice.tree else None
             facts, picture = list(map(spell, decision.facts)), unstyle(stepped.episode.render())
-            yield Step(spell(decision.agent), facts, legal, legal[choice.action], rule, picture)
+            yield Step(spell(decision.agent), facts, legal, legal[choice.action], rules.of(choice), picture)
             stepped.step(choice.action)
 
 
@@ -358,16 +356,20 @@ def stepped_episodes(
 ) -> Generator[SteppedEpisode]:
     """One episode after another, each waiting at its decisions. Closing the generator completes the `record`."""
     from rrl.experience.recording import Recording
-    from rrl.experience.stepping import SteppedEpisode
+    from rrl.experience.stepping import Cast, SteppedEpisode
 
     _must_be_loaded(problem)
     refuse_idle_exploration(problem, current_job().settings, "greedy")
-    players = problem.player(_plain(policy, problem)), problem.opponent(_rival(opponent, problem))
+    cast = Cast(problem, problem.player(_plain(policy, problem)), problem.opponent(_rival(opponent, problem)))
     recording = Recording(problem, record) if record else None
+    stepped = None
     try:
-        for number in count():
-            with closing(SteppedEpisode(problem, *players, seed, number, recording)) as stepped:
-                yield stepped
+        try:
+            for number in count():
+                yield (stepped := SteppedEpisode(cast, seed, number, recording, after=stepped))
+        finally:
+            if stepped:
+                stepped.close()
     finally:
         if recording:
             written = recording.close()

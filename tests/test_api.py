@@ -122,6 +122,9 @@ def test_a_misspelt_action_has_no_value(action, remedy):
     assert len(policy.values(state, ["move(a,b)", "move(a,floor)"])) == 2
     with pytest.raises(rrl.InputError, match=f"did you mean {remedy}"):
         policy.values(state, ["move(a,b)", action])
+    assert policy.values([*state, "clear(zed)"], ["move(a,zed)"])
+    with pytest.raises(rrl.InputError, match="has zed"):  # though it passed in another state
+        policy.values(state, ["move(a,zed)"])
     for fact in ("on(a,b)", "floor", "member(a,b)", "42"):
         with pytest.raises(rrl.InputError, match="has no action"):
             policy.values(state, [fact])

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rrl.errors import InputError
-from rrl.experience.stepping import choice_of
+from rrl.experience.chooser import Chooser
 from rrl.logic.terms import Term
 from rrl.logic.tree import Tree
 from rrl.policies.policy import Decision
@@ -19,7 +19,7 @@ class Agent:
     """Plays greedily. The seed breaks ties."""
 
     def __init__(self, problem: Problem, policy: str | Path | Tree, seed: int = 0) -> None:
-        self.problem, self._player = problem, problem.player(policy)
+        self.problem, self._chooser = problem, Chooser(problem, problem.player(policy))
         self._seeds = (derive_seed(seed, "agent", call) for call in itertools.count())
         self._fact_seeds = (derive_seed(seed, "facts", call) for call in itertools.count())
 
@@ -38,4 +38,4 @@ class Agent:
         if not actions:
             raise InputError("there is no legal action to choose; the episode is over, or it is another team's turn")
         decision = Decision(SOLO, SOLO, 0, list(facts), list(actions))
-        return actions[choice_of(self.problem, self._player, decision, next(self._seeds)).action]
+        return actions[self._chooser.choice(decision, next(self._seeds)).action]

@@ -2,7 +2,9 @@
 
 import random
 import warnings
+from array import array
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,11 +20,13 @@ from rrl.worlds.world import CALLER, Batch
 
 Vector = NDArray[np.float32]
 Mask = NDArray[np.int8]
+Offer = dict[int, Term]  # legal actions by their index, in order
 
 SURVEYED_DECISIONS = 5000
 _SURVEYED_AN_EPISODE = 200
 _OPEN_ENDED_SPARE = 256
 _LARGEST = float(np.finfo(np.float32).max) / 2  # so that the width of the space is finite too
+_REMEMBERED = 1 << 16  # facts
 _BLANK = "#"  # stands in a fact for a number that is measured
 
 
@@ -47,6 +51,8 @@ class Encoding:
             self._column_of[key] = len(self.features)
             name = spell(key).replace(spell(_BLANK), _BLANK)
             self.features += [name, *(f"{name}[{index}]" for index in range(widths[key]))]
+        self._blank = array("f", [0]) * max(len(self.features), 1)
+        self._cells = lru_cache(_REMEMBERED)(self._cells_of)
 
     def _survey(self, problem: Problem, count: int) -> Iterator[Decision]:
         chance, left = random.Random(0), count
@@ -71,18 +77,31 @@ class Encoding:
         return _split(fact, self._identifying.get(signature(fact), 0))
 
     def vector_space(self) -> spaces.Space[Any]:
-        return spaces.Box(-_LARGEST, _LARGEST, (max(len(self.features), 1),), np.float32)
+        return spaces.Box(-_LARGEST, _LARGEST, (len(self._blank),), np.float32)
 
     def vector(self, facts: Sequence[Term]) -> Vector:
-        vector = np.zeros(max(len(self.features), 1))
-        for key, numbers in map(self._split, facts):
-            if (column := self._column_of.get(key)) is not None:
-                vector[column : column + 1 + len(numbers)] = [1, *numbers]
-        return vector.clip(-_LARGEST, _LARGEST).astype(np.float32)
+        vector = self._blank[:]  # setting single items takes NumPy several times as long
+        for cells in map(self._cells, facts):
+            for column, value in cells:
+                vector[column] = value
+        return np.array(vector, np.float32)
 
-    def offer(self, actions: Sequence[Term]) -> dict[int, Term]:
+    def _cells_of(self, fact: Term) -> list[tuple[int, float]]:
+        """The columns that a fact sets, with their values."""
+        key, numbers = self._split(fact)
+        if (column := self._column_of.get(key)) is None:
+            return []
+        return list(enumerate([1.0, *(min(max(number, -_LARGEST), _LARGEST) for number in numbers)], column))
+
+    def offer(self, actions: Sequence[Term]) -> Offer:
         """The actions by index. One that the survey missed borrows a spare index, for this decision only."""
-        offered = {self._index_of[action]: action for action in actions if action in self._index_of}
+        indices = list(map(self._index_of.get, actions))
+        offered = {index: action for index, action in zip(indices, actions, strict=True) if index is not None}
+        if len(offered) < len(actions):
+            self._lend(offered, actions)
+        return {index: offered[index] for index in sorted(offered)}
+
+    def _lend(self, offered: Offer, actions: Sequence[Term]) -> None:
         unknown = [action for action in actions if action not in self._index_of]
         offered |= zip(range(len(self.actions), self.action_count), unknown, strict=False)
         if len(offered) < len(actions):
@@ -91,15 +110,15 @@ class Encoding:
                 raise InputError(message)
             # Raising would end a long run, which can go on without them.
             warnings.warn(message, stacklevel=1)
-        return dict(sorted(offered.items()))
 
-    def mask(self, actions: Sequence[Term]) -> Mask:
-        mask = np.zeros(self.action_count, np.int8)
-        mask[list(self.offer(actions))] = 1
-        return mask
+    def mask(self, offered: Offer) -> Mask:
+        mask = bytearray(self.action_count)
+        for index in offered:
+            mask[index] = 1
+        return np.frombuffer(mask, np.int8)
 
-    def info(self, facts: Sequence[Term], actions: Sequence[Term]) -> dict[str, Any]:
-        return {"facts": list(facts), "legal_actions": list(self.offer(actions).items())}
+    def info(self, facts: Sequence[Term], offered: Offer) -> dict[str, Any]:
+        return {"facts": list(facts), "legal_actions": list(offered.items())}
 
 
 def _split(fact: Term, identifying: int) -> tuple[Term, list[float]]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rrl.adapters.encoding import Encoding
+from rrl.adapters.encoding import Encoding, Offer
 from rrl.errors import InputError, RrlError, suggestion
 from rrl.logic.terms import Term, spell
 from rrl.problem.problem import Problem
@@ -26,6 +26,7 @@ class EpisodeSeries:
         self._limit_ends = problem.environment is None and problem.knowledge.defines("at_limit", 2 + problem.has_teams)
         self._episode: Episode | None = None
         self._collected: dict[Term, float] = {}
+        self._offered: Offer = {}  # in the present decision
 
     @property
     def episode(self) -> Episode:
@@ -33,40 +34,45 @@ class EpisodeSeries:
             raise RrlError("there is no episode yet; call reset")
         return self._episode
 
-    def reset(self, chance: np.random.Generator) -> None:
-        """Neither API lets an episode be over at its start, so such starts are drawn again."""
+    def reset(self, chance: np.random.Generator, is_seeded: bool) -> None:
+        """Neither API lets an episode be over at its start, so such starts are drawn again.
+
+        Unless `chance` has just been seeded, the world's draws go on from the last episode.
+        """
         self._collected = {}
         for _ in range(_MOST_DRAWS):
-            self.close()
-            self._episode = self._problem.world.reset(self._batch._replace(seed=int(chance.integers(2**46))))
+            if is_seeded:
+                self.close()
+            last, self._episode = self._episode, None
+            self._episode = self._problem.world.reset(self._batch._replace(seed=int(chance.integers(2**46))), last)
             if self._episode.decision:
-                return self._show()
+                return self._arrive()
         raise InputError("the episodes end before the first decision; check the starts", self._problem.config.path)
 
-    def view(self, team: Term) -> tuple[list[Term], list[Term]]:
+    def view(self, team: Term) -> tuple[list[Term], Offer]:
         """The facts and legal actions of the team's deciding agent, or else its first agent's facts and no action."""
         decision = self.episode.decision
         if decision and decision.team == team:
-            return decision.facts, decision.actions
-        return next((facts for its, facts in self.episode.views().values() if its == team), []), []
+            return decision.facts, self._offered
+        return self.episode.first_view(team), {}
 
     def step(self, index: Any, strict: bool) -> bool:
         """False if the action is illegal, and then nothing has changed."""
         if (decision := self.episode.decision) is None:
             raise RrlError("the episode is over; call reset")
-        offered, index = self._encoding.offer(decision.actions), operator.index(index)
+        offered, index = self._offered, operator.index(index)
         if index in offered:
             self.episode.step(decision.actions.index(offered[index]))
-            self._show()
+            self._arrive()
         elif strict:
             legal = ", ".join(f"{at} for {spell(one)}" for at, one in offered.items())
             raise InputError(f"the action {index} is illegal here; follow the action mask, which allows {legal}")
         return index in offered
 
-    def collect(self, team: Term) -> float:
-        """The team's rewards since the last call."""
-        before, self._collected[team] = self._collected.get(team, 0.0), self.episode.paid().get(team, 0.0)
-        return float(self._collected[team] - before)
+    def collect(self) -> dict[Term, float]:
+        """The rewards since the last call, of each team that has ever been paid."""
+        before, self._collected = self._collected, self.episode.paid()
+        return {team: total - before.get(team, 0.0) for team, total in self._collected.items()}
 
     def ending(self) -> tuple[bool, bool]:
         """Whether the episode is terminated, and whether it is truncated."""
@@ -78,6 +84,11 @@ class EpisodeSeries:
     def render(self) -> str | None:
         self._show()
         return self.episode.render() if self._render_mode == "ansi" else None
+
+    def _arrive(self) -> None:
+        decision = self.episode.decision
+        self._offered = self._encoding.offer(decision.actions) if decision else {}
+        self._show()
 
     def _show(self) -> None:
         if self._render_mode == "human":

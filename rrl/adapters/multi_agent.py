@@ -47,7 +47,7 @@ class TeamsEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
             self._chance = np.random.default_rng(seed)
-        self._episodes.reset(self._chance)
+        self._episodes.reset(self._chance, seed is not None)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -59,7 +59,8 @@ class TeamsEnv(AECEnv):  # type: ignore[misc]
             return
         self._episodes.step(action, strict=True)
         self._cumulative_rewards[self.agent_selection] = 0.0
-        self.rewards = {name: self._episodes.collect(self._teams[name]) for name in self.agents}
+        paid = self._episodes.collect()
+        self.rewards = {name: paid.get(self._teams[name], 0.0) for name in self.agents}
         self._accumulate_rewards()
         self._catch_up()
 
@@ -74,8 +75,8 @@ class TeamsEnv(AECEnv):  # type: ignore[misc]
         )
 
     def observe(self, agent: str) -> dict[str, Any]:
-        facts, actions = self._episodes.view(self._teams[agent])
-        return {"observation": self.encoding.vector(facts), "action_mask": self.encoding.mask(actions)}
+        facts, offered = self._episodes.view(self._teams[agent])
+        return {"observation": self.encoding.vector(facts), "action_mask": self.encoding.mask(offered)}
 
     def render(self) -> str | None:
         return self._episodes.render()

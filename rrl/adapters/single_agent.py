@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from rrl.adapters.encoding import SURVEYED_DECISIONS, Encoding, Vector
+from rrl.adapters.encoding import SURVEYED_DECISIONS, Encoding, Offer, Vector
 from rrl.adapters.episodes import RENDER_MODES, EpisodeSeries
 from rrl.logic.tree import Tree
 from rrl.problem.problem import Problem
@@ -41,7 +41,7 @@ class ProblemEnv(gymnasium.Env[Vector, Any]):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Vector, dict[str, Any]]:
         super().reset(seed=seed)
-        self._episodes.reset(self.np_random)
+        self._episodes.reset(self.np_random, seed is not None)
         self._refusals = 0
         return self._observe()
 
@@ -49,7 +49,7 @@ class ProblemEnv(gymnasium.Env[Vector, Any]):
         episodes = self._episodes
         legal = episodes.step(action, strict=self._illegal_reward is None)
         self._refusals = 0 if legal else self._refusals + 1
-        reward = episodes.collect(episodes.episode.seat) if legal else float(self._illegal_reward or 0)
+        reward = episodes.collect().get(episodes.episode.seat, 0.0) if legal else float(self._illegal_reward or 0)
         terminated, truncated = episodes.ending()
         observation, info = self._observe()
         info["illegal_action"] = not legal
@@ -57,13 +57,13 @@ class ProblemEnv(gymnasium.Env[Vector, Any]):
             info["is_success"] = outcome.result == "win"
         return observation, reward, terminated, truncated or self._refusals >= _MOST_REFUSALS, info
 
-    def _view(self) -> tuple[list[Any], list[Any]]:
+    def _view(self) -> tuple[list[Any], Offer]:
         episode = self._episodes.episode
         return self._episodes.view(episode.decision.team if episode.decision else episode.seat)
 
     def _observe(self) -> tuple[Vector, dict[str, Any]]:
-        facts, actions = self._view()
-        info = {"action_mask": self.encoding.mask(actions), **self.encoding.info(facts, actions)}
+        facts, offered = self._view()
+        info = {"action_mask": self.encoding.mask(offered), **self.encoding.info(facts, offered)}
         return self.encoding.vector(facts), info
 
     def action_masks(self) -> NDArray[np.bool_]:

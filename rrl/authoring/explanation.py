@@ -6,8 +6,8 @@ from contextlib import closing
 
 from rrl.bias.naming import Namer
 from rrl.errors import InputError
-from rrl.experience.stepping import Choice, SteppedEpisode
-from rrl.logic.priority_list import is_priority_list
+from rrl.experience.chooser import Choice
+from rrl.experience.stepping import Cast, SteppedEpisode
 from rrl.logic.terms import Term, spell, variables
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
@@ -19,11 +19,27 @@ from rrl.trees.queries import QueryRunner
 _OTHER_ACTIONS = 12
 
 
+class RuleTexts:
+    """The rule behind each choice, as text. Each is spelt once."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._namer = Namer(problem.language.bias)
+        self._known: dict[tuple[int, int], tuple[str, Tree]] = {}  # with the tree, so that its id stays its own
+
+    def of(self, choice: Choice) -> str | None:
+        """None for a script or random play."""
+        if choice.tree is None:
+            return None
+        key = id(choice.tree), choice.leaf  # hashing a tree takes longer than a decision
+        if key not in self._known:
+            self._known[key] = rule_text(choice.tree, choice.leaf, self._namer), choice.tree
+        return self._known[key][0]
+
+
 def explain_decision(problem: Problem, tree: Tree, step: int = 1, starts: Sequence[Term] = (), seed: int = 0) -> str:
     """The tree's first real choice from this step on, in the episode that `play` shows for the seed."""
-    with closing(
-        SteppedEpisode(problem, problem.player(tree), problem.opponent(None), seed, starts=tuple(starts))
-    ) as stepped:
+    cast = Cast(problem, problem.player(tree), problem.opponent(None))
+    with closing(SteppedEpisode(cast, seed, starts=tuple(starts))) as stepped:
         while decision := stepped.episode.decision:
             choice = stepped.choice()
             if decision.step + 1 >= step and choice.tree is tree and decision.own and len(decision.actions) > 1:
@@ -46,7 +62,7 @@ def _reasons(problem: Problem, tree: Tree, decision: Decision, choice: Choice) -
 
     who = f"{spell(decision.agent)} ({spell(decision.team)})" if problem.has_teams else "the agent"
     ties = sum(other == choice.values[chosen] for other in choice.values)
-    is_list = is_priority_list(tree)
+    is_list = choice.rules > 0
     lines = [f"step {decision.step + 1}: {who} takes {spell(decision.actions[chosen])}"]
     lines[0] += f", by {value(chosen)}" if is_list else f", with value {value(chosen)}"
     lines[0] += f", at random among {ties} with that {'rule' if is_list else 'value'}" * (ties > 1)

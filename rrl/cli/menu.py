@@ -3,13 +3,13 @@
 import re
 import sys
 from collections.abc import Sequence
+from functools import lru_cache
 
 import click
 from rich.text import Text
 
 from rrl.digits import value_texts
-from rrl.experience.stepping import Choice
-from rrl.logic.priority_list import is_priority_list
+from rrl.experience.chooser import Choice
 from rrl.logic.terms import Term, arguments_of, name_of, spell
 
 _ARROW_OF = {"up": "up", "down": "down", "left": "left", "right": "right"}
@@ -33,10 +33,14 @@ def action_lines(actions: Sequence[Term], choice: Choice, indices: Sequence[int]
     """Some of the actions, each after its value if the policy has values."""
     if choice.tree is None:
         return [spell(actions[index]) for index in indices]
-    texts = value_texts(choice.values[index] for index in indices)
-    if choice.tree and is_priority_list(choice.tree):
-        texts = {value: f"rule {choice.tree.leaves - value:g}" for value in texts}
-    return [f"{texts[choice.values[index]]:>9}  {spell(actions[index])}" for index in indices]
+    labels = _labels(tuple([choice.values[index] for index in indices]), choice.rules)
+    return [label + spell(actions[index]) for label, index in zip(labels, indices, strict=True)]
+
+
+@lru_cache(4096)  # a tree has few values
+def _labels(values: tuple[float, ...], rules: int) -> list[str]:
+    texts = {value: f"rule {rules - value:g}" for value in values} if rules else value_texts(values)
+    return [f"{texts[value]:>9}  " for value in values]
 
 
 def ask_by_line(question: str, actions: Sequence[Term], choice: Choice) -> int | None:

@@ -10,14 +10,14 @@ from abc import ABC, abstractmethod
 import click
 from rich.text import Text
 
-from rrl.bias.naming import Namer
+from rrl.authoring.explanation import RuleTexts
 from rrl.cli.menu import ArrowKeys, Menu, action_lines, ask_by_line
 from rrl.cli.terminal import Panel, Terminal
-from rrl.experience.stepping import Choice, SteppedEpisode
+from rrl.experience.chooser import Choice
+from rrl.experience.stepping import SteppedEpisode
 from rrl.logic.terms import spell
 from rrl.policies.policy import Decision
 from rrl.problem.problem import Problem
-from rrl.report.tree_text import rule_text
 
 USUAL_SPEED, CROWD_SPEED = 3.0, 12.0  # decisions a second; a crowd is a team of several agents
 _FASTEST, _SLOWEST = 1000.0, 0.1
@@ -43,7 +43,7 @@ class Screen(ABC):
 
     def __init__(self, problem: Problem, speed: float | None, human: bool) -> None:
         self.teams, self.speed, self.human = problem.world.has_teams, speed, human
-        self._namer = Namer(problem.language.bias)
+        self._rules = RuleTexts(problem)
 
     @abstractmethod
     def ask(self, stepped: SteppedEpisode, decision: Decision, choice: Choice) -> int | None:
@@ -82,14 +82,16 @@ class Screen(ABC):
         return self.who(decision) + spell(decision.actions[choice.action])
 
     def rule(self, choice: Choice) -> str:
-        return f"rule: {rule_text(choice.tree, choice.leaf, self._namer)}" if choice.tree else ""
+        return f"rule: {self._rules.of(choice)}" if choice.tree else ""
 
     def values(self, decision: Decision, choice: Choice, rows: int) -> list[str]:
         """The best actions, from the one that is taken."""
         if choice.tree is None:
             return []
         count = len(decision.actions)
-        ranked = sorted(range(count), key=lambda index: (index != choice.action, -choice.values[index]))
+        ranked = sorted(range(count), key=choice.values.__getitem__, reverse=True)
+        ranked.remove(choice.action)
+        ranked.insert(0, choice.action)
         shown = min(_SHOWN_ACTIONS, count if count <= rows else max(rows - 1, 1))
         lines = action_lines(decision.actions, choice, ranked[:shown])
         return [*lines, f"{'':>11}and {count - shown} more"][: max(rows, 1)] if count > shown else lines
@@ -127,11 +129,16 @@ class _Transcript(Screen):
         else:
             reasons = filter(None, [self.rule(choice), *self.values(decision, choice, _SHOWN_ACTIONS + 1)])
             self.close(stepped, "\n  ".join([self.headline(decision, choice), *reasons]))
-            time.sleep(1 / max(self.speed, _SLOWEST) if self.speed else 0)
+            if self.speed:
+                time.sleep(1 / max(self.speed, _SLOWEST))
         return choice.action
 
     def close(self, stepped: SteppedEpisode, verdict: str) -> None:
-        click.echo(stepped.episode.render().rstrip("\n") + f"\n{verdict}\n")
+        text = stepped.episode.render().rstrip("\n") + f"\n{verdict}\n"
+        if self.human or self.speed or not text.isascii():
+            click.echo(text)
+        else:  # click.echo flushes each time, which takes as long as a decision
+            print(click.unstyle(text))
 
 
 class _Animation(Screen):

@@ -69,7 +69,7 @@ class Policy:
 
     @property
     def term(self) -> Term:
-        """Its name in the Prolog loop: see `advice/6` of accounts.pl."""
+        """Its name in the Prolog loop: see `advice/8` of accounts.pl."""
         return "policy"
 
     def advice(self, runner: PolicyRunner, decision: Decision) -> int:

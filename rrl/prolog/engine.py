@@ -30,9 +30,13 @@ _DETOUR = re.compile(r"(?<![\w./])(?:/+\.)+(?=/)")
 
 
 @in_turn
-@cache
 def library() -> Any:
     """Start the engine, and return its C library."""
+    return _start()
+
+
+@cache
+def _start() -> Any:
     if os.environ.get("LC_ALL") in ("C", "POSIX"):
         os.environ["LC_ALL"] = "C.UTF-8"  # Python then takes file names as UTF-8, and Prolog must agree
     try:
@@ -80,7 +84,7 @@ def use_module(path: Path) -> None:
 @in_turn
 def call(module: str, name: str, *arguments: object) -> Any:
     """Call `module:name(arguments..., Result)` once. Returns the result, or None if the call fails."""
-    library()
+    _start()
     try:
         reply = swipl.call(b"rrl_engine", b"serve", (":", module, (name, *arguments)))
     except UnsupportedData as error:

@@ -24,7 +24,7 @@ class EngineLock:
         if self._only_thread not in (None, threading.get_ident()):
             raise RrlError("this SWI-Prolog serves only the thread that started it; use that thread, or version 9.2")
         self._lock.acquire()
-        if not swipl.attach():
+        if not self._depth and not swipl.attach():
             self._lock.release()
             raise RrlError("another thread holds Prolog; call rrl through its API, and before any use of pyswip")
         self._depth += 1

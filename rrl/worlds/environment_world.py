@@ -16,9 +16,10 @@ from rrl.prolog.reading import entries
 from rrl.trees.predictor import Predictor
 from rrl.worlds.environment import Environment, Transition
 from rrl.worlds.prolog.loop import load_loop, script_advice
-from rrl.worlds.world import SOLO, Batch, Outcome, Played, selector_for
+from rrl.worlds.world import SOLO, Batch, Episode, Outcome, Played, helpers, selector_for
 
 _SAMPLED_STEPS = 1000
+_PLAYER, _GUIDE, _JUDGE = range(3)  # their numbers in the selector
 
 
 class EnvironmentWorld:
@@ -55,14 +56,17 @@ class EnvironmentWorld:
                     break
         return Played(outcomes, selector.examples)
 
-    def reset(self, batch: Batch) -> EnvironmentEpisode:
+    def reset(self, batch: Batch, after: Episode | None = None) -> EnvironmentEpisode:
+        if after:
+            after.close()
         environment, start = self._environment.another(), next(self._starts(batch))
         with environment.running():
             environment.seed(start)
             return EnvironmentEpisode(self, environment, batch, self._selector(batch), start, batch.most_decisions)
 
     def _selector(self, batch: Batch) -> ActionSelector:
-        return selector_for(self.predictor, [batch.player], batch.seed, self._config.learning.credit_decay)
+        players = [batch.player, *helpers(batch)]
+        return selector_for(self.predictor, players, batch.seed, self._config.learning.credit_decay)
 
     def _starts(self, batch: Batch) -> Iterator[int]:
         chance = random.Random(batch.seed)
@@ -123,7 +127,7 @@ class EnvironmentEpisode:
         """Call it inside the environment's `running`."""
         self._world, self._environment, self._batch, self.selector = world, environment, batch, selector
         self._limit, self._budget = world.limit(batch.training), budget
-        self._steps = self._size = 0
+        self._steps = self._size = self._guided = 0
         self._trace: list[Term] = []
         self._paid: dict[Term, float] | None = None  # once it is over
         self.decision: Decision | None = None
@@ -132,7 +136,15 @@ class EnvironmentEpisode:
         self._look(Transition(0.0))
         policy = batch.player.policy
         while self.decision and not policy.pauses:
-            self._act(policy.advice(world, self.decision))
+            if batch.guide and self._is_unsure(self.decision):
+                self._guided += 1
+                self._act(batch.guide.player.policy.advice(world, self.decision), _GUIDE)
+            else:
+                self._act(policy.advice(world, self.decision))
+
+    def _is_unsure(self, decision: Decision) -> bool:
+        self.selector.set_decision(decision.facts, decision.actions)
+        return len(decision.actions) > 1 and self.selector.is_unsure(_PLAYER, _JUDGE)
 
     def step(self, action: int) -> None:
         if self.decision is None or not 0 <= action < len(self.decision.actions):
@@ -140,12 +152,12 @@ class EnvironmentEpisode:
         with self._environment.running():
             self._act(action)
 
-    def _act(self, advice: int) -> None:
+    def _act(self, advice: int, player: int = _PLAYER) -> None:
         assert self.decision
         actions, wanted = self.decision.actions, self._batch.record
         self.selector.set_decision(self.decision.facts, actions)
         record = wanted == "all" or (wanted == "choices" and len(actions) > 1)
-        action = actions[self.selector.choose(0, SOLO, SOLO, self._steps, record, advice)]
+        action = actions[self.selector.choose(player, SOLO, SOLO, self._steps, record, advice)]
         transition = self._environment.step(action)
         self.selector.pay(SOLO, transition.reward)
         self._steps += 1
@@ -176,7 +188,9 @@ class EnvironmentEpisode:
         self.selector.end_episode(terminal)
         success = self._environment.success(end)
         result = "unknown" if success is None else "win" if success else "loss" if terminal else "draw"
-        self.outcome = Outcome(end, result, self._steps, self._paid[SOLO], size=self._size, trace=self._trace)
+        self.outcome = Outcome(
+            end, result, self._steps, self._paid[SOLO], size=self._size, trace=self._trace, guided=self._guided
+        )
 
     def _facts(self) -> list[Term]:
         if self.decision:
@@ -189,6 +203,9 @@ class EnvironmentEpisode:
 
     def views(self) -> dict[Term, tuple[Term, list[Term]]]:
         return {SOLO: (SOLO, self._facts())}
+
+    def first_view(self, team: Term) -> list[Term]:
+        return self._facts()
 
     def render(self) -> str:
         return self._world.draw(self._environment, self._facts())

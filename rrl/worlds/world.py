@@ -52,6 +52,13 @@ class Player(NamedTuple):
 CALLER = Player(CallerPolicy())  # whoever calls `Episode.step`
 
 
+class Guide(NamedTuple):
+    """Decides in a player's place wherever its tree values all actions alike, or its favourite has few examples."""
+
+    player: Player
+    experience: int  # the examples that a leaf needs
+
+
 class Batch(NamedTuple):
     """Some episodes to play. The same batch gives the same result in any process."""
 
@@ -70,6 +77,7 @@ class Batch(NamedTuple):
     trace: bool = False
     whole_game: bool = False  # it goes on when the player's team is out
     unlimited: bool = False  # the problem's limit on the steps of an episode does not apply; for Prolog worlds
+    guide: Guide | None = None  # for `player`, which must have one tree
 
 
 class Outcome(NamedTuple):
@@ -85,6 +93,7 @@ class Outcome(NamedTuple):
     distance: int | None = None  # from the start to the goal
     trace: Sequence[Term] = ()  # the actions
     teams: int = 1  # at the start
+    guided: int = 0  # decisions that the batch's guide made
 
 
 class Played(NamedTuple):
@@ -110,6 +119,9 @@ class Episode(Protocol):
 
     def views(self) -> dict[Term, tuple[Term, list[Term]]]:
         """Each agent's team and facts, now."""
+
+    def first_view(self, team: Term) -> list[Term]:
+        """The facts of the team's first agent, or none if it has no agent."""
 
     def render(self) -> str: ...
 
@@ -201,8 +213,12 @@ class World(PolicyRunner, Protocol):
     def play(self, batch: Batch) -> Played:
         """Play a whole batch. No player may be the caller."""
 
-    def reset(self, batch: Batch) -> Episode:
-        """Start the batch's first episode."""
+    def reset(self, batch: Batch, after: Episode | None = None) -> Episode:
+        """Start the batch's first episode, which must be closed.
+
+        It closes the episode that it comes `after`, and may go on with that one's draws: seeding can take longer than
+        a short episode.
+        """
 
     def start_sizes(self, seed: int) -> list[int]:
         """The sizes of the starts, or of a sample of them, in order."""
@@ -212,6 +228,15 @@ class World(PolicyRunner, Protocol):
 
     def count_teams(self, start: Term) -> int:
         """How many there are in a start."""
+
+
+def helpers(batch: Batch) -> list[Player]:
+    """For a batch with a guide: that, and a judge whose tree says which of the player's leaves have experience."""
+    if batch.guide is None:
+        return []
+    [tree], (guide, experience) = batch.player.policy.trees, batch.guide
+    nodes = tuple(node._replace(value=float(node.examples >= experience)) for node in tree.nodes)
+    return [guide, Player.of(tree._replace(nodes=nodes))]
 
 
 def selector_for(predictor: Predictor, players: Sequence[Player], seed: int, credit_decay: float) -> ActionSelector:

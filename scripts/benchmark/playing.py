@@ -65,6 +65,18 @@ def simulation(folder: Path) -> None:
     )
 
 
+def stepping(folder: Path) -> None:
+    from single_steps import against_evaluate
+
+    for name, title, settings, episodes in (
+        ("blocks", "10 blocks", {"parameters.blocks": 10}, 500),
+        ("risk", "Risk", {}, 3),
+    ):
+        for measure, own, plain in against_evaluate(tree_policy(folder, name), settings, episodes):
+            figures = f"{1e6 * own:.0f} against {1e6 * plain:.0f} µs a decision"
+            report(f"{measure}, against `evaluate`: {title}", figures, own / plain, "3× at most")
+
+
 def training(folder: Path) -> None:
     train = "train", "--config", "risk.cfg", "--algorithm", "gradient", "--out", "run", "--overwrite"
     one = rrl(folder, *train)

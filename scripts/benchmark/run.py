@@ -1,6 +1,7 @@
 """Time rrl side by side with its peers and baselines, and print a table. Run it on a quiet machine.
 
-The groups `peer` and `growth` need the extra `benchmark`, and `peer` needs Java.
+The groups `peer` and `growth` need the extra `benchmark`, and `peer` needs Java. `stepping` needs Gymnasium and
+PettingZoo.
 """
 
 import argparse
@@ -15,7 +16,7 @@ GROUPS = {
     work.__name__: work
     for work in (
         *(induction.peer, induction.naive, induction.growth, induction.scaling),
-        *(playing.simulation, playing.training, cliffs.cliffs, cliffs.start_up),
+        *(playing.simulation, playing.stepping, playing.training, cliffs.cliffs, cliffs.many_actions, cliffs.start_up),
     )
 }
 

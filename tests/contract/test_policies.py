@@ -7,7 +7,7 @@ import pytest
 from harness import CONFIG, write_files
 
 import rrl
-from rrl.experience.stepping import choice_of
+from rrl.experience.chooser import Chooser
 from rrl.policies.policy import CallerPolicy, Policy, ScriptPolicy, TreePolicy
 from rrl.problem.problem import Problem
 from rrl.worlds.world import CALLER, Batch, Player
@@ -81,7 +81,8 @@ def test_greedy_play_takes_exactly_the_actions_with_the_highest_score(problem, p
     start = [("key", colour)]
     decision = first_decision(problem, start)
     best = best_actions(problem, policy, decision)
-    assert {decision.actions[choice_of(problem, Player(policy), decision, seed).action] for seed in range(30)} == best
+    chooser = Chooser(problem, Player(policy))
+    assert {decision.actions[chooser.choice(decision, seed).action] for seed in range(30)} == best
     batch = Batch(0, Player(policy), episodes=30, starts=(start,), trace=True)
     if policy.pauses:
         with closing(problem.world.reset(batch)) as episode:

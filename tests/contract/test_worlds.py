@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from rrl.logic.tree import Node, Tree
 from rrl.native.packing import pack
 from rrl.problem.problem import Problem
-from rrl.worlds.world import CALLER, SOLO, Batch
+from rrl.worlds.world import CALLER, SOLO, Batch, Guide, Player
 
 # One agent with and without chance, two teams, an imported domain, and an environment.
 CONFIGS = ["blocks", "delivery", "tictactoe", "risk-africa", "garden", "blackjack", "acrobot"]
@@ -59,6 +60,26 @@ def test_an_episode_waits_for_its_caller_while_others_are_played(world):
             yield episode.outcome
 
     assert list(seen(False)) == list(seen(True))
+
+
+def test_an_episode_can_follow_another(world):
+    def series():
+        episode = None
+        for seed in range(4):
+            episode = world.reset(Batch(seed, CALLER, CALLER), episode)
+            yield episode.decision
+            if episode.decision:
+                assert episode.first_view(episode.decision.team) in [view for _, view in episode.views().values()]
+                episode.step(0)
+        episode.close()
+
+    assert list(series()) == list(series())
+
+
+def test_a_guide_makes_every_choice_for_a_tree_that_values_all_alike(world):
+    batch = Batch(0, Player.of(Tree((), (Node(0.0, 100),))), episodes=2, record="choices", guide=Guide(Player(), 1))
+    outcomes, examples = world.play(batch)
+    assert sum(outcome.guided for outcome in outcomes) == len(examples) - examples.observations > 0
 
 
 def test_only_a_prolog_world_has_a_simulator(world):

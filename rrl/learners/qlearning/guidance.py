@@ -6,14 +6,10 @@ import numpy as np
 
 from rrl.config.induction import InductionSettings
 from rrl.experience.decisions import Decisions
-from rrl.experience.stepping import choice_of
 from rrl.logic.tree import Tree
-from rrl.native.examples import Examples
-from rrl.policies.policy import Decision
 from rrl.problem.problem import Problem
-from rrl.seeds import derive_seed
 from rrl.trees.learner import TreeLearner
-from rrl.worlds.world import CALLER, Batch, Exploration, Played, Player
+from rrl.worlds.world import Exploration, Guide, Player
 
 
 class Guidance:
@@ -71,31 +67,10 @@ class Guidance:
             return elapsed < share
         return math.ceil((round_number + 1) * share) > math.ceil(round_number * share)
 
-    def play_asking(self, batch: Batch) -> tuple[Played, int]:
-        """Play a batch, asking the guide wherever the player is unsure. Also says how often it was asked."""
-        played, asked, spent, most = Played([], Examples()), 0, 0, batch.most_decisions or 0
+    def adviser(self, elapsed: float) -> Guide | None:
+        """The guide, while it is there to be asked."""
+        if not (self.guide and self.asks and elapsed < self.share):
+            return None
         # A guide that never erred would leave the tree with no reason to prefer its actions.
-        guide = (self.guide or batch.player)._replace(
-            exploration=Exploration(amount=self._problem.config.exploration.epsilon)
-        )
-        while spent < min(batch.decisions or most, most) and len(played.outcomes) != batch.episodes:
-            seed = derive_seed(batch.seed, len(played.outcomes))
-            paused = batch._replace(seed=seed, player=CALLER, most_decisions=most - spent)
-            episode = self._problem.world.reset(paused)
-            while decision := episode.decision:
-                unsure = self._is_unsure(batch.player, decision)
-                player = guide if unsure else batch.player
-                episode.step(choice_of(self._problem, player, decision, derive_seed(seed, decision.step)).action)
-                asked += unsure
-            assert episode.outcome
-            played.outcomes.append(episode.outcome)
-            played.examples.extend(episode.selector.examples)
-            spent += max(episode.outcome.steps, 1)
-        return played, asked
-
-    def _is_unsure(self, player: Player, decision: Decision) -> bool:
-        """True if the tree values all actions alike, or its favourite rests on few examples."""
-        if len(decision.actions) == 1:
-            return False
-        _, tree, values, leaf = choice_of(self._problem, Player(player.policy), decision, 0)[:4]
-        return tree is None or min(values) == max(values) or tree.nodes[leaf].examples < self.settings.experience
+        exploration = Exploration(amount=self._problem.config.exploration.epsilon)
+        return Guide(self.guide._replace(exploration=exploration), self.settings.experience)

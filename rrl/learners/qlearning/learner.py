@@ -70,7 +70,11 @@ class QLearner[Q: QState](Learner[Q]):
 
     def default_steps(self) -> int:
         usual = self.STEPS * (TEAM_FACTOR if self.problem.world.has_teams else 1)
-        return self.settings.steps or (UNLIMITED if self.settings.episodes else usual)
+        return self.settings.steps or (UNLIMITED if self.settings.episodes else self.affordable(usual))
+
+    def affordable(self, decisions: int) -> int:
+        """A default budget, in view of the legal actions that each decision has."""
+        return self.problem.breadth.playable(decisions)
 
     def policy(self) -> Tree:
         return self.state.tree
@@ -123,15 +127,11 @@ class QLearner[Q: QState](Learner[Q]):
         player = guide if guide and led else self.explorer()
         rival = self.rivals[state.round % len(self.rivals)]
         batch = Batch(self.seed_for("play"), player, rival, self.problem.seats(player), training=True, record="all")
-        batches, played, asked = self.batches(batch), Played([], Examples()), 0
-        if self.guidance.asks and self.elapsed() < self.guidance.share:
-            parts = [self.guidance.play_asking(part) for part in batches]
-        else:
-            parts = [(part, 0) for part in self.workers.play(batches)]
-        for part, count in parts:
+        batch, played = batch._replace(guide=self.guidance.adviser(self.elapsed())), Played([], Examples())
+        for part in self.workers.play(self.batches(batch)):
             played.outcomes.extend(part.outcomes)
             played.examples.extend(part.examples)
-            asked += count
+        asked = sum(outcome.guided for outcome in played.outcomes)
         return played, float(led) or asked / max(len(played.examples), 1)
 
     def batches(self, batch: Batch) -> list[Batch]:
@@ -139,5 +139,6 @@ class QLearner[Q: QState](Learner[Q]):
         if total := self.settings.episodes:
             episodes = min(math.ceil(total / rounds), total - self.state.episodes)
             return [batch._replace(episodes=episodes, most_decisions=left)]
-        quota = min(math.ceil(self.steps / rounds), left)
-        return split_decisions(batch, quota, min(quota // DECISIONS_A_BATCH, MOST_BATCHES), left)
+        storable = self.problem.breadth.storable
+        quota = storable(min(math.ceil(self.steps / rounds), left))
+        return split_decisions(batch, quota, min(quota // DECISIONS_A_BATCH, MOST_BATCHES), storable(left))

@@ -10,8 +10,9 @@
 
 /** <module> What an episode asks of the native action selector: decisions, rewards and scores
 
-A player is player(Number, Kind, Records), where Kind is policy, script(Name)
-or outside.
+A player is player(Number, Kind, Records), where Kind is policy, script(Name),
+outside, or asking(Guide, GuideKind, Judge) for a tree that has a guide. Guide
+and Judge are numbers of players too.
 */
 
 :- set_prolog_flag(optimise, true).
@@ -52,11 +53,7 @@ decide(Game, _, _, _, [Only], _, _, Action, Recorded) :-
 decide(Game, World, Team, Member, Actions, State, Steps, Action, Recorded) :-
     Member = _-Agent,
     get_dict(players, Game, Players),
-    (   memberchk(agent(Agent)-Player, Players)
-    ->  true
-    ;   memberchk(team(Team)-Player, Players)
-    ),
-    Player = player(Number, Kind, Records),
+    player_of(Players, Agent, Team, player(Number, Kind, Records)),
     get_dict(record, Game, Record),
     (   Records == true,
         is_wanted(Record, World, Actions),
@@ -77,22 +74,51 @@ decide(Game, World, Team, Member, Actions, State, Steps, Action, Recorded) :-
         ->  true
         ;   View = []
         ),
-        advice(Kind, Game, World, decision(Agent, Team, Steps, View, Actions), State, Advice),
         arg(1, World, M),
+        (   Kind == policy
+        ->  Decider = Number,
+            Advice = -1
+        ;   advice(Kind, Number, Game, World, decision(Agent, Team, Steps, View, Actions), State, Decider, Advice)
+        ),
         with_database(M, View, Facts),
-        rrl_decide(Number, Agent, Team, Steps, Advice, Recorded, Facts, Actions, Action)
+        rrl_decide(Decider, Agent, Team, Steps, Advice, Recorded, Facts, Actions, Action)
+    ).
+
+% Those of single agents come first.
+player_of([Key-Seated|Players], Agent, Team, Player) :-
+    (   ( Key = team(Team) ; Key = agent(Agent) )
+    ->  Player = Seated
+    ;   player_of(Players, Agent, Team, Player)
     ).
 
 is_wanted(choices, _, [_, _|_]).
 is_wanted(all, World, Actions) :-
     \+ ( World = teams(_, _, _), Actions == [pass] ).
 
-advice(policy, _, _, _, _, -1).
-advice(script(Name), _, World, decision(_, _, _, View, Actions), _, Index) :-
+% advice(+Kind, +Number, +Game, +World, +Decision, +State, -Decider, -Index): Index is -1 if Decider's trees decide.
+advice(policy, Number, _, _, _, _, Number, -1).
+advice(script(Name), Number, _, World, decision(_, _, _, View, Actions), _, Number, Index) :-
     script_index(World, Name, View, Actions, Index).
-advice(outside, Game, _, Decision, State, Index) :-
+advice(outside, Number, Game, _, Decision, State, Number, Index) :-
     get_dict(seat, Game, Seat),
-    shift(rrl_pause(paused(Decision, Seat, State), Index)).
+    shift(rrl_pause(paused(Decision, Seat)-State, Index)).
+advice(asking(Guide, Kind, Judge), Number, Game, World, Decision, State, Decider, Index) :-
+    Decision = decision(_, _, _, View, Actions),
+    (   Actions = [_]
+    ->  Unsure = 0
+    ;   arg(1, World, M),
+        with_database(M, View, Facts),
+        rrl_unsure(Number, Judge, Facts, Actions, Unsure)
+    ),
+    (   Unsure > 0
+    ->  get_dict(guided, Game, Tally),
+        arg(1, Tally, Before),
+        Count is Before + 1,
+        setarg(1, Tally, Count),
+        advice(Kind, Guide, Game, World, Decision, State, Decider, Index)
+    ;   Decider = Number,
+        Index = -1
+    ).
 
 rescore(Game, World, State) :-
     arg(1, World, M),
@@ -143,8 +169,10 @@ divide([share(_, Score, Share)|Shares], Total) :-
 pay_step(Game, World, State, Member, Team, Choice, Next) :-
     (   get_dict(own_rewards, Game, true)
     ->  get_dict(teams, Game, Teams),
-        forall(( member(Paid, Teams), step_reward(World, State, Member, Team, Choice, Next, Paid, Reward) ),
-               rrl_pay(Paid, Reward, 1))
+        \+ ( member(Paid, Teams),
+             step_reward(World, State, Member, Team, Choice, Next, Paid, Reward),
+             \+ rrl_pay(Paid, Reward, 1)
+           )
     ;   true
     ).
 
@@ -215,10 +243,10 @@ settle(Game, End, State, Steps, ending(Result, Return, Score, Share, Trace, Paid
     (   memberchk(End, [limit, loop, budget])
     ->  cut_short(End, Game, World, State, Steps, Terminal)
     ;   Terminal = 1,
-        forall(member(Team-Its, Results), pay_end(Game, World, End, Team, Its, Steps)),
+        \+ ( member(Team-Its, Results), \+ pay_end(Game, World, End, Team, Its, Steps) ),
         goal_example(Game, World, End, State, Steps)
     ),
-    findall(Team-Total, ( member(Team, Teams), rrl_paid(Team, Total) ), Paid),
+    totals(Teams, Paid),
     memberchk(Seat-Return, Paid),
     rrl_settle(Terminal),
     arg(1, World, M),
@@ -228,8 +256,16 @@ settle(Game, End, State, Steps, ending(Result, Return, Score, Share, Trace, Paid
     ;   Score = none,
         Share = none
     ),
-    findall(Action, retract(traced(Action)), Trace),
-    retractall(visits(_, _, _)).
+    (   get_dict(notes, Game, [])
+    ->  Trace = []
+    ;   findall(Action, retract(traced(Action)), Trace),
+        retractall(visits(_, _, _))
+    ).
+
+totals([], []).
+totals([Team|Teams], [Team-Total|Totals]) :-
+    rrl_paid(Team, Total),
+    totals(Teams, Totals).
 
 %!  results(+World, +End, +Game, +State, -Results) is det.
 %

@@ -2,7 +2,7 @@
 
 /** <module> A batch of episodes, run at once or paused at an outside player's decisions
 
-A Batch is a dict, made by prolog_loop.py.
+A Batch is a dict, made by loop.py.
 */
 
 :- set_prolog_flag(optimise, true).
@@ -110,21 +110,23 @@ episodes(Seatings, Batch, Used, Outcomes) :-
         episodes([Seating|more], Batch, Used, Outcomes)
     ;   Seatings = [Seating|Later],
         % findall/3 gives the episode's memory back at once.
-        findall(Outcome, once(episode(Batch, Seating, Used, Outcome)), [Outcome]),
+        findall(Outcome, once(episode(Batch, Seating, Used, Outcome, _)), [Outcome]),
         arg(3, Outcome, Steps),
         Total is Used + max(Steps, 1),
         Outcomes = [Outcome|Rest],
         episodes(Later, Batch, Total, Rest)
     ).
 
-episode(Batch, seating(Start, Order, Seat, Learner), Used, Outcome) :-
+episode(Batch, seating(Start, Order, Seat, Learner), Used, Outcome, State) :-
     _{world: World, limit: limit(Base, PerFact), most_decisions: Most, training: Training} :< Batch,
     arg(1, World, M),
     state_size(World, Start, Size),
     Limit is Base + PerFact*Size,
     MaxSteps is min(Limit, Most - Used),
     players(Batch, Start, Order, Seat, Players),
-    put_dict(_{players: Players, seat: Seat, learner: Learner, teams: Order, max_steps: MaxSteps, scored: last(none)},
+    Tally = count(0),
+    put_dict(_{players: Players, seat: Seat, learner: Learner, teams: Order, max_steps: MaxSteps, scored: last(none),
+               guided: Tally},
              Batch, Game),
     (   Training == false,
         limited(M, distance(World, Start, Distance))
@@ -140,12 +142,17 @@ episode(Batch, seating(Start, Order, Seat, Learner), Used, Outcome) :-
     ),
     pausable(Game, M, settle(Game, End, State, Steps, ending(Result, Return, Score, Share, Trace, Paid))),
     (   get_dict(paused, Batch, true)
-    ->  Last = last(Seat, State, Paid)
+    ->  Last = last(Seat, Paid)
     ;   Last = none
     ),
     length(Order, Teams),
-    Outcome = outcome(End, Result, Steps, Return, Score, Share, Size, Distance, Trace, Teams, Last).
+    arg(1, Tally, Guided),
+    Outcome = outcome(End, Result, Steps, Return, Score, Share, Size, Distance, Trace, Teams, Guided, Last).
 
+players(Batch, _, [Seat], Seat, Players) :-
+    _{world: solo(_), player: Own, seats: []} :< Batch,
+    !,
+    Players = [team(Seat)-Own].
 players(Batch, Start, Teams, Seat, Players) :-
     _{world: World, player: Own, opponent: Opponent, seats: Seats} :< Batch,
     findall(Key-Player,
@@ -175,54 +182,69 @@ must_be_present(Kind, Name, World, Start) :-
     ;   reject(none, "the config has a section [~w.~w], but a start has no such ~w", [Kind, Name, Kind])
     ).
 
-%!  begin(+Module, +Id, +Pairs, -Event) is semidet.
-%!  resume(+Module, +Id, +Index, -Event) is semidet.
+%!  begin(+Module, +Key, +Pairs, -Event) is semidet.
+%!  follow(+Module, +Key, +Pairs, -Event) is semidet.
+%!  resume(+Module, +Key, +Index, -Event) is semidet.
 %
-%   Event is paused(Decision, Seat, State) or over(Outcome). In between, the rest of the episode is kept as a
-%   continuation. An engine could keep it too, but would have its own global variables, flags and tables.
+%   Event is paused(Decision, Seat) or over(Outcome). In between, the global variable Key has the state, and the rest of
+%   the episode as a continuation. An engine could keep that too, but would have its own variables, flags and tables.
+%   follow/4 starts an episode that goes on with the draws of the last one under Key.
 
-begin(Module, Id, Pairs, Event) :-
-    dict_create(Batch, batch, Pairs),
-    Seed = Batch.seed,
+begin(Module, Key, Pairs, Event) :-
+    memberchk(seed-Seed, Pairs),
+    seed_draws(Key, Seed, _),
     Outside is Seed + 1,
     seed_draws(Module, Outside, _),
-    episode_key(Id, Key),
-    seed_draws(Key, Seed, _),
-    draw_for(Key),
-    until_pause(first_episode(Batch, Outcome), [], Key, Outcome, Event).
+    follow(Module, Key, Pairs, Event).
 
-first_episode(Batch, Outcome) :-
+follow(_Module, Key, Pairs, Event) :-
+    dict_create(Batch, batch, Pairs),
+    draw_for(Key),
+    until_pause(first_episode(Batch, Ending), [], Key, Ending, Event).
+
+first_episode(Batch, Outcome-State) :-
     seatings(Batch, Batch.starts, 1, [Seating]),
-    episode(Batch, Seating, 0, Outcome).
+    episode(Batch, Seating, 0, Outcome, State).
 
-resume(_Module, Id, Index, Event) :-
-    episode_key(Id, Key),
-    nb_getval(Key, episode(Index, Frames, Outcome)),
+resume(_Module, Key, Index, Event) :-
+    nb_getval(Key, episode(_, Index, Frames, Ending)),
     draw_for(Key),
-    go_on(Frames, Key, Outcome, Event).
+    go_on(Frames, Key, Ending, Event).
 
 % Frame by frame, because call_continuation/1 on them all would leave one more frame behind at each pause.
-go_on([], _, Outcome, over(Outcome)).
-go_on([Frame|Later], Key, Outcome, Event) :-
-    until_pause(call_continuation([Frame]), Later, Key, Outcome, Event).
+go_on([], Key, Outcome-State, over(Outcome)) :-
+    nb_setval(Key, episode(State, none, [], none)).
+go_on([Frame|Later], Key, Ending, Event) :-
+    until_pause(call_continuation([Frame]), Later, Key, Ending, Event).
 
-until_pause(Goal, Later, Key, Outcome, Event) :-
-    reset(Goal, rrl_pause(Pause, Index), Rest),
+% A global variable copies a term many times faster than the database does.
+until_pause(Goal, Later, Key, Ending, Event) :-
+    reset(Goal, rrl_pause(Pause-State, Index), Rest),
     (   Rest = call_continuation(First)
     ->  Event = Pause,
         append(First, Later, Frames),
-        nb_setval(Key, episode(Index, Frames, Outcome))
-    ;   go_on(Later, Key, Outcome, Event)
+        nb_setval(Key, episode(State, Index, Frames, Ending))
+    ;   go_on(Later, Key, Ending, Event)
     ).
 
-abandon(Id, true) :-
-    episode_key(Id, Key),
+abandon(Key, true) :-
     nb_delete(Key),
     forget_draws(Key).
 
-% A global variable copies a term many times faster than the database does.
-episode_key(Id, Key) :-
-    atom_concat('$rrl_episode', Id, Key).
+views(World, Key, Views) :-
+    nb_getval(Key, episode(State, _, _, _)),
+    findall(view(Agent, Team, View), agent_view(World, State, Agent, Team, View), Views).
+
+first_view(World, Key, Team, View) :-
+    nb_getval(Key, episode(State, _, _, _)),
+    (   agent_view(World, State, _, Team, View)
+    ->  true
+    ;   View = []
+    ).
+
+picture(World, Key, Text) :-
+    nb_getval(Key, episode(State, _, _, _)),
+    rrl_interface:render(World, State, Text).
 
 advise(World, Name, View, Actions, Index) :-
     arg(1, World, M),

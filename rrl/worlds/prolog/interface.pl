@@ -17,6 +17,7 @@
             teams/3,                    % +World, +State, -Teams
             in_game/3,                  % +World, +State, +Team
             roster/4,                   % +World, +State, +Team, -Members
+            agent_view/5,               % +World, +State, ?Agent, ?Team, -View
             view/4                      % +World, +State, +Member, -View
           ]).
 
@@ -25,6 +26,9 @@
 A World is solo(Module) or teams(Module, AgentFact, TeamFact). A lone agent is
 the only member of a team, and both are named `agent`. A Member is
 Position-Agent. Every call is guarded, and what it gives back is checked.
+
+Here and in the rest of the episode loop, no conjunction is given to findall/3,
+forall/2 or catch/3 at every step: Prolog would compile it each time.
 */
 
 :- set_prolog_flag(optimise, true).
@@ -238,10 +242,14 @@ script_index(World, Name, View, Actions, Index) :-
     arg(1, World, M),
     Script = M:script(Name, View, Actions, Action),
     % The guard covers the check too, since a script may give illegal actions without end.
-    (   catch(( Script, nth0(Index, Actions, Action) ), Error, throw(blame(Script, Error)))
+    (   catch(legal_pick(Script, Action, Actions, Index), Error, throw(blame(Script, Error)))
     ->  true
     ;   reject(M:script(_, _, _, _), "the script ~q picks none of the legal actions ~p", [Name, Actions])
     ).
+
+legal_pick(Script, Action, Actions, Index) :-
+    call(Script),
+    nth0(Index, Actions, Action).
 
 %!  initial_state(+World, -State) is det.
 %
@@ -274,18 +282,32 @@ must_be_start(teams(_, AgentFact, TeamFact), State, Culprit) :-
     ;   reject(Culprit, "a start needs agents, each with a name of its own, unlike ~p", [Agents])
     ).
 
-must_be_facts(Facts, Culprit) :-
-    (   member(Fact, Facts),
-        ( \+ callable(Fact) ; is_list(Fact) ; reserved(Fact) )
-    ->  reject(Culprit, "~p cannot be a fact of a state; give it a name that rrl does not use itself", [Fact])
-    ;   true
+must_be_facts([], _).
+must_be_facts([Fact|Facts], Culprit) :-
+    (   callable(Fact),
+        \+ ( Fact = [_|_], is_list(Fact) ),
+        \+ reserved(Fact)
+    ->  must_be_facts(Facts, Culprit)
+    ;   reject(Culprit, "~p cannot be a fact of a state; give it a name that rrl does not use itself", [Fact])
     ).
 
-% An open Fact matches at once, where one with a wrong Value would be sought through the whole View.
-named(Name, View, Value) :-
-    functor(Fact, Name, 1),
-    memberchk(Fact, View),
-    arg(1, Fact, Value).
+%!  named(+Name, +View, ?Value) is semidet.
+%
+%   True if the first fact Name(_) of View has Value. A step asks this many times, so each Name gets a clause of its
+%   own, which is several times as quick as memberchk/2. That is left to raise the error if View is not a list.
+
+:- dynamic named/3.
+
+add_name(Name, true) :-
+    Wanted =.. [Name, Found],
+    (   clause(named(Name, _, _), _)
+    ->  true
+    ;   assertz(( named(Name, View, Value) :-
+                      (   View = [Fact|Facts]
+                      ->  ( Fact = Wanted -> Value = Found ; named(Name, Facts, Value) )
+                      ;   memberchk(_, View)
+                      ) ))
+    ).
 
 %!  teams(+World, +State, -Teams) is det.
 %
@@ -323,6 +345,16 @@ members([View|Views], Position, AgentFact, TeamFact, Team, Members) :-
     ),
     Next is Position + 1,
     members(Views, Next, AgentFact, TeamFact, Team, Rest).
+
+%!  agent_view(+World, +State, ?Agent, ?Team, -View) is nondet.
+%
+%   True if Agent of Team has this View, in the order of State.
+
+agent_view(solo(_), State, agent, agent, State).
+agent_view(teams(_, AgentFact, TeamFact), State, Agent, Team, View) :-
+    member(View, State),
+    named(TeamFact, View, Team),
+    named(AgentFact, View, Agent).
 
 %!  view(+World, +State, +Member, -View) is semidet.
 %

@@ -7,7 +7,7 @@ from typing import Any
 
 from rrl.config.config import Config
 from rrl.errors import InputError, RrlError
-from rrl.logic.terms import Term, signature
+from rrl.logic.terms import Term
 from rrl.native import foreign
 from rrl.native.selector import ActionSelector
 from rrl.native.terms import UnsupportedData
@@ -15,7 +15,7 @@ from rrl.policies.policy import Decision
 from rrl.prolog import engine
 from rrl.prolog.knowledge import SEEDS, Knowledge
 from rrl.trees.predictor import Predictor
-from rrl.worlds.world import SOLO, Batch, Outcome, Played, selector_for
+from rrl.worlds.world import Batch, Outcome, Played, helpers, selector_for
 
 STOPPED = "an episode stopped for no known reason; check that delta and endmode keep every agent's facts"
 
@@ -65,7 +65,11 @@ class EpisodeLoop:
             recording and batch.opponent is None,
             *[recording and kind == "agent" and config.teams.learner == name for kind, name, _ in batch.seats],
         ]
-        terms = [("player", number, player.policy.term, records[number]) for number, player in enumerate(players)]
+        kinds = [player.policy.term for player in players]
+        if batch.guide:
+            kinds[0] = ("asking", len(players), batch.guide.player.policy.term, len(players) + 1)
+            kinds[1] = kinds[1] if batch.opponent else kinds[0]
+        terms = [("player", number, kind, records[number]) for number, kind in enumerate(kinds)]
         notes = {
             "trace": batch.trace,
             ("patience", batch.patience): batch.patience,
@@ -97,7 +101,7 @@ class EpisodeLoop:
             "paused": paused,
             "whole_game": batch.whole_game,
         }
-        selector = selector_for(self._predictor, players, batch.seed, config.learning.credit_decay)
+        selector = selector_for(self._predictor, players + helpers(batch), batch.seed, config.learning.credit_decay)
         return selector, [("-", key, value) for key, value in pairs.items()]
 
     def limit(self, training: bool) -> tuple[int, int]:
@@ -128,16 +132,26 @@ class EpisodeLoop:
 
 
 class PrologEpisode:
-    """An episode that waits at each decision of an outside player. Any thread may take its next step."""
+    """An episode that waits at each decision of an outside player. Any thread may take its next step.
+
+    Its state stays in Prolog, since a game's is many times the size of one agent's view.
+    """
 
     @engine.in_turn
-    def __init__(self, loop: EpisodeLoop, batch: Batch) -> None:
-        self._loop, self._number = loop, next(_episode_numbers)
+    def __init__(self, loop: EpisodeLoop, batch: Batch, after: PrologEpisode | None = None) -> None:
+        """It takes over the place and the draws of the episode that it comes `after`, unless that is closed."""
+        inherited = after and after._hand_over()
+        self._loop = loop
+        self._key: str | None = inherited or f"$rrl_episode{next(_episode_numbers)}"  # None once it is closed
         self.decision: Decision | None = None
         self.outcome: Outcome | None = None
         self._paid: dict[Term, float] | None = None
         self.selector, pairs = loop.prepare(batch, paused=True)
-        self._advance("begin", pairs)
+        self._advance("follow" if inherited else "begin", pairs)
+
+    def _hand_over(self) -> str | None:
+        key, self._key = self._key, None
+        return key
 
     @engine.in_turn
     def step(self, action: int) -> None:
@@ -148,38 +162,43 @@ class PrologEpisode:
     def _advance(self, name: str, argument: object) -> None:
         self.decision = None
         try:
-            event = self._loop.run(self.selector, name, self._number, argument)
-            if event[0] == "paused":
-                _, (_, agent, team, step, facts, actions), self.seat, self.state = event
-                self.decision = Decision(agent, team, step, facts, actions, own=team == self.seat)
-            else:
-                _, outcome = event
-                self.outcome = _outcome(outcome)
-                _, self.seat, self.state, paid = outcome[-1]
-                self._paid = {team: total for _, team, total in paid}
-        finally:
-            if self.decision is None:
-                self.close()
+            event = self._loop.run(self.selector, name, self._open_key(), argument)
+        except BaseException:
+            self.close()
+            raise
+        if event[0] == "paused":
+            _, (_, agent, team, step, facts, actions), self.seat = event
+            self.decision = Decision(agent, team, step, facts, actions, team == self.seat)
+        else:
+            _, outcome = event
+            self.outcome = _outcome(outcome)
+            _, self.seat, paid = outcome[-1]
+            self._paid = {team: total for _, team, total in paid}
 
     @engine.in_turn
     def paid(self) -> dict[Term, float]:
         return self.selector.paid() if self._paid is None else self._paid
 
     def views(self) -> dict[Term, tuple[Term, list[Term]]]:
-        if not self._loop.has_teams:
-            return {SOLO: (SOLO, self.state)}
-        teams = self._loop.config.teams
+        return {agent: (team, view) for _, agent, team, view in self._ask("views")}
 
-        def named(view: list[Term], name: str) -> Term:
-            return next(fact[1] for fact in view if signature(fact) == (name, 1))
-
-        return {named(view, teams.agent_fact): (named(view, teams.team_fact), view) for view in self.state}
+    def first_view(self, team: Term) -> list[Term]:
+        return list(self._ask("first_view", team))
 
     def render(self) -> str:
-        return str(engine.call("rrl_interface", "render", self._loop.world, self.state))
+        return str(self._ask("picture"))
+
+    def _ask(self, name: str, *arguments: object) -> Any:
+        return engine.call("rrl_batches", name, self._loop.world, self._open_key(), *arguments)
+
+    def _open_key(self) -> str:
+        if self._key is None:
+            raise RrlError("the episode is closed; start another")
+        return self._key
 
     def close(self) -> None:
-        engine.call("rrl_batches", "abandon", self._number)
+        if key := self._hand_over():
+            engine.call("rrl_batches", "abandon", key)
 
 
 def script_advice(world: Term, script: str, decision: Decision) -> int:

@@ -51,7 +51,7 @@ class PrologSimulator:
 
 
 def _state_of(episode: PrologEpisode) -> State:
-    return State(episode.views()[SOLO][1], episode.decision.actions if episode.decision else [], episode.outcome)
+    return State(episode.first_view(SOLO), episode.decision.actions if episode.decision else [], episode.outcome)
 
 
 class PrologSpace:

@@ -17,7 +17,7 @@ from rrl.prolog.reading import entries, read_term
 from rrl.trees.predictor import Predictor
 from rrl.worlds.prolog.loop import EpisodeLoop, PrologEpisode, load_loop, script_advice
 from rrl.worlds.prolog.simulator import PrologSimulator
-from rrl.worlds.world import Batch, Played
+from rrl.worlds.world import Batch, Episode, Played
 
 _SIZE_SAMPLE = 100
 # Example files keep begin/1 and end/1 only for model(N), so a state may have others.
@@ -42,6 +42,8 @@ class PrologWorld:
         self._term: Term = (
             ("teams", knowledge.module, teams.agent_fact, teams.team_fact) if has_teams else ("solo", knowledge.module)
         )
+        for name in (teams.agent_fact, teams.team_fact) if has_teams else ():
+            engine.call("rrl_interface", "add_name", name)
         hooks = self._declare_hooks(language, goal)
         self._names_goal, self.has_score = "goal" in hooks or goal is not None, "score" in hooks
         self._loop = EpisodeLoop(
@@ -115,10 +117,11 @@ class PrologWorld:
             self._must_have_starts()
         return self._loop.play(batch)
 
-    def reset(self, batch: Batch) -> PrologEpisode:
+    def reset(self, batch: Batch, after: Episode | None = None) -> PrologEpisode:
+        assert after is None or isinstance(after, PrologEpisode)
         if not batch.starts:
             self._must_have_starts()
-        return PrologEpisode(self._loop, batch._replace(episodes=1))
+        return PrologEpisode(self._loop, batch._replace(episodes=1), after)
 
     def advise(self, script: str, decision: Decision) -> int:
         return script_advice(self._term, script, decision)

@@ -5,7 +5,7 @@ from rrl.errors import InputError
 from rrl.experience.estimates import wilson
 from rrl.experience.evaluate import evaluate
 from rrl.experience.generate import generate
-from rrl.experience.stepping import SteppedEpisode
+from rrl.experience.stepping import Cast, SteppedEpisode
 from rrl.parallel.workers import Workers
 from rrl.problem.problem import Problem
 from rrl.worlds.world import CALLER, Batch, Player
@@ -96,7 +96,7 @@ def test_listed_starts_count_alike_when_the_episodes_do_not_divide(tmp_path):
 def test_a_match_seats_a_team_with_a_compound_name(tmp_path):
     knowledge = FIRST_WINS.replace("t(o)", "t(side(2))")
     problem = load(tmp_path, knowledge, {"team.side(2).policy": "idle", "teams.first": "side(2)"})
-    match = SteppedEpisode(problem, problem.player("eager"), problem.player("eager"), 0)
+    match = SteppedEpisode(Cast(problem, problem.player("eager"), problem.player("eager")), 0)
     assert match.episode.decision.actions[match.choice().action] == "pass"
     match.close()
 
