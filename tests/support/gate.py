@@ -18,6 +18,16 @@ from rrl.config.places import bundled_configs
 
 PATIENCE = 120  # seconds, reached only when a test fails
 
+# Without the sample that measures a problem's breadth, whose steps would reach the gate before any worker has begun.
+_COMMAND = """
+from rrl.cli import main
+from rrl.problem.problem import Problem
+from rrl.worlds.breadth import NARROW
+
+Problem.breadth = NARROW
+main(prog_name="rrl")
+"""
+
 _GATE = """
 :- use_module(library(prolog_wrap)).
 :- ( current_predicate(delta/5) -> Head = delta(_, _, _, _, _) ; Head = delta(_, _, _) ),
@@ -85,7 +95,7 @@ class Gate:
 
     @contextmanager
     def start(self, *arguments: object, **options: Any) -> Iterator[subprocess.Popen[str]]:
-        with started("-m", "rrl", *arguments, environment=self.environment, **options) as command:
+        with started("-c", _COMMAND, *arguments, environment=self.environment, **options) as command:
             yield command
 
 
