@@ -1,6 +1,7 @@
 """Time rrl side by side with its peers and baselines, and print a table. Run it on a quiet machine.
 
-The groups `peer` and `growth` need the extra `benchmark`, and `peer` needs Java.
+The groups `peer` and `growth` need the extra `benchmark`, and `peer` needs Java. `stepping` needs Gymnasium and
+PettingZoo.
 """
 
 import argparse
@@ -16,7 +17,8 @@ GROUPS = {
     work.__name__: work
     for work in (
         *(induction.peer, induction.naive, induction.growth, induction.scaling),
-        *(playing.simulation, playing.training, plain_prolog.plain_prolog, cliffs.cliffs, cliffs.start_up),
+        *(playing.simulation, playing.stepping, playing.training, plain_prolog.plain_prolog),
+        *(cliffs.cliffs, cliffs.many_actions, cliffs.start_up),
     )
 }
 
