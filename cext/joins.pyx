@@ -13,7 +13,7 @@ from rrl.native.building cimport any_own
 from rrl.native.facts cimport group_count, group_relation, relations
 from rrl.native.keymap cimport Arena, allocate, clear, destroy, find, intern, key_of, new_record, out_of_memory
 from rrl.native.primitives cimport NO_MATCH, apply
-from rrl.native.program cimport STACK_SLOTS, WIDEST, Code, Lifetime, Operator, Route
+from rrl.native.program cimport STACK_SLOTS, WIDEST, Code, Lifetime, Operator, Primitive, Route
 from rrl.native.terms cimport (
     HUGE, LIST, NOTHING, arguments_of, arity_of, from_python, has_arguments, integer_of, integer_term, is_integer,
     is_number, is_slot, kind_of, name_of, number_of, to_python,
@@ -26,6 +26,7 @@ cdef enum:
     MOST_REACHED = 1 << 20  # by a search for distances; the graph may have no end
     SHORT_TABLE = 24  # scanned rather than indexed
     SCANS_BEFORE_INDEX = 4
+    LONGEST_WALK = 32  # items of a list that is taken apart one by one
     MOST_RELATED = 2048  # for each word of a set; listing more would cost more than asking
     LASTING_ANSWERS = 1 << 21
     FLEETING = 1 << 30  # marks the count of such answers
@@ -157,6 +158,7 @@ cdef class Machine:
         self.stack_start = <uintptr_t>&entry
         self.pending.clear()
         self.large.clear()
+        self.culprit = NOTHING
         if self.visited.count:
             clear(&self.visited)
         if self.facts.size() < self.program.wanted.size():
@@ -383,6 +385,9 @@ cdef class Machine:
         cdef int i
         if step.code == Code.APPLY:
             term = value(step.operands[0], frame)
+            # Each tail is a copy, so walking a long list is quicker in Prolog. Only a rule can be handed over.
+            if step.other == Primitive.TAIL and self.depth and kind_of(term) == LIST and arity_of(term) > LONGEST_WALK:
+                return UNSURE
             term = apply(self.builder, step.other, term, value(step.operands[1], frame), LIST_PAIR)
         elif step.code == Code.BUILD:
             base = self.builder.begin(step.operands[0])

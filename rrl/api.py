@@ -362,14 +362,10 @@ def stepped_episodes(
     refuse_idle_exploration(problem, current_job().settings, "greedy")
     cast = Cast(problem, problem.player(_plain(policy, problem)), problem.opponent(_rival(opponent, problem)))
     recording = Recording(problem, record) if record else None
-    stepped = None
     try:
-        try:
-            for number in count():
-                yield (stepped := SteppedEpisode(cast, seed, number, recording, after=stepped))
-        finally:
-            if stepped:
-                stepped.close()
+        for number in count():
+            with closing(SteppedEpisode(cast, seed, number, recording)) as stepped:
+                yield stepped
     finally:
         if recording:
             written = recording.close()

@@ -4,7 +4,6 @@ import random
 import warnings
 from array import array
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -52,7 +51,7 @@ class Encoding:
             name = spell(key).replace(spell(_BLANK), _BLANK)
             self.features += [name, *(f"{name}[{index}]" for index in range(widths[key]))]
         self._blank = array("f", [0]) * max(len(self.features), 1)
-        self._cells = lru_cache(_REMEMBERED)(self._cells_of)
+        self._cells: dict[Term, list[tuple[int, float]]] = {}
 
     def _survey(self, problem: Problem, count: int) -> Iterator[Decision]:
         chance, left = random.Random(0), count
@@ -81,7 +80,11 @@ class Encoding:
 
     def vector(self, facts: Sequence[Term]) -> Vector:
         vector = self._blank[:]  # setting single items takes NumPy several times as long
-        for cells in map(self._cells, facts):
+        if len(self._cells) > _REMEMBERED:
+            self._cells.clear()
+        for fact in facts:
+            if (cells := self._cells.get(fact)) is None:
+                cells = self._cells[fact] = self._cells_of(fact)
             for column, value in cells:
                 vector[column] = value
         return np.array(vector, np.float32)

@@ -26,6 +26,7 @@ class EpisodeSeries:
         self._limit_ends = problem.environment is None and problem.knowledge.defines("at_limit", 2 + problem.has_teams)
         self._episode: Episode | None = None
         self._collected: dict[Term, float] = {}
+        self._chance: np.random.Generator | None = None  # of the last episode
         self._offered: Offer = {}  # in the present decision
 
     @property
@@ -39,7 +40,8 @@ class EpisodeSeries:
 
         Unless `chance` has just been seeded, the world's draws go on from the last episode.
         """
-        self._collected = {}
+        is_seeded |= chance is not self._chance
+        self._collected, self._chance = {}, chance
         for _ in range(_MOST_DRAWS):
             if is_seeded:
                 self.close()

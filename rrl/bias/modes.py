@@ -45,6 +45,10 @@ class Mode(NamedTuple):
     def is_derived(self) -> bool:
         return not self.line
 
+    @property
+    def has_threshold(self) -> bool:
+        return any(isinstance(kind, Threshold) for _, kind in self.arguments)
+
     def is_action(self) -> bool:
         return len(self.literals) == 1 and is_action(self.literals[0])
 

@@ -156,7 +156,8 @@ class Refinements:
                     yield from self._ahead(first, mode, given)
 
     def _ahead(self, first: Candidate, mode: Mode, given: int) -> Iterator[Candidate]:
-        linked = self.lookahead == "auto" and not mode.is_action() and given <= MOST_LINKED
+        # An invented test stands for several already, and there are many.
+        linked = self.lookahead == "auto" and not (mode.is_action() or mode.size) and given <= MOST_LINKED
         for pattern, then in self.bias.lookaheads:
             values = match(pattern, first.literals[-1])
             if values is not None and then is not None:
@@ -170,7 +171,9 @@ class Refinements:
             yield from self._on_variable(first, number)
         links = {Var(number) for number in fresh}
         for index, other in enumerate(self.bias.modes):
-            for second in () if other.is_action() else self.extend(first, other, index):
+            for second in (
+                () if other.is_action() or (other.size and other.has_threshold) else self.extend(first, other, index)
+            ):
                 added = second.literals[len(first.literals) :]
                 if not links.isdisjoint(occurrences(added)) and added != first.literals:
                     yield from self._thresholded(second, other)

@@ -128,7 +128,10 @@ class Body(StandardCalls, Searches):
         assert predicate
         if predicate.rows is not None:
             return self.scan(Code.TABLE, arguments, need, target=self.compiler.table(name, len(arguments)))
-        if self.rules.is_inlinable(name, len(arguments)):
+        # A look-up in any other list than the example can be unsure, and only a call can then be handed to Prolog.
+        if self.rules.is_inlinable(name, len(arguments)) and (
+            arguments[-1:] == (self.example,) or not self.rules.has_look_up(predicate)
+        ):
             assert predicate.clauses
             return self.inline(*predicate.clauses[0], arguments, need)
         if predicate.distances:

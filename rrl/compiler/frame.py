@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from enum import IntFlag
 from typing import Any
 
-from rrl.compiler.functions import ALL_FUNCTIONS, CONSTANTS, ORDERS, PLAIN_FUNCTIONS
+from rrl.compiler.functions import ALL_FUNCTIONS, CONSTANTS, ORDERS
 from rrl.compiler.obstacles import NotNative
 from rrl.logic.terms import Items, Term, Var, is_any_number, is_ground, occurrences, signature, substitute
 from rrl.native.joins import MOST_ARGUMENTS
@@ -14,7 +14,6 @@ from rrl.native.program import Code, Operator, Primitive, Program
 
 type Step = Callable[[int], int]  # emits operations that continue at the given one, and returns the first
 
-FUNCTIONS = PLAIN_FUNCTIONS  # all that a policy file may use: a power or a shift could take for ever
 _PAIR = ("[|]", 2)
 _fresh = itertools.count()
 

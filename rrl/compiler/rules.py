@@ -18,6 +18,7 @@ from rrl.logic.terms import (
     exact,
     name_of,
     signature,
+    subterms,
 )
 from rrl.prolog.clauses import clauses_of, is_standard
 from rrl.prolog.knowledge import Knowledge
@@ -156,6 +157,9 @@ class Rules:
             return callee.rows is not None or self.is_inlinable(*signature(call_of(goal)), callers | {(name, arity)})
 
         return all(map(is_simple, self._goals(clause.body)))
+
+    def has_look_up(self, predicate: Predicate) -> bool:
+        return any(self.is_member(term) for clause in predicate.clauses or () for term in subterms(clause.body))
 
     def _closure(self, name: str, arity: int) -> Closure | None:
         """The predicate as a transitive closure, if it is written as one."""

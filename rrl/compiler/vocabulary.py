@@ -1,8 +1,9 @@
 """Which Prolog goal a test stands for, and the clauses supplied for tests that the problem leaves undefined."""
 
 from collections.abc import Callable
+from functools import cached_property
 
-from rrl.compiler.grammar import check_definition
+from rrl.compiler.policy_checks import check_definition
 from rrl.compiler.rules import goal_of
 from rrl.errors import InputError
 from rrl.logic.definitions import AGGREGATE, ITSELF, TABLE, Clause, Definition, definition_of, is_call, is_invented
@@ -25,7 +26,7 @@ from rrl.logic.terms import (
     signature,
     tests_in,
 )
-from rrl.prolog.clauses import Signature, has_clause_for, is_table
+from rrl.prolog.clauses import Signature, has_clause_for, is_table, operators
 from rrl.prolog.knowledge import Knowledge, is_built_in
 
 EXAMPLE = Var("E")
@@ -72,6 +73,10 @@ class Vocabulary:
         self._looked_up: dict[tuple[str, int], bool] = {}  # true where the name is not free for a predicate
         self._member = LIBRARY_MEMBER if knowledge.defines("member", 2) else "member"
         self._look_up = LIBRARY_MEMBER if knowledge.defines(LOOK_UP, 2) else LOOK_UP
+
+    @cached_property
+    def _operators(self) -> set[str]:
+        return operators(self.knowledge)
 
     def predicates(self) -> list[Signature]:
         """Those that the declared tests call."""
@@ -160,7 +165,7 @@ class Vocabulary:
     def is_free(self, name: str, arity: int) -> bool:
         """Whether a policy file may define a test of this name."""
         is_used = (name, arity) in self._looked_up or self.knowledge.defines(name, arity + 1)
-        return not (is_used or name in GAPS or self.is_taken(name, arity + 1))
+        return not (is_used or name in (*GAPS, *self._operators) or self.is_taken(name, arity + 1))
 
     def is_taken(self, name: str, arity: int) -> bool:
         """Whether a predicate of this name and arity is something other than a test."""

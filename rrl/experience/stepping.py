@@ -33,16 +33,12 @@ class SteppedEpisode:
         number: int = 0,
         recording: Recording | None = None,
         starts: tuple[Term, ...] = (),
-        after: SteppedEpisode | None = None,
     ) -> None:
-        """It ends the episode that it comes `after`, and may go on with that one's draws."""
-        if after:
-            after._complete_recording()
         self._cast, self._recording = cast, recording
         self._seed = derive_seed(seed, "play", number)
         seats = tuple((kind, name, CALLER) for kind, name in cast.seats)
         batch = Batch(self._seed, CALLER, CALLER, seats, record="all" if recording else "none", starts=starts)
-        self.episode: Episode = cast.problem.world.reset(batch, after.episode if after else None)
+        self.episode: Episode = cast.problem.world.reset(batch)
 
     @property
     def seat(self) -> Term:
@@ -61,17 +57,14 @@ class SteppedEpisode:
 
     def close(self) -> None:
         """End the episode, however far it has got, and complete its part of the recording."""
+        recording, self._recording = self._recording, None
         try:
-            self._complete_recording()
+            if recording:
+                if self.episode.outcome is None:
+                    self.episode.selector.end_episode(False)
+                recording.add(self.episode.selector.examples)
         finally:
             self.episode.close()
-
-    def _complete_recording(self) -> None:
-        recording, self._recording = self._recording, None
-        if recording:
-            if self.episode.outcome is None:
-                self.episode.selector.end_episode(False)
-            recording.add(self.episode.selector.examples)
 
 
 def _name(term: Term) -> str:

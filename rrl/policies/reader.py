@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from rrl.compiler.grammar import check_arithmetic
 from rrl.compiler.language import Language
+from rrl.compiler.policy_checks import check_arithmetic
 from rrl.compiler.vocabulary import POLICY_HEADS, TABLE_TESTS
 from rrl.errors import InputError, place, suggestion
 from rrl.files import read_text
@@ -40,7 +40,7 @@ from rrl.logic.terms import (
 )
 from rrl.logic.tree import Tree
 from rrl.native.terms import MOST_DEPTH, Empty
-from rrl.policies.invented import InventedTests
+from rrl.policies.invented_reader import InventedTests
 from rrl.policies.writer import LIBRARY_LOADS, OWN_PREFIX, SHARE_NAME
 from rrl.prolog.clauses import Steadiness
 from rrl.prolog.reading import read_clauses
@@ -63,6 +63,9 @@ def read_policy(path: Path, language: Language, warn: Callable[[str], None] = la
                 raise InputError(error.message, path, line) from None
             for warning in doubts.about(rules[-1].body):
                 warn(place(path, line) + warning)
+    for line, body in invented.bodies():
+        for warning in doubts.about(body):
+            warn(place(path, line) + warning)
     if len(heads) != 1:
         raise InputError("a policy needs rules for one of q(Value, Count, E) and p(optimal, Count, E)", path)
     leaf = leaf_of_rules(str(heads.pop()), [rule.value for rule in rules])

@@ -14,6 +14,7 @@ from rrl.compiler.language import Language
 from rrl.compiler.listable import is_listable
 from rrl.compiler.vocabulary import EXAMPLE, INTERFACE
 from rrl.errors import InputError
+from rrl.logic.definitions import is_call
 from rrl.logic.terms import (
     GAPS,
     LOOK_UP,
@@ -36,7 +37,7 @@ from rrl.worlds.world import World
 
 _FEWEST, _MOST = 12, 500  # decisions of the sample
 _PAIRS, _FACTS = 200_000, 15_000  # in all of them: pairs of objects, which a closure may list, and facts
-_WIDEST = 4  # arguments of a table
+_WIDEST, _LONGEST = 4, 20_000  # arguments and rows of a table
 
 
 def with_invented_tests(world: World, language: Language) -> Bias:
@@ -59,7 +60,7 @@ def with_invented_tests(world: World, language: Language) -> Bias:
     )
     count = max(min(_MOST, _PAIRS // (objects**2 + 1), _FACTS // (facts + 1)), _FEWEST)
     sample = _Sample(language, examples, decisions[:count])
-    tables = list(_tables(language)) if language.bias.is_derived else []
+    tables = list(_tables(language, own)) if language.bias.is_derived else []
     # A critic helps where rewards come along the way. Elsewhere it would cut short the credit for a distant one.
     paid = zip(examples.column("reward"), examples.column("successor"), strict=True)
     is_dense = not world.has_teams and any(reward > 0 and successor >= 0 for reward, successor in paid)
@@ -76,14 +77,15 @@ def _mixed_decisions(examples: Examples) -> list[int]:
     return [decision for turn in zip_longest(*by_kind.values()) for decision in turn if decision is not None]
 
 
-def _tables(language: Language) -> Iterator[Table]:
-    """Those that the rules use, and no test does."""
+def _tables(language: Language, own: Sequence[SampledTest]) -> Iterator[Table]:
+    """Those that the rules use, unless one of the `own` tests lists their rows already."""
     source = Source(language.knowledge)
-    tested = {signature(clause.head) for clause in source.reached(language.vocabulary.predicates())}
+    listing = [(name_of(test.template), test.arity + 1) for test in own if test.is_fixed]
+    listed = {signature(clause.head) for clause in source.reached(listing)}
     for name, arity in dict.fromkeys(signature(clause.head) for clause in source.rules()):
-        if name and 1 <= arity <= _WIDEST and (name, arity) not in INTERFACE | tested:
+        if name and 1 <= arity <= _WIDEST and (name, arity) not in INTERFACE | listed:
             predicate = language.compiler.rules.predicate(name, arity)
-            if predicate and predicate.rows:
+            if predicate and predicate.rows and len(predicate.rows) <= _LONGEST:
                 yield Table(name, [exact(tuple(row)) for row in predicate.rows])
 
 
@@ -99,12 +101,18 @@ class _Sample:
         self._runners = [
             QueryRunner(language, examples, array("i", rows)) for rows in ([chosen[one] for one in decisions], later)
         ]
+        self._first = QueryRunner(language, examples, array("i", later[:1]))
 
     def answers(self, query: Conjunction, arity: int, later: bool = False) -> Answers | None:
         try:
             if all(map(self._language.compiler.is_steady, query)):
-                found = self._runners[later].solutions(query, tuple(map(Var, range(arity))))
-                return tuple(map(frozenset, found))
+                is_constant = not any(map(self._language.compiler.reads, query))  # as one about a table is
+                found = (self._first if is_constant else self._runners[later]).solutions(
+                    query, tuple(map(Var, range(arity)))
+                )
+                distinct: dict[object, frozenset[tuple[Term, ...]]] = {}
+                answers = tuple(distinct.setdefault(own, own) for own in map(frozenset, found))
+                return answers * len(self.actions) if is_constant else answers
         except InputError:  # as for arithmetic on a name
             pass
         return None
@@ -114,7 +122,7 @@ class _Sample:
         compiler = self._language.compiler
         for (name, arity, is_hidden), types in _argument_types(self._language.bias).items():
             plain = compound(name, *map(Var, range(arity)))
-            template = (LOOK_UP, plain) if is_hidden else plain
+            template = (LOOK_UP, plain) if is_hidden or not is_call(plain) else plain
             is_listed = is_listable(compiler.rules, compiler.vocabulary.goal(template), EXAMPLE)
             if is_listed and (answers := self.answers((template,), arity)) and any(answers):
                 of_action = "action" in compiler.reads(template)

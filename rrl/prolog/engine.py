@@ -26,6 +26,8 @@ _FRAMES = 12_000  # enough to walk the deepest term that the engine takes
 _OLDEST = 90000  # version 9.0.0; earlier ones drop a clause with a syntax error, and report nothing
 # No init.pl: it could print among the results, or change what a problem means on one machine.
 _ARGUMENTS = ["rrl", "-q", "--nosignals", "-f", "none"]
+# The name of an invented test, which spells out its definition (see logic/definitions.py).
+_INVENTED = re.compile(r"'\$invented \[(\w+),(?:[^'\\]|\\.)*'")
 _DETOUR = re.compile(r"(?<![\w./])(?:/+\.)+(?=/)")
 
 
@@ -96,7 +98,7 @@ def call(module: str, name: str, *arguments: object) -> Any:
 
 def complain(reply: Any) -> NoReturn:
     _, path, line, message = reply
-    raise InputError(with_plain_paths(message), with_plain_paths(path) or None, line or None)
+    raise InputError(_INVENTED.sub(r"\1", with_plain_paths(message)), with_plain_paths(path) or None, line or None)
 
 
 def with_plain_paths(text: str) -> str:

@@ -1,9 +1,9 @@
 """The invented tests of a problem, and languages that admit some of them."""
 
 from collections.abc import Collection, Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from rrl.bias.modes import Bias, Mode, Threshold
+from rrl.bias.modes import Argument, Bias, Mode, Variable
 from rrl.compiler.language import Language
 from rrl.logic.definitions import is_invented
 from rrl.logic.terms import words_in
@@ -25,8 +25,7 @@ class Inventions:
         self._with = lru_cache(maxsize=3)(self._language_with)
 
         def key(index: int, mode: Mode) -> str | None:
-            is_threshold = any(isinstance(kind, Threshold) for _, kind in mode.arguments)
-            is_optional = mode.size or (with_thresholds and is_threshold and mode.is_derived)
+            is_optional = mode.size or (with_thresholds and mode.has_threshold and mode.is_derived)
             return next(filter(is_invented, words_in(mode.literals)), str(index)) if is_optional else None
 
         self.keys = [key(index, mode) for index, mode in enumerate(widest.modes)]  # None if it is not optional
@@ -42,6 +41,21 @@ class Inventions:
 
     def everything(self) -> Language:
         return self._with(self._widest.modes)
+
+    @cached_property
+    def unlinked(self) -> Language:
+        """With every test, where only an action brings in variables for others. Each is then run just once on a row."""
+
+        def hidden(kind: Argument) -> Argument:
+            return kind._replace(hidden=True) if isinstance(kind, Variable) else kind
+
+        modes = [
+            mode
+            if mode.is_action()
+            else mode._replace(arguments=tuple((at, hidden(kind)) for at, kind in mode.arguments))
+            for mode in self._widest.modes
+        ]
+        return self._language.with_bias(self._widest._replace(modes=tuple(modes), lookaheads=()))
 
     def _language_with(self, modes: tuple[Mode, ...]) -> Language:
         is_own = modes == self._language.bias.modes

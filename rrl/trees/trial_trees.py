@@ -27,7 +27,7 @@ def trial(
     curvatures: Floats,
     earlier: Evidence,
 ) -> Evidence:
-    """The evidence after one more trial tree, which may use any test, but without lookahead.
+    """The evidence after one more trial tree, which may use any test, each by itself.
 
     It is grown on every other decision, and judged on the rest. A row's gradient has its curvature as its variance.
     """
@@ -35,8 +35,8 @@ def trial(
     turn, stride = np.unique(owners, return_inverse=True)[1], len(rows) // _MOST_ROWS + 1
     kept = turn % stride == 0
     seen, gradients, curvatures = (turn // stride % 2 == 0)[kept], gradients[kept], curvatures[kept]
-    settings = replace(tree_learner.settings, lookahead="declared", max_leaves=_LEAVES, discretise="none")
-    tree_learner = replace(tree_learner, language=inventions.everything(), settings=settings)
+    settings = replace(tree_learner.settings, lookahead="none", max_leaves=_LEAVES, discretise="none")
+    tree_learner = replace(tree_learner, language=inventions.unlinked, settings=settings)
     objective = PolicyGradient(gradients * seen, curvatures * seen, 1, settings)
     builder = tree_learner.start(examples, rows[kept], objective, _LEAVES)
     while builder.grow():

@@ -4,6 +4,7 @@ Time and memory follow the rows, one for each legal action. Up to `ORDINARY` act
 """
 
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from rrl.errors import InputError
@@ -14,7 +15,10 @@ ORDINARY = 100  # legal actions of a decision
 _QUICK_ROWS = 3_000_000  # that are played in a second or two
 _STORED_ROWS = 1_000_000  # with all that a learner keeps for each, they take about 300 MB
 _SLACK = 1.25  # since a sample gives the breadth only roughly
-_LENGTHS, _SAMPLED_ROWS = (2, 10, 40, 150), 100_000  # the sample: decisions of its batches, and rows that are enough
+_LENGTHS, _SAMPLED_ROWS = (
+    (2, 10, 40, 150, 1000),
+    50_000,
+)  # the sample: decisions of its batches, and rows that are enough
 
 
 class Breadth(NamedTuple):
@@ -55,11 +59,13 @@ def storable_part(examples: Examples) -> Examples:
 
 def measured_breadth(world: World) -> Breadth:
     """From a little random play, which is the same every time."""
-    rows = decisions = 0
+    breadth = NARROW
     with suppress(InputError):  # real play reports the fault, if it meets it
         for seed, length in enumerate(_LENGTHS):
             examples = world.play(Batch(seed, most_decisions=length, training=True, record="all")).examples
-            rows, decisions = rows + examples.rows, decisions + len(examples)
-            if rows > _SAMPLED_ROWS:
+            breadth = Breadth(examples.rows / max(len(examples), 1))
+            wide = sum(after - before > ORDINARY for before, after in pairwise(examples.column("row_start")))
+            # One wide opening move says little of the rest.
+            if (examples.rows > _SAMPLED_ROWS and wide > 1) or (length >= _LENGTHS[-2] and not breadth.is_wide):
                 break
-    return Breadth(rows / max(decisions, 1))
+    return breadth

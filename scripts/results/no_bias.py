@@ -22,7 +22,7 @@ class Case(NamedTuple):
     episodes: int
     at: str = ""  # a parameter to set
     opponent: str = ""
-    has_bias: bool = True
+    reference: str = ""  # the named policy to compare with, if the problem has only its rules
 
 
 CASES = {
@@ -36,6 +36,8 @@ CASES = {
     "hanoi": Case("hanoi", "success_rate", 3, "discs=6"),
     "digger": Case("digger", "mean_return", 1000),
     "risk": Case("risk", "success_rate", 1000, opponent="reasonable"),
+    "waiter": Case("waiter", "mean_return", 1000, "side=12", reference="hand"),
+    "workshop": Case("workshop", "mean_return", 300, "jobs=30", reference="hand"),
 }
 
 
@@ -43,9 +45,14 @@ def run(case: Case, config: str, seed: int, out: Path) -> tuple[float, float, in
     """The measure, the CPU seconds of training, and the leaves."""
     before = cpu_seconds()
     made = command("train", "--config", config, "--seed", seed, "--out", out, "--jobs", 1)
-    seconds, opponent = cpu_seconds() - before, ["--opponent", case.opponent] * bool(case.opponent)
-    options = "--seed", 100, "--jobs", 1, "--episodes", case.episodes, *opponent
-    return command("evaluate", out, *options, at=case.at)[case.measure], seconds, made["leaves"]
+    seconds = cpu_seconds() - before
+    return tested(case, config, out), seconds, made["leaves"]
+
+
+def tested(case: Case, config: str, policy: Path | str) -> float:
+    options = "--config", config, "--seed", 100, "--jobs", 1, "--episodes", case.episodes
+    opponent = ["--opponent", case.opponent] * bool(case.opponent)
+    return float(command("evaluate", policy, *options, *opponent, at=case.at)[case.measure])
 
 
 @click.command(help=__doc__)
@@ -59,7 +66,9 @@ def main(names: tuple[str, ...], seeds: tuple[int, ...], only: str | None, keep:
         for name in names or CASES:
             case, folder = CASES[name], (keep or Path(scratch)) / name
             config = str(TEXTBOOK / case.config / "problem.cfg") if (TEXTBOOK / case.config).is_dir() else case.config
-            sides = {"rules": str(copy_rules(config, folder)), **({"bias": config} if case.has_bias else {})}
+            sides = {"rules": str(copy_rules(config, folder)), **({} if case.reference else {"bias": config})}
+            if case.reference:
+                print(f"| {name} | `{case.reference}` | | {tested(case, config, case.reference):.4g} | | | |")
             for side in sides.keys() & {only} if only else sides:
                 runs = []
                 for seed in seeds:

@@ -174,7 +174,7 @@ def test_a_definition_can_be_edited_within_the_grammar(tmp_path):
         ("call(shell, 'touch ran', E)", "call/3 is not a test"),
         ("mark(ran, E)", "mark/2 may have effects"),
         ("mark(ran, [])", "mark/2 is no table"),
-        ("(true ; shell('touch ran'))", "is no table"),
+        ("(true ; shell('touch ran'))", "one clause for each alternative"),
         ("aggregate_all(count, shell('touch ran'), _)", "shell/1 is no table"),
         ("aggregate_all(bag(X), on(X, _, E), _)", "only count"),
         ("_ is random(9)", "not a number or plain arithmetic"),
@@ -199,3 +199,20 @@ def test_a_test_is_renamed_where_the_knowledge_base_has_its_name(tmp_path):
     assert swipl(
         "-g", "q(V, _, [action(put(a, g)), on(a, b), on(b, g)]), print(V)", tmp_path / "world.pl", tmp_path / "copy.pl"
     ) == ["1.0"]
+
+
+def test_a_table_with_the_name_of_an_operator_is_written_so_that_it_can_be_read(tmp_path):
+    problem = loaded(tmp_path, ROADS.replace("road(", "public("))
+    tree = list_tree((), [((offered(problem)["public_2"], Var(0), Var(1)),)])
+    problem.save_policy(tree, tmp_path / "policy.pl")
+    assert rrl.load_policy(tmp_path / "policy.pl", problem).values(["car(a)"], ["drive(b)"]) == [1]
+
+
+def test_a_slip_in_a_definition_is_named_plainly(tmp_path):
+    problem = loaded(tmp_path, CRATES)
+    write_files(tmp_path, {"policy.pl": POLICY.replace("on(X, Z, E)", "onn(X, Z, E)")})
+    with pytest.warns(rrl.RrlWarning, match="policy.pl:5: onn/2 may never hold.*did you mean on/2"):
+        rrl.load_policy(tmp_path / "policy.pl", problem)
+    write_files(tmp_path, {"policy.pl": POLICY.replace("N >= 2", "N >= X")})
+    with pytest.raises(rrl.InputError, match="^deep/2 raised an error"):
+        rrl.load_policy(tmp_path / "policy.pl", problem).values(["on(c1,ground)"], ["put(c1,ground)"])

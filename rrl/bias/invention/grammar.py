@@ -2,14 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from typing import NamedTuple
 
 from rrl.bias.derived import NUMBER
 from rrl.bias.invention import distances, numbers, objects
-from rrl.bias.invention.pool import MOST_TRIED, Pool, Sample, found
+from rrl.bias.invention.pool import Pool, Sample, tried
 from rrl.bias.invention.sampled import SampledTest
 from rrl.bias.invention.tables import Table, table_test
 from rrl.bias.modes import Bias, Type
+
+
+class _Material(NamedTuple):
+    """What the rules for numbers build on."""
+
+    facts: list[SampledTest]  # the problem's own tests and tables
+    kinds: list[SampledTest]  # those, their cases by one constant, and their comparisons with the goal
+    roles: list[SampledTest]  # the facts, as relations between two objects
+    closures: list[SampledTest]
+    properties: list[SampledTest]  # of one object, which actions change
+    selectors: list[SampledTest]  # each names one object at most, as an action's argument does
+    images: list[SampledTest]  # where roles lead from properties
 
 
 def invented_bias(
@@ -23,8 +35,11 @@ def invented_bias(
     bias = bias._replace(types={**bias.types, number: Type(numeric=True)})
     own = _without_amounts(own)
     pool = Pool(bias, sample, own, number)
-    facts = [*own, *(test for test in found(table_test(pool, table, own) for table in tables) if test not in own)]
-    totals = _apply_rules(pool, facts)
+    facts = [*own, *(test for test in tried(table_test(pool, table, own) for table in tables) if test not in own)]
+    material = _on_objects(pool, facts)
+    _distances(pool, material)
+    totals = tried(numbers.totals(pool, material.kinds))
+    _numbers(pool, material)
     if needs_critic:
         lone = (test for test in numbers.lone_numbers(own) if not test.of_action)
         bias = bias._replace(critic=(*bias.critic, *(numbers.named(pool, test) for test in (*totals, *lone))))
@@ -41,44 +56,43 @@ def _without_amounts(tests: Sequence[SampledTest]) -> list[SampledTest]:
     return [replace(test, types=tuple(None if kind in amounts else kind for kind in test.types)) for test in tests]
 
 
-def _apply_rules(pool: Pool, facts: Sequence[SampledTest]) -> list[SampledTest]:
-    """Returns the counts of facts."""
-    loops = [role for role in objects.roles_of(facts) if pool.match(*role.types) and not role.is_single]
+def _on_objects(pool: Pool, tests: Sequence[SampledTest]) -> _Material:
+    """Invent closures, comparisons with the goal, chains and compositions."""
+    loops = (role for role in objects.roles_of(tests) if pool.match(*role.types) and not role.is_single)
     closures = {role: closed for role in loops if (closed := objects.closure(pool, role))}
     # The problem may have a closure or an open goal as a test of its own. Such a one is built on as if invented.
-    facts = [test for test in facts if all(closed is not test or role is test for role, closed in closures.items())]
-    pairs = objects.goal_pairs(pool, facts)
-    compared = found(objects.against_goals(pool, pairs))
-    facts = [test for test in facts if test not in compared or any(test in pair for pair in pairs)]
-    roles = objects.roles_of(facts)
-    loops = [role for role in roles if pool.match(*role.types) and not role.is_single]
-    found(objects.chains(pool, pairs))
-    cases = [case for test in facts if not test.of_action for case in test.cases()]
+    built = [closed for role, closed in closures.items() if closed is not role]
+    pairs = objects.goal_pairs(pool, [test for test in tests if test not in built])
+    compared = tried(objects.against_goals(pool, pairs))
+    built += [test for test in compared if not any(test in pair for pair in pairs)]
+    facts = [test for test in tests if test not in built]
+    tried(objects.chains(pool, pairs, closures))
+
+    roles, cases = objects.roles_of(facts), [case for test in facts if not test.of_action for case in test.cases()]
+    unary = (test for test in (*facts, *cases) if test.arity == 1 and test.types[0])
+    properties = [test for test in unary if not (test.of_action or test.is_fixed)]
     kinds = list(dict.fromkeys([*facts, *cases, *compared]))
-    properties = [
-        test for test in (*facts, *cases) if test.arity == 1 and test.types[0] and not (test.of_action or test.is_fixed)
-    ]
+    singles = sorted((one for one in objects.concepts_of(kinds) if one.is_single), key=lambda one: not one.of_action)
+    selectors = tried(objects.destinations(pool, facts, singles)) + singles
+    images = tried(objects.images(pool, properties, roles))
+    tried(objects.compositions(pool, roles))
+    own_closures = list(dict.fromkeys(closed for role, closed in closures.items() if role not in built))
+    return _Material(facts, kinds, roles, own_closures, properties, selectors, images)
 
-    concepts = objects.concepts_of(kinds)
-    selectors = sorted((test for test in concepts if test.is_single), key=lambda test: not test.of_action)
-    selectors = found(objects.destinations(pool, facts, selectors)) + selectors
-    images = found(objects.images(pool, properties, roles))
-    found(objects.compositions(pool, roles))
 
-    graphs = [role for role in loops if not role.is_function]
-    graphs += found(objects.both_ways(pool, role) for role in graphs if role.is_fixed)
-    found(distances.along_roles(pool, list(dict.fromkeys(graphs)), selectors, [*concepts, *images]))
-    found(distances.between_points(pool, facts, [*kinds, *images]))
+def _distances(pool: Pool, material: _Material) -> None:
+    graphs = [role for role in material.roles if pool.match(*role.types) and not role.is_function]
+    fixed = (role for role in material.roles if pool.match(*role.types) and role.is_fixed and not role.is_single)
+    graphs = list(dict.fromkeys([*tried(objects.both_ways(pool, role) for role in fixed), *graphs]))
+    targets = [*objects.concepts_of(material.kinds), *material.images]
+    tried(distances.along_roles(pool, graphs, material.selectors, targets))
+    tried(distances.between_points(pool, material.facts, [*material.kinds, *material.images]))
 
-    totals = found(numbers.totals(pool, kinds))
-    tried = islice(
-        numbers.counts(pool, found(objects.closure(pool, role) for role in loops), roles, properties), MOST_TRIED
-    )
-    counts = {test: domain for test, domain in tried if test}
-    attributes = numbers.attributes(facts)
-    measures = counts | {test: test.view(0) for test in attributes}
-    found(numbers.best_objects(pool, list(measures.items())))
-    found(numbers.values(pool, selectors, list(counts)))
-    amounts = found(numbers.values(pool, selectors, attributes)) + found(numbers.extremes(pool, attributes))
-    found(numbers.differences(pool, list(dict.fromkeys([*numbers.lone_numbers(facts), *amounts]))))
-    return totals
+
+def _numbers(pool: Pool, material: _Material) -> None:
+    counts = dict(tried(numbers.counts(pool, material.closures, material.roles, material.properties)))
+    attributes = numbers.attributes(material.facts)
+    tried(numbers.best_objects(pool, list((counts | {test: test.view(0) for test in attributes}).items())))
+    tried(numbers.values(pool, material.selectors, list(counts)))
+    amounts = tried(numbers.values(pool, material.selectors, attributes)) + tried(numbers.extremes(pool, attributes))
+    tried(numbers.differences(pool, list(dict.fromkeys([*numbers.lone_numbers(material.facts), *amounts]))))

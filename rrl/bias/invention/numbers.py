@@ -25,7 +25,7 @@ def totals(pool: Pool, tests: Sequence[SampledTest]) -> Iterator[SampledTest | N
 
 def counts(
     pool: Pool, closures: Sequence[SampledTest], roles: Sequence[SampledTest], concepts: Sequence[SampledTest]
-) -> Iterator[tuple[SampledTest | None, SampledTest]]:
+) -> Iterator[tuple[SampledTest, SampledTest] | None]:
     """To how many objects a role leads from one: all of them, or those of a concept. Each comes with its objects."""
     ways = [(role, None) for role in (*with_inverses(closures), *with_inverses(roles))]
     for role, concept in [*ways, *product(with_inverses(roles), concepts)]:
@@ -33,7 +33,8 @@ def counts(
             goals, parts = ([role(X, Y), concept(Y)], [role, concept]) if concept else ([role(X, Y)], [role])
             clause = Clause((X, COUNT), ((AGGREGATE, "count", conjoin(goals), COUNT),))
             name, objects = "_".join(part.name for part in parts), role.view(0)
-            yield pool.add(f"{name}_count", [clause], [role.types[0], None], parts, domain=objects), objects
+            test = pool.add(f"{name}_count", [clause], [role.types[0], None], parts, domain=objects)
+            yield (test, objects) if test else None
 
 
 def attributes(tests: Sequence[SampledTest]) -> list[SampledTest]:

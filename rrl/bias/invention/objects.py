@@ -1,6 +1,6 @@
 """Invented tests on objects: goals that are met or open, closures, chains and compositions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
 from rrl.bias.invention.pool import Pool
@@ -9,6 +9,7 @@ from rrl.logic.definitions import ITSELF, Clause
 from rrl.logic.terms import NOT, Var
 
 X, Y, Z = Var("X"), Var("Y"), Var("Z")
+_MOST_PAIRS = 400_000
 
 
 def roles_of(tests: Sequence[SampledTest]) -> list[SampledTest]:
@@ -53,7 +54,9 @@ def against_goals(pool: Pool, pairs: Sequence[tuple[SampledTest, SampledTest]]) 
 
 
 def closure(pool: Pool, role: SampledTest) -> SampledTest | None:
-    """One or more steps of a role."""
+    """One or more steps of a role. None if listing them would take too long."""
+    if sum(len({row[0] for row in rows}) ** 2 for rows in set(role.answers)) > _MOST_PAIRS:
+        return None
     clauses = [Clause((X, Y), (role(X, Y),)), Clause((X, Y), (role(X, Z), (ITSELF, Z, Y)))]
     return pool.add(f"{role.name}_plus", clauses, role.types, [role], tabling="all")
 
@@ -64,13 +67,15 @@ def both_ways(pool: Pool, role: SampledTest) -> SampledTest | None:
     return pool.add(f"{role.name}_either_way", clauses, role.types, [role])
 
 
-def chains(pool: Pool, pairs: Sequence[tuple[SampledTest, SampledTest]]) -> Iterator[SampledTest | None]:
+def chains(
+    pool: Pool, pairs: Sequence[tuple[SampledTest, SampledTest]], closures: Mapping[SampledTest, SampledTest]
+) -> Iterator[SampledTest | None]:
     """The objects for which a role is not as the goal has it, somewhere on the chain that leads on from them.
 
     A goal may say where every object belongs, or leave some free. A free one is misplaced if it takes another's place.
     """
     for now, goal in pairs:
-        if now.arity != 2 or not pool.match(*now.types) or not (onward := closure(pool, now)):
+        if not (onward := closures.get(now)):
             continue
         unmet = Clause((X,), (goal(X, Y), (NOT, now(X, Y))))
         unwanted = Clause((X,), (now(X, Y), (NOT, goal(X, Y))))

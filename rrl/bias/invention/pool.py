@@ -11,7 +11,7 @@ from rrl.bias.modes import Bias, Mode, Threshold
 from rrl.logic.definitions import Clause, Definition
 from rrl.logic.terms import GAPS, Conjunction, Literal, Term, Var, compound, name_of
 
-MOST_TRIED = 48  # for one rule of the grammar
+_MOST_TRIED = 48  # for one rule of the grammar
 _SHORTHAND = 5  # added to the size of a test that only joins two, so that it counts for more than they do
 
 
@@ -38,6 +38,7 @@ class Pool:
         self.modes: list[Mode] = []
         self._known = {test.answers: test for test in reversed(tests)}
         self._names: set[str] = set()
+        self._helpers: dict[str, str] = {}  # by the name that each would have if none were taken
 
     def match(self, first: str | None, second: str | None) -> bool:
         """Whether arguments of these types may hold the same object."""
@@ -45,7 +46,12 @@ class Pool:
 
     def helper(self, name: str, clauses: Sequence[Clause], tabling: str = "none") -> Callable[..., Literal]:
         """A test that only other definitions call."""
-        test = Definition(self._unused(name, len(clauses[0].head)), tuple(clauses), tabling).test_name()
+        definition = Definition(name, tuple(clauses), tabling)
+        key = definition.test_name()
+        if key not in self._helpers:
+            self._names.add(name := self._unused(name, definition.arity))
+            self._helpers[key] = definition._replace(name=name).test_name()
+        test = self._helpers[key]
         return lambda *arguments: compound(test, *arguments)
 
     def add(
@@ -101,9 +107,9 @@ class Pool:
         )
 
 
-def found(tried: Iterable[SampledTest | None]) -> list[SampledTest]:
-    """The distinct tests among the first that one rule of the grammar tries."""
-    return list(dict.fromkeys(filter(None, islice(tried, MOST_TRIED))))
+def tried[T](candidates: Iterable[T | None]) -> list[T]:
+    """Run one rule of the grammar, as far as it may go. Returns the distinct tests that it gave."""
+    return list(dict.fromkeys(filter(None, islice(candidates, _MOST_TRIED))))
 
 
 def _says_nothing(answers: Answers, types: Sequence[str | None]) -> bool:
@@ -111,5 +117,7 @@ def _says_nothing(answers: Answers, types: Sequence[str | None]) -> bool:
     if not any(answers) or (not any(types) and len(set(answers)) == 1):
         return True
     if not all(types):
-        return any(types) and len({row[-1] for own in answers for row in own}) == 1 and not types[-1]
-    return len(types) > 1 and all(len(own) == prod(map(len, map(set, zip(*own, strict=True)))) > 1 for own in answers)
+        return any(types) and len({row[-1] for own in set(answers) for row in own}) == 1 and not types[-1]
+    return len(types) > 1 and all(
+        len(own) == prod(map(len, map(set, zip(*own, strict=True)))) > 1 for own in set(answers)
+    )

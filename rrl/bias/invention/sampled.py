@@ -1,14 +1,15 @@
 """A test together with its answers on a sample of decisions, and the views that the grammar takes of it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations, count
 
 from rrl.logic.terms import Literal, Term, Var, is_number, rewrite, signature, spell
 
-type Answers = tuple[frozenset[tuple[Term, ...]], ...]  # by sampled decision
+type Row = tuple[Term, ...]
+type Answers = tuple[frozenset[Row], ...]  # by sampled decision
 
 UNUSED = Var("_")
 _MOST_VALUES = 4  # of an argument that is tried with each as a constant
@@ -45,11 +46,11 @@ class SampledTest:
     @cached_property
     def is_function(self) -> bool:
         """Whether its first argument decides the others."""
-        return all(len({row[0] for row in own}) == len(own) for own in self.answers)
+        return all(len({row[0] for row in own}) == len(own) for own in set(self.answers))
 
     @cached_property
     def _columns(self) -> list[set[Term]]:
-        return [set(column) for column in zip(*set().union(*self.answers), strict=True)] or [set()] * self.arity
+        return [set(column) for column in zip(*set().union(*set(self.answers)), strict=True)] or [set()] * self.arity
 
     def values(self, index: int) -> set[Term]:
         return self._columns[index]
@@ -67,7 +68,7 @@ class SampledTest:
             name=self._view_name(kept),
             template=rewrite(self.template, lambda one: places.get(one, UNUSED)),
             types=tuple(self.types[index] for index in kept),
-            answers=tuple(frozenset(tuple([row[index] for index in kept]) for row in own) for own in self.answers),
+            answers=self._mapped(lambda rows: (tuple([row[index] for index in kept]) for row in rows)),
         )
 
     def _view_name(self, kept: Sequence[int]) -> str:
@@ -87,10 +88,16 @@ class SampledTest:
             values, others = self.values(index), [at for at in range(self.arity) if at != index]
             if not self.types[index] and 1 < len(values) <= _MOST_VALUES and not any(map(is_number, values)):
                 for value in sorted(values, key=spell):
-                    answers = tuple(frozenset(row for row in own if row[index] == value) for own in self.answers)
-                    template = rewrite(self.template, lambda one: value if one == Var(index) else one)  # noqa: B023
-                    case = replace(self, template=template, answers=answers).view(*others)
-                    yield replace(case, name=joined(self.name, spell(value)))
+                    yield replace(self._with_constant(index, value).view(*others), name=joined(self.name, spell(value)))
+
+    def _with_constant(self, index: int, value: Term) -> SampledTest:
+        template = rewrite(self.template, lambda one: value if one == Var(index) else one)
+        return replace(self, template=template, answers=self._mapped(partial(filter, lambda row: row[index] == value)))
+
+    def _mapped(self, change: Callable[[Iterable[Row]], Iterable[Row]]) -> Answers:
+        """Once for each distinct set of rows, since a table has the same in every decision."""
+        changed = {rows: frozenset(change(rows)) for rows in set(self.answers)}
+        return tuple(map(changed.__getitem__, self.answers))
 
     def unpacked(self) -> SampledTest:
         """With each argument whose values are all like `c(X,Y)` replaced by their parts."""
@@ -108,7 +115,7 @@ class SampledTest:
         def flat(row: tuple[Term, ...]) -> tuple[Term, ...]:
             return tuple(part for at, value in enumerate(row) for part in (value[1:] if opened[at] else [value]))
 
-        answers = tuple(frozenset(map(flat, own)) for own in self.answers)
+        answers = self._mapped(partial(map, flat))
         return replace(self, template=rewrite(self.template, parts.__getitem__), types=tuple(types), answers=answers)
 
 

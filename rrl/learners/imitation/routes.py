@@ -1,7 +1,7 @@
 """The teachers that need no gradient, in the order that they are tried, and when one is enough."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -129,17 +129,14 @@ class Routes:
         self.obstacle = claims.blind_spot(teacher)
         tree = None if self.obstacle else self._choice_by_teacher(student, found)
         is_confirmed = tree is not None and self._confirms(teacher, tree, found)
+        is_general = False
         if tree is None or not is_confirmed:
             if tree and found.is_whole:
                 self.obstacle = "real episodes went worse than the enumerated states foretold"
             tree = self.trials.raced([self.best, *student.rivals()])
             self._try(tree)
             if not (found.is_whole or self._arrives or self.obstacle) and self._problem.world.has_goal:
-                # The ways from a few small starts may never need a test that larger ones do. Other small states may.
-                broad = Student(teacher.from_every_state(), self._tree_learner, self._inventions, tree)
-                yield from self._lessons(broad, stages=1)
-                tree = self.trials.raced([tree, *broad.rivals()])
-                self._try(tree)
+                tree, is_general = yield from self._from_every_state(teacher, tree)
         self._adopt(tree, student, {"route": "exact", "states": len(teacher.graph.states)})
         if self.obstacle:
             return
@@ -147,8 +144,19 @@ class Routes:
             self.findings["teacher"] = teacher.figures(teacher.best)
         self.findings |= claims.optimal_on(teacher, tree, found.fitting, found.starts)
         self.is_settled = (is_confirmed and claims.is_near_optimal(teacher, tree)) or (
-            not found.is_whole and self._is_enough(teacher, tree)
+            not found.is_whole and self._is_enough(teacher, tree, is_general)
         )
+
+    def _from_every_state(self, teacher: Teacher, tree: Tree) -> Generator[Metrics, None, tuple[Tree, bool]]:
+        """The ways from a few small starts may never need a test that larger ones do, but other small states may.
+
+        Returns the list that plays best, and whether it is all but optimal from each of those states.
+        """
+        student = Student(teacher.from_every_state(), self._tree_learner, self._inventions, tree)
+        yield from self._lessons(student, stages=1)
+        tree = self.trials.raced([*student.rivals(), tree])
+        self._try(tree)
+        return tree, student.teacher.regret(tree) <= claims.NEAR
 
     def _choice_by_teacher(self, student: Student, found: Enumeration) -> Tree | None:
         """None where the teacher's states are too few to decide."""
@@ -248,12 +256,14 @@ class Routes:
         self._arrives = all_arrive(outcomes)
         return outcomes
 
-    def _is_enough(self, teacher: Teacher, tree: Tree) -> bool:
+    def _is_enough(self, teacher: Teacher, tree: Tree, is_general: bool = False) -> bool:
         """Whether only the goal counts, and the tree always gets there, by ways that the teacher approves of.
 
         With rewards or a score, the gradient learner has something to go by, and may do better on the larger starts.
+        A score alone is not enough against a list that `is_general`: all but optimal from every small state.
         """
         world = self._problem.world
         assert world.simulator
-        is_guided = world.has_score or world.simulator.has_own_rewards or world.simulator.has_limit_reward
+        is_guided = world.simulator.has_own_rewards or world.simulator.has_limit_reward
+        is_guided |= world.has_score and not is_general
         return self._arrives and not is_guided and teacher.regret(tree) <= claims.NEAR

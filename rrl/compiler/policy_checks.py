@@ -1,6 +1,6 @@
 """What a policy may compute besides its tests. It is data from anyone, so nothing in it may have effects."""
 
-from rrl.compiler.frame import FUNCTIONS
+from rrl.compiler.functions import PLAIN_FUNCTIONS
 from rrl.errors import InputError
 from rrl.logic.definitions import AGGREGATE, ITSELF, Definition, is_call
 from rrl.logic.prolog_text import show
@@ -17,14 +17,15 @@ from rrl.logic.terms import (
     signature,
 )
 
-_NOT_TESTS = (None, "!", ";", "->", "*->", ":", *GAPS)
+NOT_TESTS = (None, "!", ";", "->", "*->", ":", *GAPS)
 
 
 def check_arithmetic(expression: Term) -> None:
+    """Only the plain functions are allowed, since a power or a shift could take for ever."""
     waiting = [expression]
     while waiting:
         part = waiting.pop()
-        if not (is_any_number(part) or type(part) is Var or signature(part) in FUNCTIONS):
+        if not (is_any_number(part) or type(part) is Var or signature(part) in PLAIN_FUNCTIONS):
             raise InputError(f"{show(part)} is not a number or plain arithmetic")
         waiting += arguments_of(part)
 
@@ -43,7 +44,7 @@ def check_definition(definition: Definition, arity: int) -> None:
             for side in literal[1:]:
                 check_arithmetic(side)
         elif is_call(literal) and (
-            name in _NOT_TESTS or (name == ITSELF and count != arity) or (name == LOOK_UP and not _is_look_up(literal))
+            name in NOT_TESTS or (name == ITSELF and count != arity) or (name == LOOK_UP and not _is_look_up(literal))
         ):
             raise InputError(f"{show(literal)} cannot stand in the invented test {definition.name}")
 

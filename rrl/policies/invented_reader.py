@@ -1,15 +1,17 @@
 """Reads the definitions of a policy file's invented tests, as data."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from rrl.compiler.policy_checks import NOT_TESTS
 from rrl.compiler.vocabulary import EXAMPLE, Vocabulary
 from rrl.errors import InputError
-from rrl.logic.definitions import ITSELF, TABLE, Clause, Definition
+from rrl.logic.definitions import ITSELF, TABLE, Clause, Definition, definition_of, is_call
 from rrl.logic.prolog_text import show
 from rrl.logic.terms import (
     GAPS,
     LOOK_UP,
+    Conjunction,
     Literal,
     Term,
     Var,
@@ -47,6 +49,12 @@ class InventedTests:
         for indicator in self._listed:
             self._name(indicator, ())
 
+    def bodies(self) -> Iterator[tuple[int, Conjunction]]:
+        """The tests that each calls, with the line of its first clause."""
+        for indicator, name in self._names.items():
+            calls = filter(is_call, definition_of(name).literals())
+            yield self._clauses[indicator][0][0], tuple(one for one in calls if name_of(one) not in (ITSELF, TABLE))
+
     def resolved(self, literal: Literal) -> Literal:
         """A test of a rule, without its example, by the name that trees call it."""
         name, arguments = name_of(literal), arguments_of(literal)
@@ -57,7 +65,11 @@ class InventedTests:
 
     def _indicators(self, listed: Term, line: int) -> list[Indicator]:
         found = [one[1:] for one in listed if signature(one) == ("/", 2)] if isinstance(listed, list) else []
-        if not found or len(found) < len(listed) or any((type(a), type(b)) != (str, int) for a, b in found):
+        if (
+            not isinstance(listed, list)
+            or len(found) < len(listed)
+            or any((type(a), type(b)) != (str, int) for a, b in found)
+        ):
             raise InputError(f"{INVENTED} takes a list such as [on_plus/3]", self._path, line)
         return found
 
@@ -107,6 +119,10 @@ class InventedTests:
                     return (LOOK_UP, fact)
                 case ("member", fact, last) if last == example and not self._vocabulary.knowledge.defines("member", 2):
                     return (LOOK_UP, fact)
+            if name_of(goal) in NOT_TESTS:
+                raise InputError(
+                    f"{show(goal)} cannot stand in an invented test; write one clause for each alternative"
+                )
             if arguments_of(goal)[-1:] != (example,):
                 return (TABLE, goal)
             if signature(goal) not in self._listed:
