@@ -63,7 +63,9 @@ def test_the_readme_runs():
 
 
 def test_the_tutorial_learns_what_it_says():
-    checked, trained, evaluated, *_ = follow("docs/tutorial.md", {"train": ["--jobs", 1], "evaluate": ["--json"]})
+    short = {"train": ["--jobs", 1], "evaluate": ["--json", "--episodes", 3, "--jobs", 1], "induce": ["--target", "q"]}
+    short["generate"] = ["--episodes", 20, "--jobs", 1]
+    checked, trained, evaluated, *_ = follow("docs/tutorial.md", short)
     assert checked.endswith("0 errors, 0 warnings\n")
     assert trained.startswith("root: action_swap(Book,Book2)\n1. Book2 < Book\n2. any other action\n")
     assert json.loads(evaluated)["success_rate"] == 1

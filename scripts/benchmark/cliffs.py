@@ -2,11 +2,12 @@
 
 import json
 import random
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from playing import tree_policy
-from timing import RRL, Run, report, run
+from timing import ROOT, RRL, Run, report, run
 
 Facts = Callable[[random.Random], Iterator[str]]
 
@@ -77,10 +78,31 @@ def many_blocks(folder: Path, size: int) -> Run:
     return done._replace(cpu=done.cpu / (10 * json.loads(done.output)["mean_steps"]))
 
 
+def wide_bias(folder: Path, size: int) -> Run:
+    """Training on Delivery, with each test of the state under so many names. Lookahead pairs them all."""
+    rules, bias = ((ROOT / "problems/delivery" / name).read_text() for name in ("delivery.pl", "delivery.bias"))
+    for name, modes in re.findall(r"(?m)^  (?!action)(\w+)\((.*)\)$", bias):
+        arguments = ", ".join("XY"[: modes.count(",") + 1])
+        body = (
+            f"{name}({arguments}, E)"
+            if f"{name}(?" in rules or f"{name}(+" in rules
+            else f"member({name}({arguments}), E)"
+        )
+        for copy in range(1, size):
+            rules += f"{name}{copy}({arguments}, E) :- {body}.\n"
+            bias = bias.replace("end(tests)", f"  {name}{copy}({modes})\nend(tests)")
+    (folder / "wide.pl").write_text(rules)
+    (folder / "wide.bias").write_text(bias)
+    (folder / "wide.cfg").write_text("[problem]\nknowledge=wide.pl\nbias=wide.bias\n")
+    options = "--algorithm", "gradient", "--steps", 100_000, "--jobs", 1, "--out", "wide", "--overwrite"
+    return run(*RRL, "train", "--config", "wide.cfg", *options, cwd=folder)
+
+
 def cliffs(folder: Path) -> None:
     for measure, work, sizes in [
         ("A decision among 1,000 blocks, against 100", many_blocks, (100, 1000)),
         ("500 candidate tests, against 50", many_tests, (50, 500)),
+        ("`train` with a bias of 60 tests, against 6", wide_bias, (1, 10)),
         ("Chains of four new variables, 16 edges a node against 4", chains, (4, 16)),
         ("100 facts of arity 5, against 10", wide_facts, (10, 100)),
     ]:

@@ -21,7 +21,8 @@ RECORD = ("play", "--human", "--config", "problem.cfg", "--record", "games.txt",
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    api.new(".")
+    config = api.new(".")
+    config.write_text(config.read_text().replace("; bias =", "bias ="))
     assert rrl(*GENERATE).returncode == rrl(*INDUCE).returncode == 0
 
 

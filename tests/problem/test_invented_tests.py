@@ -211,8 +211,8 @@ def test_a_table_with_the_name_of_an_operator_is_written_so_that_it_can_be_read(
 def test_a_slip_in_a_definition_is_named_plainly(tmp_path):
     problem = loaded(tmp_path, CRATES)
     write_files(tmp_path, {"policy.pl": POLICY.replace("on(X, Z, E)", "onn(X, Z, E)")})
-    with pytest.warns(rrl.RrlWarning, match="policy.pl:5: onn/2 may never hold.*did you mean on/2"):
+    with pytest.warns(rrl.RrlWarning, match=r"policy.pl:5: onn/2 may never hold.*did you mean on/2"):
         rrl.load_policy(tmp_path / "policy.pl", problem)
     write_files(tmp_path, {"policy.pl": POLICY.replace("N >= 2", "N >= X")})
-    with pytest.raises(rrl.InputError, match="^deep/2 raised an error"):
+    with pytest.raises(rrl.InputError, match=r"^deep/2 raised an error"):
         rrl.load_policy(tmp_path / "policy.pl", problem).values(["on(c1,ground)"], ["put(c1,ground)"])
