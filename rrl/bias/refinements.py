@@ -31,6 +31,7 @@ MOST_LINKED = 3  # variables in use that a pair found by automatic lookahead may
 SECOND_LITERAL, NEW_VARIABLE = 0.97, 0.994  # what is left of a candidate's gain for each
 
 Types = tuple[str | None, ...]
+Choice = tuple[Term, ...]  # for each argument of a mode; None is a new variable
 
 
 class Candidate(NamedTuple):
@@ -70,6 +71,7 @@ class Refinements:
         self.bias, self.lookahead, self.values = bias, lookahead, values
         self.family = cache(self._family)
         self.subsets = cache(self._subsets)
+        self._linking = cache(self._linking_choices)
         self._may_take = cache(self._could_take)
 
     def _subsets(self, scope: Types) -> list[tuple[tuple[int, ...], Types]]:
@@ -170,31 +172,39 @@ class Refinements:
         for number in fresh:
             yield from self._on_variable(first, number)
         links = {Var(number) for number in fresh}
-        for index, other in enumerate(self.bias.modes):
-            for second in (
-                () if other.is_action() or (other.size and other.has_threshold) else self.extend(first, other, index)
-            ):
-                added = second.literals[len(first.literals) :]
-                if not links.isdisjoint(occurrences(added)) and added != first.literals:
-                    yield from self._thresholded(second, other)
+        missing = {Var(number) for number in range(given)}.difference(occurrences(first.literals))
+        for index, choice in self._linking(first.types, frozenset(links), frozenset(missing)):
+            other = self.bias.modes[index]
+            second = _extended(first, other, index, choice, {})
+            if second and second.literals[len(first.literals) :] != first.literals:
+                yield from self._thresholded(second, other)
+
+    def _linking_choices(
+        self, scope: Types, links: frozenset[Var], missing: frozenset[Var]
+    ) -> list[tuple[int, Choice]]:
+        """The modes, each with its arguments, that take one of the `links` and all the variables that are `missing`.
+
+        Many first literals leave the same to be done, so this is worked out once for them all.
+        """
+        return [
+            (index, choice)
+            for index, mode in enumerate(self.bias.modes)
+            if not (mode.is_action() or (mode.size and mode.has_threshold))
+            for choice in self._choices(mode, scope)
+            if not links.isdisjoint(choice) and missing.issubset(choice)
+        ]
 
     def extend(
         self, base: Candidate, mode: Mode, index: int | None, preset: Mapping[Var, Term] | None = None
     ) -> Iterator[Candidate]:
         """Each way to add the mode's literals. Its thresholds are left open, on hidden variables."""
-        options = [self._options(mode, placeholder, kind, base.types) for placeholder, kind in mode.arguments]
+        ways = (_extended(base, mode, index, choice, preset or {}) for choice in self._choices(mode, base.types))
+        return filter(None, ways)
+
+    def _choices(self, mode: Mode, scope: Types) -> Iterator[Choice]:
+        options = [self._options(mode, placeholder, kind, scope) for placeholder, kind in mode.arguments]
         self._must_be_few(math.prod(map(len, options)) // _TRIES)
-        for choice in itertools.product(*options):
-            values, types = dict(preset or {}), list(base.types)
-            for (placeholder, kind), value in zip(mode.arguments, choice, strict=True):
-                if value is None:
-                    value = Var(len(types))
-                    types.append(kind.type if isinstance(kind, Variable) and not kind.hidden else HIDDEN)
-                values[placeholder] = value
-            literals = substitute(mode.literals, values)
-            if not any(map(_is_idle, literals)):
-                modes = base.modes if index is None else (*base.modes, index)
-                yield Candidate(base.literals + literals, tuple(types), modes)
+        return itertools.product(*options)
 
     def _options(self, mode: Mode, placeholder: Var, kind: Argument, scope: Types) -> Sequence[Term]:
         """What an argument may be; None is a new variable."""
@@ -227,6 +237,22 @@ class Refinements:
                 "use more types, fewer +- arguments or constants, or induction.lookahead = declared",
                 self.bias.path,
             )
+
+
+def _extended(
+    base: Candidate, mode: Mode, index: int | None, choice: Choice, preset: Mapping[Var, Term]
+) -> Candidate | None:
+    """None if it would compare a variable with itself."""
+    values, types = dict(preset), list(base.types)
+    for (placeholder, kind), value in zip(mode.arguments, choice, strict=True):
+        if value is None:
+            value = Var(len(types))
+            types.append(kind.type if isinstance(kind, Variable) and not kind.hidden else HIDDEN)
+        values[placeholder] = value
+    literals = substitute(mode.literals, values)
+    if any(map(_is_idle, literals)):
+        return None
+    return Candidate(base.literals + literals, tuple(types), base.modes if index is None else (*base.modes, index))
 
 
 def _compared(candidate: Candidate, number: Var, thresholds: Sequence[float] | None) -> Iterator[Candidate]:

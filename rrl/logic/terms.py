@@ -72,7 +72,10 @@ def occurrences(term: Term) -> Iterator[Var]:
         yield term
     elif isinstance(term, tuple | list):
         for part in term:
-            yield from occurrences(part)
+            if type(part) is Var:  # most parts are leaves, which are not worth a call
+                yield part
+            elif type(part) is not str:
+                yield from occurrences(part)
 
 
 def subterms(term: Term) -> Iterator[Term]:
@@ -96,7 +99,7 @@ def rewrite(term: Term, replace: Callable[[Var], Term]) -> Term:
     if type(term) is Var:
         return replace(term)
     if isinstance(term, tuple):
-        return tuple([rewrite(part, replace) for part in term])
+        return tuple([part if type(part) is str else rewrite(part, replace) for part in term])
     return Items([rewrite(part, replace) for part in term]) if isinstance(term, list) else term
 
 
