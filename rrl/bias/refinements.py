@@ -175,9 +175,9 @@ class Refinements:
         missing = {Var(number) for number in range(given)}.difference(occurrences(first.literals))
         for index, choice in self._linking(first.types, frozenset(links), frozenset(missing)):
             other = self.bias.modes[index]
-            second = _extended(first, other, index, choice, {})
-            if second and second.literals[len(first.literals) :] != first.literals:
-                yield from self._thresholded(second, other)
+            pair = _extended(first, other, index, choice, {})
+            if pair and pair.literals[len(first.literals) :] != first.literals:
+                yield from self._thresholded(pair, other)
 
     def _linking_choices(
         self, scope: Types, links: frozenset[Var], missing: frozenset[Var]
