@@ -34,3 +34,10 @@ def size_in_leaves(tree: Tree) -> int:
     if not is_priority_list(tree):
         return tree.leaves
     return max(tree.leaves, 1 + sum(1 for body in rule_bodies(tree) for literal in body for _ in tests_in(literal)))
+
+
+def with_a_last_resort(tree: Tree) -> list[Tree]:
+    """The lists that end with one more rule, which is the beginning of an earlier one. The shortest come first."""
+    bodies = rule_bodies(tree)[:-1] if is_priority_list(tree) else []
+    beginnings = dict.fromkeys(body[:length] for body in bodies for length in range(1, len(body)))
+    return [list_tree(tree.root, [*bodies, body]) for body in sorted(beginnings, key=len) if body not in bodies]

@@ -16,6 +16,7 @@ from rrl.learners.imitation.student import Student
 from rrl.learners.imitation.teacher import Teacher
 from rrl.learners.imitation.trials import Trials, all_arrive
 from rrl.learners.learner import Metrics
+from rrl.logic.priority_list import with_a_last_resort
 from rrl.logic.tree import Tree
 from rrl.problem.problem import Problem
 from rrl.search.explorer import Explorer, Limits, Start
@@ -27,6 +28,7 @@ from rrl.worlds.world import FEW_SAMPLES, Outcome, Player
 MOST_DECISIONS = 400_000  # of all these routes together
 ENUMERATION = Limits(states=40_000, facts=2_000_000, work=12_000_000, decisions=200_000)
 SEARCH = Limits(states=100_000, facts=4_000_000, work=12_000_000, decisions=150_000)
+_LAST_RESORTS = 10  # that are tried
 _FINE = 200  # samples of an action, where there is time for so many
 
 
@@ -155,6 +157,8 @@ class Routes:
         student = Student(teacher.from_every_state(), self._tree_learner, self._inventions, tree)
         yield from self._lessons(student, stages=1)
         tree = self.trials.raced([*student.rivals(), tree])
+        # Rules that cover every small state may leave a large one to chance.
+        tree = self.trials.raced([tree, *with_a_last_resort(tree)[:_LAST_RESORTS]])
         self._try(tree)
         return tree, student.teacher.regret(tree) <= claims.NEAR
 
