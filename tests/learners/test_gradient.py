@@ -7,12 +7,13 @@ import pytest
 from harness import CONFIG, rrl, write_files
 
 from rrl.experience import race
-from rrl.experience.decisions import Decisions, gradient_rows
+from rrl.experience.decisions import Decisions, GradientRows, gradient_rows
 from rrl.experience.generate import generate
 from rrl.learners.gradient import curriculum
 from rrl.learners.gradient.critic import Critic
 from rrl.learners.gradient.trim import trimmed
 from rrl.logic.tree import Node, Tree
+from rrl.native.examples import Examples
 from rrl.parallel.workers import Workers
 from rrl.problem.problem import Problem
 from rrl.runs.curves import curve_image
@@ -139,3 +140,13 @@ def test_the_curriculum_grows_with_success_or_late_in_training(won, elapsed, adm
 def test_only_a_telling_tie_goes_to_the_small_trees(episodes, sizes):
     field = [race.RacedTree(Tree((), (Node(0),) * leaves), episodes, episodes) for leaves in (7, 1, 5, 3)]
     assert [entrant.tree.leaves for entrant in race.survivors(field)] == sizes
+
+
+def test_equal_rows_are_merged_with_their_sums_unless_a_test_could_tell_them_apart():
+    examples = Examples()
+    states = [[("p", 1), ("p", 2)], [("p", 2), ("p", 1)], [("p", 1), ("p", 2)], [("p", 1), ("p", 2)]]
+    for facts, actions in zip(states, ["ab", "ab", "ab", "ac"], strict=True):
+        examples.add(facts, list(actions))
+    merged = GradientRows(np.arange(8, dtype=np.int32), np.arange(8.0), np.ones(8)).merged(examples)
+    assert merged.rows.tolist() == [0, 1, 2, 3, 6, 7]
+    assert (merged.gradients.tolist(), merged.curvatures.tolist()) == ([4, 6, 2, 3, 6, 7], [2, 2, 1, 1, 1, 1])

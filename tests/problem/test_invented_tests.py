@@ -3,6 +3,7 @@
 import pickle
 
 import pytest
+from harness import rrl as command
 from harness import swipl, write_files
 
 import rrl
@@ -134,12 +135,14 @@ def test_a_list_takes_the_test_that_it_needs_and_carries_to_larger_instances(tmp
     assert pickle.loads(pickle.dumps(policy.tree)) == policy.tree
 
 
-def test_the_gradient_learner_admits_a_test_that_explains_the_rewards(tmp_path):
+def test_the_gradient_learner_admits_a_test_that_explains_the_rewards_and_goes_on_with_it(tmp_path):
     write_files(tmp_path, {"world.cfg": CONFIG + "[gradient]\nrounds = 3\nstudents = 1\n", "world.pl": LOTS})
     problem = rrl.load(tmp_path / "world.cfg", {"induction.max_leaves": 6})
     policy = rrl.train(problem, tmp_path / "run", steps=3000, jobs=1)
     assert "lot_2_of_buy_minus_lot_3_of_buy" in str(policy)
     assert rrl.evaluate(problem, policy, episodes=400, jobs=1)["mean_return"] > 33  # 42 at best
+    assert command("train", "--resume", "--out", tmp_path / "run", "--steps", 4000, "--jobs", 2).returncode == 0
+    assert "lot_2_of_buy_minus_lot_3_of_buy" in str(rrl.load_policy(tmp_path / "run"))
 
 
 @pytest.mark.parametrize("line", ["", "include(invented)"])

@@ -154,14 +154,7 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
             examples.set_column("credit", critic.advantages(weights))
         if len(examples) and (rows := gradient_rows(examples, settings.entropy)).gradients.any():
             self.admit_needed_tests(examples, rows)
-            tree_learner = replace(self.inventive_learner, settings=replace(self.config.induction, max_leaves=None))
-            language = tree_learner.language
-            if tree_learner.settings.min_split <= 2 and all(
-                map(language.compiler.is_repeatable, language.bias.literals())
-            ):
-                rows = rows.merged(examples)
-            objective = PolicyGradient(rows.gradients, rows.curvatures, settings.step_size, tree_learner.settings)
-            state.trees.append(tree_learner.grow(examples, rows.rows, objective, settings.tree_leaves))
+            state.trees.append(self.gradient_tree(examples, rows))
         state.boosted += 1
         if state.sizes:
             state.admitted = curriculum.admitted_after(
@@ -174,6 +167,14 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
         if state.boosted > self.rounds - pooled_rounds:
             self.add_to_pool(examples, self.pool_size // pooled_rounds + 1)
         return {"phase": "boost", **metrics, "trees": len(state.trees), **({"max_size": max_size} if max_size else {})}
+
+    def gradient_tree(self, examples: Examples, rows: GradientRows) -> Tree:
+        tree_learner = replace(self.inventive_learner, settings=replace(self.config.induction, max_leaves=None))
+        language, counts_rows = tree_learner.language, tree_learner.settings.min_split > 2
+        if not counts_rows and all(map(language.compiler.is_repeatable, language.bias.literals())):
+            rows = rows.merged(examples)
+        objective = PolicyGradient(rows.gradients, rows.curvatures, self.settings.step_size, tree_learner.settings)
+        return tree_learner.grow(examples, rows.rows, objective, self.settings.tree_leaves)
 
     @cached_property
     def inventions(self) -> Inventions:
