@@ -13,6 +13,7 @@ cdef extern from *:
 cdef enum:
     ANY = -1
     ANY_GIVEN = 15  # in an intersection, the given slot that stands for ANY
+    ANYWHERE_BIT = 50  # of an intersection, in which ANY is then one and the same object in both sets
     WIDEST_SET = 16  # words
     BUCKET_BITS = 12
 
@@ -129,21 +130,36 @@ cdef inline uint64_t meets(const uint64_t** given, uint64_t intersection, size_t
     """1 if two sets share an object. The word has their 24-bit names, and bits to invert the second and the answer."""
     cdef const uint64_t* first = named_set(given, intersection, words)
     cdef const uint64_t* second = named_set(given, intersection >> 24, words)
-    cdef uint64_t outside = intersection >> 48 & 1, negated = intersection >> 49, shared = 0
+    cdef uint64_t outside = intersection >> 48 & 1, negated = intersection >> 49 & 1, shared = 0
     cdef size_t i
     for i in range(words):
         shared |= first[i] & (second[i] ^ -outside)
     return <uint64_t>(shared != 0) ^ negated
 
 
+cdef inline uint64_t meets_anywhere(BitSets* bits, uint64_t intersection, size_t words) noexcept nogil:
+    """1 if the two sets of any one object meet."""
+    cdef const uint64_t* given[ANY_GIVEN + 1]
+    cdef int x
+    for x in range(bits.count):
+        given[ANY_GIVEN] = set_of(bits, x, 0)
+        if meets(given, intersection, words):
+            return 1
+    return 0
+
+
 cdef inline void flag_meetings(
-    const uint64_t** given, const uint64_t* intersections, int count, size_t words, uint64_t* flags, int at
+    BitSets* bits, const uint64_t** given, const uint64_t* intersections, int count, size_t words, uint64_t* flags,
+    int at
 ) noexcept nogil:
     """Set a flag, from `at` on, for each intersection that holds."""
     cdef uint64_t found = 0
     cdef int i
     for i in range(count):
-        found |= meets(given, intersections[i], words) << (at & 63)
+        if intersections[i] >> ANYWHERE_BIT:
+            found |= meets_anywhere(bits, intersections[i], words) << (at & 63)
+        else:
+            found |= meets(given, intersections[i], words) << (at & 63)
         at += 1
         if at & 63 == 0:
             flags[(at - 1) >> 6] |= found

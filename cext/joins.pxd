@@ -88,7 +88,9 @@ cdef class Machine:
     cdef int control(self, const Operation* step, Word* frame) except -1 nogil
     cdef int construct(self, const Operation* step, Word* frame) except -1 nogil
     cdef int list_state(self, size_t words) except -1 nogil
+    cdef inline int find_sets(self, int count, const Word* frame, const uint64_t** sets) except -1 nogil
     cdef inline int sweep(self, const Operation* step, const Word* frame) except -1 nogil
+    cdef int sift(self, const Operation* step, Word* frame) except -1 nogil
     cdef int call(self, int number, const Term* inputs, int count, Answers* answers) except -1 nogil
     cdef int answer(self, int number, const Term* inputs, int count, int life, Record* record) except -1 nogil
     cdef int ask(self, int number, const Term* inputs, int count) except -1 nogil

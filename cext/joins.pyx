@@ -6,8 +6,8 @@ from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 from rrl.native.arithmetic cimport compare, compute
 from rrl.native.bitsets cimport (
-    ANY, ANY_GIVEN, WIDEST_SET, close_views, empty_sets, flag_meetings, object_number, relate, room_for, set_of,
-    take_diagonal,
+    ANY, ANY_GIVEN, WIDEST_SET, close_views, empty_sets, flag_meetings, insert, lowest_bit, named_set, object_number,
+    relate, room_for, set_of, take_diagonal,
 )
 from rrl.native.building cimport any_own
 from rrl.native.facts cimport group_count, group_relation, relations
@@ -300,6 +300,9 @@ cdef class Machine:
             close_views(&self.bits, step.target)
         elif step.code == Code.DIAGONAL:
             take_diagonal(&self.bits, step.other, step.target)
+        elif step.code == Code.SIFT:
+            if not self.sift(step, frame) and self.run(step.other, frame) == UNSURE:
+                return UNSURE
         elif step.code == Code.NUMBER:
             bounds = self.ranges + 2 * step.target
             if not is_number(term) and kind_of(term) != HUGE:
@@ -490,25 +493,67 @@ cdef class Machine:
         self.top = frame
         return 0
 
-    cdef inline int sweep(self, const Operation* step, const Word* frame) except -1 nogil:
-        """Set the flag of each intersection that holds. False if the state is too large for the bit sets."""
-        cdef const uint64_t* sets[ANY_GIVEN + 1]
+    cdef inline int find_sets(self, int count, const Word* frame, const uint64_t** sets) except -1 nogil:
+        """Those of the objects in the first slots. False if the state is too large for the bit sets."""
         cdef int i
         if self.listing == UNTRIED:  # it is likely to have as many objects as the last
             self.list_state(max((self.bits.count + 63) // 64, 1))
         while self.listing == LISTED:
-            for i in range(step.target):
+            for i in range(count):
                 sets[i] = set_of(&self.bits, object_number(&self.bits, frame[i]), 0)
             if not self.bits.crowded:
                 break
             self.list_state(self.bits.words + 1)
-        if self.listing != LISTED:
-            return False
         sets[ANY_GIVEN] = set_of(&self.bits, ANY, 0)
-        if self.bits.words == 1:  # the C compiler makes a version without the loop over words
-            flag_meetings(sets, step.operands, step.operand_count, 1, self.flags, self.flag_offset)
+        return self.listing == LISTED
+
+    cdef inline int sweep(self, const Operation* step, const Word* frame) except -1 nogil:
+        """Set the flag of each intersection that holds. False if the bit sets cannot say."""
+        cdef const uint64_t* sets[ANY_GIVEN + 1]
+        cdef BitSets* bits = &self.bits
+        if not self.find_sets(step.target, frame, sets):
+            return False
+        if bits.words == 1:  # the C compiler makes a version without the loop over words
+            flag_meetings(bits, sets, step.operands, step.operand_count, 1, self.flags, self.flag_offset)
         else:
-            flag_meetings(sets, step.operands, step.operand_count, self.bits.words, self.flags, self.flag_offset)
+            flag_meetings(bits, sets, step.operands, step.operand_count, bits.words, self.flags, self.flag_offset)
+        return True
+
+    cdef int sift(self, const Operation* step, Word* frame) except -1 nogil:
+        """Set a flag for each set with an object that passes a test. False if the bit sets cannot say.
+
+        The operands are, for each test, its program, how many sets follow, and a word for each: its flag above its
+        24-bit name. A test is asked at most once about an object, which it finds in the slot after the given ones.
+        """
+        cdef const uint64_t* sets[ANY_GIVEN + 1]
+        cdef const uint64_t* members
+        cdef uint64_t[WIDEST_SET] asked, passed
+        cdef uint64_t bit
+        cdef size_t word
+        cdef int at = 0, test, status = MORE, i
+        if not self.find_sets(step.target, frame, sets):
+            return False
+        while at < step.operand_count:
+            test, at = step.operands[at], at + 2
+            for word in range(self.bits.words):
+                asked[word] = passed[word] = 0
+            for i in range(at, at + <int>step.operands[at - 1]):
+                members = named_set(sets, step.operands[i], self.bits.words)
+                for word in range(self.bits.words):
+                    while members[word] & ~asked[word] and not members[word] & passed[word]:
+                        bit = lowest_bit(members[word] & ~asked[word])
+                        frame[step.target] = self.bits.terms[self.bits.buckets[64 * word + bit]]
+                        self.depth += 1  # an error here is only a reason to ask in Prolog's order
+                        status = self.run(test, frame)
+                        self.depth -= 1
+                        if status == UNSURE:
+                            return False
+                        asked[word] |= <uint64_t>1 << bit
+                        passed[word] |= <uint64_t>(status == FOUND) << bit
+                    if members[word] & passed[word]:
+                        insert(self.flags, self.flag_offset + (step.operands[i] >> 24))
+                        break
+            at += step.operands[at - 1]
         return True
 
     cdef int call(self, int number, const Term* inputs, int count, Answers* answers) except -1 nogil:

@@ -49,6 +49,7 @@ cpdef enum Code:
     CLOSE  # make view `target` transitive
     DIAGONAL  # put in view `target` the objects that view `other` relates to themselves
     SWEEP  # set a flag for each intersection in `operands`, of `target` given slots; failing that, run `other`
+    SIFT  # likewise, for each set that has an object which passes a test: see `sift` in joins.pyx
 
 cpdef enum Operator:
     ADD

@@ -38,7 +38,7 @@ cdef class Program:
         cdef Column* columns = <Column*>(terms + len(operands))
         cdef size_t i
         for i, value in enumerate(operands):
-            terms[i] = <Term>value if code in (ALL, SWEEP) else operand(value)
+            terms[i] = <Term>value if code in (ALL, SWEEP, SIFT) else operand(value)
         for i, (position, value) in enumerate([*checks, *outputs]):
             columns[i] = Column(position, operand(value))
         self.closes |= code == CLOSE

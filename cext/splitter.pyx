@@ -17,6 +17,9 @@ from rrl.native.terms cimport Term, to_python
 cdef extern from *:
     int lowest_bit "__builtin_ctzll"(uint64_t) noexcept nogil
 
+cdef enum:
+    MOST_HELD = 8192  # words of flags whose sums wait, which then fit the processor's cache
+
 
 @cython.final
 cdef class Sums:
@@ -42,6 +45,13 @@ cdef inline void accumulate(double* sums, const double* statistics, size_t width
     else:
         for i in range(width):
             sums[i] += statistics[i]
+
+
+cdef inline void spread(double* sums, uint64_t flags, const double* statistics, size_t width) noexcept nogil:
+    """Add the statistics to the sums of each flag that is set in a word."""
+    while flags:
+        accumulate(sums + lowest_bit(flags) * width, statistics, width)
+        flags &= flags - 1
 
 
 @cython.final
@@ -205,26 +215,50 @@ cdef class Splitter:
 
     def sums(self, size_t start, size_t stop, TestResults stored not None):
         cdef Sums sums = Sums()
-        cdef size_t width = self.width, columns = stored.scales.size(), at, word, place, column
+        cdef size_t width = self.width, columns = stored.scales.size(), at, column
         cdef const int* places = self.places[stored.level].data()
         cdef const double* statistics
         cdef const uint16_t* bins
-        cdef uint64_t flags
         sums.values.resize((stored.flag_count + stored.lows.size()) * width)
-        cdef double* flag_sums = sums.values.data()
-        cdef double* bin_sums = flag_sums + stored.flag_count * width
+        cdef double* bin_sums = sums.values.data() + stored.flag_count * width
         with nogil:
-            for at in range(start, stop):
-                place, statistics = places[self.order[at]], &self.statistics[self.order[at] * width]
-                for word in range(stored.words):
-                    flags = stored.flags[place * stored.words + word]
-                    while flags:
-                        accumulate(flag_sums + (64 * word + lowest_bit(flags)) * width, statistics, width)
-                        flags &= flags - 1
-                bins = stored.bins.data() + place * columns
+            self.sum_flags(start, stop, stored, sums.values.data())
+            for at in range(start, stop if columns else start):
+                statistics = &self.statistics[self.order[at] * width]
+                bins = stored.bins.data() + places[self.order[at]] * columns
                 for column in range(columns):
                     accumulate(bin_sums + (stored.scales[column].first + bins[column]) * width, statistics, width)
         return sums
+
+    cdef int sum_flags(self, size_t start, size_t stop, TestResults stored, double* sums) except -1 nogil:
+        """Rows often agree on a whole word of flags, so each word has a small hash table that sums them by value."""
+        cdef size_t width = self.width, bits = 0, at, word, slot, i
+        cdef const int* places = self.places[stored.level].data()
+        cdef const double* statistics
+        cdef const uint64_t* row
+        cdef uint64_t flags
+        while (<size_t>8 << bits) < stop - start and stored.words << bits < MOST_HELD and bits < 8:
+            bits += 1
+        cdef vector[uint64_t] values = vector[uint64_t](stored.words << bits)
+        cdef vector[double] held = vector[double](values.size() * width)
+        for at in range(start, stop):
+            statistics = &self.statistics[self.order[at] * width]
+            row = stored.flags.data() + places[self.order[at]] * stored.words
+            for word in range(stored.words):
+                flags = row[word]
+                if not flags:
+                    continue
+                slot = (word << bits) + ((flags * <uint64_t>0x9E3779B97F4A7C15ULL) >> 32 >> (32 - bits))
+                if values[slot] == flags:
+                    accumulate(&held[slot * width], statistics, width)
+                else:
+                    spread(sums + 64 * word * width, values[slot], &held[slot * width], width)
+                    values[slot] = flags
+                    for i in range(width):
+                        held[slot * width + i] = statistics[i]
+        for slot in range(values.size()):
+            spread(sums + 64 * (slot >> bits) * width, values[slot], &held[slot * width], width)
+        return 0
 
     def flag_columns(self, size_t start, size_t stop, TestResults stored not None):
         """For each yes-or-no candidate, one bit for each of all the rows: set if it is in the node, and passes."""

@@ -17,6 +17,7 @@ from rrl.compiler.rules import call_of
 from rrl.compiler.vocabulary import EXAMPLE
 from rrl.logic.terms import (
     NOT,
+    Conjunction,
     Literal,
     Var,
     arguments_of,
@@ -24,6 +25,7 @@ from rrl.logic.terms import (
     occurrences,
     rewrite,
     signature,
+    substitute,
     variables,
 )
 from rrl.native.program import Code
@@ -39,6 +41,11 @@ class ObjectSet(NamedTuple):
     view: int
     given: int
 
+    @property
+    def name(self) -> int:
+        """As `named_set` in cext/bitsets.pxd reads it."""
+        return self.view << 4 | self.given
+
 
 class Intersection(NamedTuple):
     """A candidate test, put as the question whether two sets of objects share one."""
@@ -47,11 +54,19 @@ class Intersection(NamedTuple):
     second: ObjectSet
     outside: bool  # intersect the first set with the complement of the second
     negated: bool
+    anywhere: bool = False  # both sets are of one object, which may be any
 
     def word(self) -> int:
         """As `meets` in cext/bitsets.pxd reads it."""
-        halves = [one.view << 4 | one.given for one in (self.first, self.second)]
-        return halves[0] | halves[1] << 24 | self.outside << 48 | self.negated << 49
+        names = self.first.name | self.second.name << 24
+        return names | self.outside << 48 | self.negated << 49 | self.anywhere << 50
+
+
+class Sifting(NamedTuple):
+    """A candidate test, put as the question whether some object of a set passes a test that cannot be listed."""
+
+    objects: ObjectSet
+    test: Conjunction  # in which the object is the variable after the given ones
 
 
 class BitSetCompiler:
@@ -73,17 +88,16 @@ class BitSetCompiler:
     def intersection(self, candidate: Candidate, given: int) -> Intersection | None:
         """The candidate as two sets that must meet, if it can be put so."""
         literals = candidate.literals
-        if candidate.number or len(literals) > 2 or given > MOST_GIVEN or not self._compiler.native:
-            return None
-        if not all(map(self._compiler.is_steady, literals)):
+        if len(literals) > 2 or not self._suits(candidate, given):
             return None
         (first, negated), *others = map(_signed, literals)
-        own = [variable for variable in variables(first) if variable.name >= given]
+        own, anywhere = [variable for variable in variables(first) if variable.name >= given], False
         if others:
             second, outside = others[0]
             shared = [variable for variable in own if variable in variables(second)]
-            if negated or len(shared) != 1:
+            if negated or not shared:
                 return None
+            anywhere = len(shared) > 1
             sets = self._set(first, shared[0], given), self._set(second, shared[0], given)
         elif own:
             sets, outside = (self._set(first, own[0], given), ObjectSet(_ITSELF, _ANY)), False
@@ -92,7 +106,25 @@ class BitSetCompiler:
             sets = self._set((*first[:at], pivot, *first[at + 1 :]), pivot, given), ObjectSet(_ITSELF, first[at].name)
         else:
             return None
-        return Intersection(sets[0], sets[1], outside, negated) if sets[0] and sets[1] else None
+        return Intersection(sets[0], sets[1], outside, negated, anywhere) if sets[0] and sets[1] else None
+
+    def sifting(self, candidate: Candidate, given: int) -> Sifting | None:
+        """The candidate as a set and a test of its objects, if it can be put so."""
+        first, rest = candidate.literals[0], candidate.literals[1:]
+        later = [variable for variable in variables(rest) if variable.name >= given]
+        shared = [variable for variable in later if variable in variables(first)]
+        if len(shared) != 1 or _signed(first)[1] or not self._suits(candidate, given):
+            return None
+        objects = self._set(first, shared[0], given)
+        if objects is None or objects.view == _ITSELF:
+            return None
+        numbers = {one: Var(number) for number, one in enumerate(dict.fromkeys(shared + later), given)}
+        return Sifting(objects, substitute(rest, numbers))
+
+    def _suits(self, candidate: Candidate, given: int) -> bool:
+        if candidate.number or given > MOST_GIVEN or not self._compiler.native:
+            return False
+        return all(map(self._compiler.is_steady, candidate.literals))
 
     def _set(self, literal: Literal, pivot: Var, given: int) -> ObjectSet | None:
         """The values of the pivot that satisfy a literal."""

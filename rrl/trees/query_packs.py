@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from rrl.bias.refinements import Candidate, Refinements, Types
+from rrl.compiler.bit_sets import Sifting
 from rrl.compiler.body import Body
 from rrl.compiler.frame import link
 from rrl.compiler.language import Language
@@ -116,13 +117,34 @@ class PackCompiler:
         ]
         program, indexed = self._compiler.program, list(enumerate(flags))
         body = self._compiler.body({Var(number): number for number in range(len(types))})
-        entry = self._branch(body, [*indexed[len(swept) :], *enumerate(numbers)], 0)
+        sifted, operands = self._siftings(indexed[len(swept) :], len(types))
+        others = [(index, one) for index, one in indexed[len(swept) :] if index not in sifted]
+        entry = self._branch(body, [*others, *enumerate(numbers)], 0)
+        if sifted:
+            one_by_one = self._branch(body, [indexed[index] for index in sorted(sifted)], 0)
+            sift = program.add(Code.SIFT, other=one_by_one, target=len(types), operands=operands)
+            entry = program.add(Code.ALL, operands=[sift, entry])
         if swept:
             one_by_one = self._branch(body, indexed[: len(swept)], 0)
             entry = program.add(Code.SWEEP, entry, one_by_one, len(types), swept)
         program.reserve_frame(body.size)
         weights = array("d", [one.weight for one in flags]), array("d", [one.weight for one in numbers])
         return Family(entry, flags, numbers, weights)
+
+    def _siftings(self, candidates: list[tuple[int, Candidate]], given: int) -> tuple[set[int], list[int]]:
+        """The flags of those that share their later literals with another, and the operands that SIFT takes."""
+        by_test: dict[str, list[tuple[int, Sifting]]] = {}
+        for index, candidate in candidates:
+            if sifting := self._bit_sets.sifting(candidate, given):
+                by_test.setdefault(repr(sifting.test), []).append((index, sifting))
+        groups, operands = [group for group in by_test.values() if len(group) > 1], []
+        for group in groups:
+            body = self._compiler.body({Var(number): number for number in range(given + 1)})
+            steps = [step for literal in group[0][1].test for step in self._compiler.literal(body, literal)]
+            test = link(steps, self._compiler.succeed)
+            self._compiler.program.reserve_frame(body.size)
+            operands += [test, len(group), *(index << 24 | one.objects.name for index, one in group)]
+        return {index for group in groups for index, _ in group}, operands
 
     def _branch(self, body: Body, candidates: list[tuple[int, Candidate]], depth: int) -> int:
         """The program for candidates whose first `depth` literals have been solved."""
