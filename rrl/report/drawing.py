@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape
 from rrl.bias.naming import Namer
 from rrl.logic.priority_list import is_priority_list, list_tree, rule_bodies
 from rrl.logic.tree import Tree
-from rrl.report.tree_text import leaf_texts, literal_texts
+from rrl.report.tree_text import definitions_text, leaf_texts, literal_texts
 
 _CHARACTER, _LINE, _PADDING = 7.9, 17, 8  # in pixels, for a 13-pixel monospaced font
 _ARROW, _ROW_GAP, _INDENT, _MARGIN = 38, 20, 16, 10
@@ -67,13 +67,21 @@ def _unnested(tree: Tree) -> Tree:
     return list_tree(tree.root, rule_bodies(tree)[:-1]) if is_priority_list(tree) else tree
 
 
+def _definitions(tree: Tree) -> Box | None:
+    lines = definitions_text(tree).splitlines()
+    return Box(["invented tests:", *lines], _ROOT) if lines else None
+
+
+def _dot_text(line: str) -> str:
+    """Graphviz reads backslash escapes and character entities in a label."""
+    return line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+
+
 def tree_dot(tree: Tree, namer: Namer) -> str:
     tree = _unnested(tree)
 
     def node(name: object, box: Box) -> str:
-        # Graphviz reads backslash escapes and character entities in a label.
-        lines = (line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in box.lines)
-        label, style = "\\n".join(lines), "filled,rounded" if box.is_leaf else "filled"
+        label, style = "\\n".join(map(_dot_text, box.lines)), "filled,rounded" if box.is_leaf else "filled"
         return f'  {name} [label="{label}", fillcolor="{box.fill}", style="{style}"];'
 
     lines = ["digraph tree {", '  node [shape=box, fontname="monospace"];', '  edge [fontname="sans-serif"];']
@@ -86,6 +94,9 @@ def tree_dot(tree: Tree, namer: Namer) -> str:
         if not box.is_leaf:
             lines.append(f'  {numbers[index]} -> {numbers[tree.nodes[index].yes]} [label=" yes"];')
             lines.append(f'  {numbers[index]} -> {numbers[tree.nodes[index].no]} [label=" no", style=dashed];')
+    if definitions := _definitions(tree):
+        label = "".join(f"{_dot_text(line)}\\l" for line in definitions.lines)
+        lines.append(f'  label="\\n{label}"; labeljust=l; fontname="monospace";')
     return "\n".join([*lines, "}"]) + "\n"
 
 
@@ -117,6 +128,9 @@ def tree_svg(tree: Tree, namer: Namer) -> str:
                 above[node.no] = bottom + own.height, "no"
         width = max(width, lefts[index] + box.width)
         bottom, row = bottom + max(own.height for _, own in row) + _ROW_GAP, []
+    if definitions := _definitions(tree):
+        shapes.append(_box_svg(definitions, _MARGIN, bottom))
+        bottom, width = bottom + definitions.height + _ROW_GAP, max(width, _MARGIN + definitions.width)
     width, height = round(width + _MARGIN), round(bottom - _ROW_GAP + _MARGIN)
     start_tag = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '

@@ -132,6 +132,8 @@ def test_a_list_takes_the_test_that_it_needs_and_carries_to_larger_instances(tmp
     policy = rrl.train(loaded(tmp_path, rules), tmp_path / "run", jobs=1, steps=20_000)
     assert f"1. over_least({needed},Gap)" in str(policy) and f"\n  {needed}(Distance) if " in str(policy)
     assert wins_when_larger(tmp_path, parameter, size)
+    for form in ("dot", "svg", "html"):
+        assert f"{needed}(Distance) if " in command("show", tmp_path / "run", "--format", form).stdout
     assert pickle.loads(pickle.dumps(policy.tree)) == policy.tree
 
 
@@ -143,6 +145,8 @@ def test_the_gradient_learner_admits_a_test_that_explains_the_rewards_and_goes_o
     assert rrl.evaluate(problem, policy, episodes=400, jobs=1)["mean_return"] > 33  # 42 at best
     assert command("train", "--resume", "--out", tmp_path / "run", "--steps", 4000, "--jobs", 2).returncode == 0
     assert "lot_2_of_buy_minus_lot_3_of_buy" in str(rrl.load_policy(tmp_path / "run"))
+    assert command("train", "--from", tmp_path / "run", "--out", tmp_path / "next", "--steps", 600).returncode == 0
+    assert "lot_2_of_buy_minus_lot_3_of_buy" in str(rrl.load_policy(tmp_path / "next"))
 
 
 @pytest.mark.parametrize("line", ["", "include(invented)"])
