@@ -35,12 +35,12 @@ class EpisodeSeries:
             raise RrlError("there is no episode yet; call reset")
         return self._episode
 
-    def reset(self, chance: np.random.Generator, is_seeded: bool) -> None:
+    def reset(self, chance: np.random.Generator) -> None:
         """Neither API lets an episode be over at its start, so such starts are drawn again.
 
-        Unless `chance` has just been seeded, the world's draws go on from the last episode.
+        Unless `chance` is a new generator, as after seeding, the world's draws go on from the last episode.
         """
-        is_seeded |= chance is not self._chance
+        is_seeded = chance is not self._chance
         self._collected, self._chance = {}, chance
         for _ in range(_MOST_DRAWS):
             if is_seeded:

@@ -47,7 +47,7 @@ class TeamsEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
             self._chance = np.random.default_rng(seed)
-        self._episodes.reset(self._chance, seed is not None)
+        self._episodes.reset(self._chance)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)

@@ -41,7 +41,7 @@ class ProblemEnv(gymnasium.Env[Vector, Any]):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Vector, dict[str, Any]]:
         super().reset(seed=seed)
-        self._episodes.reset(self.np_random, seed is not None)
+        self._episodes.reset(self.np_random)
         self._refusals = 0
         return self._observe()
 

@@ -2,26 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 
-from rrl.bias.modes import Bias, Mode, Variable
+from rrl.bias.modes import Bias
 from rrl.bias.sorts import Sort, Sorts
-from rrl.logic.terms import Var, arguments_of, is_action, name_of, signature, substitute, without_negations
+from rrl.logic.terms import Var, arguments_of, is_action, name_of, signature, substitute
 
 
 def written_types(written: Bias, sorts: Sorts) -> dict[Sort, list[str]]:
     """For each derived type, the written ones that stand in its places. A subtype counts as its widest type."""
-    root = tuple((Var(number), Variable(kind, False, True)) for number, kind in enumerate(written.root_types))
     found: dict[str, Sort] = {}
-    for mode in (Mode(written.root, root), *written.modes):
-        kinds = {placeholder: kind.type for placeholder, kind in mode.arguments if isinstance(kind, Variable)}
-        for literal in without_negations(mode.literals):
-            for index, argument in enumerate(arguments_of(literal)):
-                sort = sorts.of.get((str(name_of(literal)), len(literal) - 1, index))
-                kind = kinds.get(argument) or ""
-                while kind in written.types and (parent := written.types[kind].parent):
-                    kind = parent
-                # Arithmetic must meet only numbers.
-                if sort and kind in written.types and sort.is_numeric >= written.types[kind].numeric:
-                    found.setdefault(kind, sort)
+    for literal, kinds in written.typed_literals():
+        for index, argument in enumerate(arguments_of(literal)):
+            sort = sorts.of.get((str(name_of(literal)), len(literal) - 1, index))
+            kind = kinds.get(argument) or ""
+            while kind in written.types and (parent := written.types[kind].parent):
+                kind = parent
+            # Arithmetic must meet only numbers.
+            if sort and kind in written.types and sort.is_numeric >= written.types[kind].numeric:
+                found.setdefault(kind, sort)
     return {sort: [kind for kind in found if found[kind] is sort] for sort in found.values()}
 
 

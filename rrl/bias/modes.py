@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from rrl.logic.terms import Conjunction, Literal, Term, Var, is_action, tests_in
+from rrl.logic.terms import Conjunction, Literal, Term, Var, is_action, tests_in, without_negations
 
 
 class Variable(NamedTuple):
@@ -104,6 +104,13 @@ class Bias(NamedTuple):
             yield from tests_in(literal)
         for name in self.critic:
             yield (name, Var(0))
+
+    def typed_literals(self) -> Iterator[tuple[Literal, dict[Var, str | None]]]:
+        """Those of the root and the modes, out of their negations, each with the types of its variables."""
+        root = tuple((Var(number), Variable(kind, False, True)) for number, kind in enumerate(self.root_types))
+        for mode in (Mode(self.root, root), *self.modes):
+            kinds = {placeholder: kind.type for placeholder, kind in mode.arguments if isinstance(kind, Variable)}
+            yield from ((literal, kinds) for literal in without_negations(mode.literals))
 
     def placed_tests(self) -> Iterator[tuple[Literal, int]]:
         """Every test that the file names, with its line."""

@@ -10,7 +10,6 @@ from rrl.logic.tree import Tree
 from rrl.native.backup import Identities
 from rrl.native.examples import Examples
 from rrl.trees.arrays import Floats, Ints
-from rrl.trees.invented import Inventions
 from rrl.trees.list_learner import imitating_lists
 from rrl.worlds.breadth import storable_part
 
@@ -43,7 +42,7 @@ class ListFits:
         else:
             self._regrets = self._decisions.preference_regrets(values[rows])
         self._weights = weights[states[kept]]
-        inventions = Inventions(teacher.problem.language, teacher.problem.widest_bias)
+        inventions = teacher.problem.inventions
         wider = inventions.everything() if inventions else None
         self.trees = imitating_lists(
             teacher.tree_learner, self._examples, self._regrets, _ROWS, _WORK, self._weights, wider

@@ -7,7 +7,6 @@ import numpy as np
 from rrl.experience.decisions import gradient_rows
 from rrl.native.examples import Examples
 from rrl.problem.problem import Problem
-from rrl.trees.invented import Inventions
 from rrl.trees.learner import TreeLearner
 from rrl.trees.rows import chosen_rows
 from rrl.trees.trial_trees import needed, trial
@@ -15,7 +14,7 @@ from rrl.trees.trial_trees import needed, trial
 
 def with_needed_tests(problem: Problem, tree_learner: TreeLearner, examples: Examples) -> TreeLearner:
     """Those that explain the Q values, or the credit of one action against the others, as far as the file has those."""
-    inventions, keys = Inventions(problem.language, problem.widest_bias), []
+    inventions, keys = problem.inventions, []
     if not inventions:
         return replace(tree_learner, language=inventions.admitting(()))
     rows, values = map(np.asarray, chosen_rows(examples))

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 from random import Random
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from rrl.compiler.language import Language
 from rrl.errors import InputError
 from rrl.logic.terms import Term, Var, arguments_of, exact, flat, is_ground, is_number, name_of, signature, subterms
 from rrl.problem.own_tests import LOOK_UPS, own_tests
-from rrl.problem.random_play import random_play
+from rrl.problem.random_play import in_turn, random_play
 from rrl.problem.source import NOT_RULES, Source, SourceClause
 from rrl.worlds.world import World
 
@@ -136,9 +135,7 @@ def _examples(states: Sequence[_State]) -> dict[int, list[Term]]:
             by_kind[signature(action)].setdefault(number, action)
     examples: dict[int, list[Term]] = {}
     terms = 0
-    for number, action in (
-        one for row in zip_longest(*(own.items() for own in by_kind.values())) for one in row if one
-    ):
+    for number, action in in_turn(own.items() for own in by_kind.values()):
         if number not in examples and len(examples) < _EXAMPLES and terms < _EXAMPLE_TERMS:
             facts, legal = states[number]
             examples[number] = [("action", action), ("legal", legal), *facts]

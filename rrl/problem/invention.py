@@ -3,13 +3,12 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 from random import Random
 
 from rrl.bias.invention.grammar import invented_bias
 from rrl.bias.invention.sampled import Answers, SampledTest, joined
 from rrl.bias.invention.tables import Table
-from rrl.bias.modes import Bias, Mode, Variable
+from rrl.bias.modes import Bias
 from rrl.compiler.language import Language
 from rrl.compiler.listable import is_listable
 from rrl.compiler.vocabulary import EXAMPLE, INTERFACE
@@ -27,10 +26,9 @@ from rrl.logic.terms import (
     is_comparison,
     name_of,
     signature,
-    without_negations,
 )
 from rrl.native.examples import Examples
-from rrl.problem.random_play import random_play
+from rrl.problem.random_play import in_turn, random_play
 from rrl.problem.source import Source
 from rrl.trees.queries import QueryRunner
 from rrl.worlds.world import World
@@ -74,7 +72,7 @@ def _mixed_decisions(examples: Examples) -> list[int]:
     for decision in Random(0).sample(range(len(examples)), len(examples)):
         if chosen[decision] >= 0:
             by_kind[signature(examples.action(chosen[decision]))].append(decision)
-    return [decision for turn in zip_longest(*by_kind.values()) for decision in turn if decision is not None]
+    return list(in_turn(by_kind.values()))
 
 
 def _tables(language: Language, own: Sequence[SampledTest]) -> Iterator[Table]:
@@ -132,16 +130,13 @@ class _Sample:
 
 def _argument_types(bias: Bias) -> dict[tuple[str, int, bool], list[str | None]]:
     """By name, arity and whether it is looked up with `in_example`: the narrowest type that each argument takes."""
-    root = tuple((Var(number), Variable(kind, False, True)) for number, kind in enumerate(bias.root_types))
     found: dict[tuple[str, int, bool], list[str | None]] = {}
-    for mode in (Mode(bias.root, root), *bias.modes):
-        kinds = {place: kind.type for place, kind in mode.arguments if isinstance(kind, Variable)}
-        for literal in without_negations(mode.literals):
-            test: Term = literal[1] if (is_hidden := signature(literal) == (LOOK_UP, 1)) else literal
-            if name_of(test) and not is_comparison(literal) and name_of(literal) not in GAPS:
-                arguments = arguments_of(test)
-                types = found.setdefault((str(name_of(test)), len(arguments), is_hidden), [None] * len(arguments))
-                for index, kind in enumerate(map(kinds.get, arguments)):
-                    if kind and bias.fits(kind, types[index]):
-                        types[index] = kind
+    for literal, kinds in bias.typed_literals():
+        test: Term = literal[1] if (is_hidden := signature(literal) == (LOOK_UP, 1)) else literal
+        if name_of(test) and not is_comparison(literal) and name_of(literal) not in GAPS:
+            arguments = arguments_of(test)
+            types = found.setdefault((str(name_of(test)), len(arguments), is_hidden), [None] * len(arguments))
+            for index, kind in enumerate(map(kinds.get, arguments)):
+                if kind and bias.fits(kind, types[index]):
+                    types[index] = kind
     return found

@@ -22,6 +22,7 @@ from rrl.policies.writer import policy_text
 from rrl.problem.data_screen import DataScreen
 from rrl.problem.knowledge_base import configured_goal, load_bias, load_knowledge
 from rrl.problem.problem_hash import CODE, ProblemHash, matches_single_digest, parse_hash
+from rrl.trees.invented import Inventions
 from rrl.trees.predictor import Predictor
 from rrl.worlds.breadth import ORDINARY, Breadth, measured_breadth
 from rrl.worlds.registry import open_environment
@@ -146,6 +147,10 @@ class Problem:
         from rrl.problem.invention import with_invented_tests
 
         return with_invented_tests(self.world, self.language)
+
+    @cached_property
+    def inventions(self) -> Inventions:
+        return Inventions(self.language, self.widest_bias)
 
     @cached_property
     def breadth(self) -> Breadth:

@@ -1,6 +1,7 @@
 """The random play from which a bias is derived and tests are invented. It is the same every time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 from rrl.native.examples import Examples
 from rrl.worlds.world import Batch, World
@@ -22,3 +23,8 @@ def random_play(world: World) -> Iterator[Examples]:
                 decisions += 1
                 terms += len(examples.facts(decision)) + starts[decision + 1] - starts[decision]
         yield examples
+
+
+def in_turn[T](groups: Iterable[Iterable[T]]) -> Iterator[T]:
+    """The first of each group, then the second of each, and so on. A sample of the first few then has rare kinds."""
+    return (one for turn in zip_longest(*groups) for one in turn if one is not None)

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,10 +64,6 @@ class Routes:
         self.is_rewarded = False  # some teacher has seen a reward
         self._arrives = False  # `best` reached the goal in every episode of its trial
 
-    @cached_property
-    def _inventions(self) -> Inventions:
-        return Inventions(self._problem.language, self._problem.widest_bias)
-
     @property
     def is_promising(self) -> bool:
         """Whether `best` is optimal on its teacher's states, and is not known to fail on the others."""
@@ -126,7 +121,7 @@ class Routes:
         teacher = self._teacher(self._problem, found.explorer, found.fitting)
         if teacher is None:
             return
-        student = Student(teacher, self._tree_learner, self._inventions, self.best)
+        student = Student(teacher, self._tree_learner, self._problem.inventions, self.best)
         yield from self._lessons(student, may_grow=found.covers_sizes)
         self.obstacle = claims.blind_spot(teacher)
         tree = None if self.obstacle else self._choice_by_teacher(student, found)
@@ -154,7 +149,7 @@ class Routes:
 
         Returns the list that plays best, and whether it is all but optimal from each of those states.
         """
-        student = Student(teacher.from_every_state(), self._tree_learner, self._inventions, tree)
+        student = Student(teacher.from_every_state(), self._tree_learner, self._problem.inventions, tree)
         yield from self._lessons(student, stages=1)
         tree = self.trials.raced([*student.rivals(), tree])
         # Rules that cover every small state may leave a large one to chance.
@@ -225,7 +220,7 @@ class Routes:
             else:
                 searching.widen(explorer, teacher)
             if teacher := self._teacher(self._problem, explorer, starts):
-                student = Student(teacher, self._tree_learner, self._inventions, self.best)
+                student = Student(teacher, self._tree_learner, self._problem.inventions, self.best)
                 yield from self._lessons(student, stages=1)
                 self._conclude(student, {"route": "search", "solved": len(starts)})
 
