@@ -24,9 +24,9 @@ def reading(path: Path) -> Iterator[None]:
         raise InputError("this is not UTF-8 text; save the file as UTF-8", path, line) from None
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, errors: str = "strict") -> str:
     with reading(path):
-        return path.read_text(encoding="utf-8-sig")
+        return path.read_text(encoding="utf-8-sig", errors=errors)
 
 
 @contextmanager

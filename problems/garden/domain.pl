@@ -20,6 +20,7 @@
     unwanted_can_full/1,
     unwanted_watered/2,
     value_path_length/4,
+    wanted_choice/2,
     unreachable/1
 ], [multifile(true), discontiguous(true)]).
 
@@ -49,6 +50,15 @@ pre(State, water(Plant, Bed)) :-
 effects(walk(From, To), [gardener_at(From)], [gardener_at(To)]).
 effects(fill_can, [], [can_full]).
 effects(water(Plant, _), [can_full], [watered(Plant)]).
+
+% conditional_effect(State, Action, Deletes, Adds)
+conditional_effect(_, _, _, _) :- fail.
+
+% The derived predicates, in the order in which they are worked out.
+derived_strata([]).
+
+% derived_fact(Fact, State)
+derived_fact(_, _) :- fail.
 
 % The fluents that a task's goal asks to be true, and to be false.
 wanted(Task, gardener_at(X)) :- wanted_gardener_at(Task, X).

@@ -4,9 +4,37 @@
 %   Deletes come first, so a fact that is both deleted and added stays.
 delta(State, Action, Next) :-
     effects(Action, Deletes, Adds),
-    subtract(State, Deletes, Kept),
-    append(Adds, Kept, Facts),
-    sort(Facts, Next).
+    findall(D-A, conditional_effect(State, Action, D, A), Pairs),
+    pairs_keys_values(Pairs, MoreDeletes, MoreAdds),
+    append([Deletes|MoreDeletes], AllDeletes),
+    subtract(State, AllDeletes, Kept),
+    append([Adds|MoreAdds], AllAdds),
+    append(AllAdds, Kept, Facts),
+    with_derived_facts(Facts, Next).
+
+%!  with_derived_facts(+Facts, -State) is det.
+%   State has the other facts, and the derived ones that follow from those.
+with_derived_facts(Facts, State) :-
+    derived_strata(Strata),
+    (   Strata == []
+    ->  sort(Facts, State)
+    ;   exclude(is_derived_fact(Strata), Facts, Others),
+        sort(Others, Sorted),
+        foldl(add_stratum_facts, Strata, Sorted, State)
+    ).
+
+is_derived_fact(Strata, Fact) :-
+    \+ \+ ( member(_-Kinds, Strata), memberchk(Fact, Kinds) ).
+
+add_stratum_facts(Recursion-Kinds, Before, After) :-
+    findall(Fact, ( member(Fact, Kinds), derived_fact(Fact, Before) ), Facts),
+    sort(Facts, Found),
+    ord_union(Before, Found, Grown, New),
+    (   Recursion == recursive,
+        New \== []
+    ->  add_stratum_facts(Recursion-Kinds, Grown, After)
+    ;   After = Grown
+    ).
 
 %!  goal(+State) is semidet.
 goal(State) :-
@@ -15,18 +43,35 @@ goal(State) :-
     goal_facts(Task, Wanted, Unwanted),
     sort(State, Facts),
     ord_subset(Wanted, Facts),
-    ord_disjoint(Unwanted, Facts).
+    ord_disjoint(Unwanted, Facts),
+    open_goal_choices(Task, Facts, []).
 
 %!  score(+State, -Share) is det.
-%   The share of the goal's literals that hold.
+%   The share of the goal's literals and disjunctions that hold.
 score(State, Share) :-
     memberchk(task(Task), State),
     goal_facts(Task, Wanted, Unwanted),
+    findall(Task, wanted_choice(Task, _), Choices),
     sort(State, Facts),
     ord_subtract(Wanted, Facts, Missing),
     ord_intersection(Unwanted, Facts, Extra),
-    maplist(length, [Wanted, Unwanted, Missing, Extra], [W, U, M, X]),
-    Share is 1.0 - (M + X) / max(1, W + U).
+    open_goal_choices(Task, Facts, Open),
+    maplist(length, [Wanted, Unwanted, Choices, Missing, Extra, Open], [W, U, C, M, X, O]),
+    Share is 1.0 - (M + X + O) / max(1, W + U + C).
+
+%!  open_goal_choices(+Task, +Facts, -Open) is det.
+%   The disjunctions of the goal that do not hold. Each is or(Branches), and a branch is a list of true(Fact),
+%   false(Fact) and further disjunctions.
+open_goal_choices(Task, Facts, Open) :-
+    findall(Choice, ( wanted_choice(Task, Choice), \+ choice_is_met(Choice, Facts) ), Open).
+
+choice_is_met(true(Fact), Facts) :-
+    memberchk(Fact, Facts).
+choice_is_met(false(Fact), Facts) :-
+    \+ memberchk(Fact, Facts).
+choice_is_met(or(Branches), Facts) :-
+    member(Branch, Branches),
+    forall(member(Part, Branch), choice_is_met(Part, Facts)).
 
 goal_facts(Task, Wanted, Unwanted) :-
     findall(Fact, wanted(Task, Fact), True),
@@ -57,7 +102,9 @@ render(State) :-
     format("task ~w~n", [Task]),
     render_facts("true", Facts),
     render_facts("to reach", Missing),
-    render_facts("to undo", Extra).
+    render_facts("to undo", Extra),
+    open_goal_choices(Task, Facts, Open),
+    render_facts("to choose", Open).
 
 render_facts(_, []) :-
     !.

@@ -1,5 +1,6 @@
 """The tests that a domain gives rise to, with their Prolog clauses."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -42,9 +43,11 @@ def derive_tests(names: Names, evidence: TaskInvariants) -> list[DerivedTest]:
     for name, types in domain.functions.items():
         clauses = _table_test(names.function[name], names.function_table[name], len(types) + 1)
         tests.append(DerivedTest(Relation(names.function[name], types, (Threshold(COST),)), clauses))
-    for name in domain.parents:
+    for name in domain.types.names[1:]:
         clauses = _table_test(names.type[name], names.type_table[name], 1)
-        tests.append(DerivedTest(Relation(names.type[name], (name,), narrows=True), clauses))
+        tests.append(
+            DerivedTest(Relation(names.type[name], (name,), narrows=domain.types.in_tree(name) == name), clauses)
+        )
     for name, type_name in domain.constants.items():
         clauses = clause(term(names.constant[name], "X", "E"), [f"X = {quoted(name)}"])
         tests.append(DerivedTest(Relation(names.constant[name], (type_name,), listed=True), clauses))
@@ -70,7 +73,7 @@ def _predicate(name: str, names: Names, evidence: TaskInvariants) -> DerivedTest
         )
     variables = placeholders(len(types))
     clauses = clause(term(test, *variables, "E"), [term("member", term(test, *variables), "E")])
-    single = len(types) == 1 and evidence.is_functional(name, [])
+    single = len(types) == 1 and evidence.is_functional(name, ())
     return DerivedTest(Relation(test, types, varies=True, listed=single, negated=negated), clauses)
 
 
@@ -91,7 +94,9 @@ def _goal_forms(
 def _closures(name: str, names: Names, evidence: TaskInvariants) -> Iterator[DerivedTest]:
     domain = evidence.domain
     types = domain.predicates[name]
-    if len(types) != 2 or not (types[0] in domain.lineage(types[1]) or types[1] in domain.lineage(types[0])):
+    if len(types) != 2 or not (
+        types[0] in domain.types.lineage(types[1]) or types[1] in domain.types.lineage(types[0])
+    ):
         return
     in_goals = name in domain.fluents and evidence.chains_in_goals(name)
     in_starts = evidence.chains_in_starts(name) and not evidence.connects_all(name)
@@ -111,12 +116,14 @@ def _unfinished(names: Names, evidence: TaskInvariants, goals: list[tuple[str, b
     domain = evidence.domain
     about_objects = [(name, positive) for name, positive in goals if domain.predicates[name]]
     subjects = [domain.predicates[name][0] for name, _ in about_objects]
-    shared = [type_name for type_name in subjects if subjects.count(type_name) > 1]
+    shared = [type_name for type_name, count in Counter(subjects).items() if count > 1]
     if not shared:
         return
     clauses = []
     for name, positive in about_objects:
         others = ["_"] * (len(domain.predicates[name]) - 1)
         clauses.append(clause("unfinished(X, E)", [term(names.open[positive][name], "X", *others, "E")]))
-    common = (name for name in domain.lineage(shared[0]) if all(name in domain.lineage(other) for other in shared))
+    common = (
+        name for name in domain.types.lineage(shared[0]) if all(name in domain.types.lineage(other) for other in shared)
+    )
     yield DerivedTest(Relation("unfinished", (next(common),), negated=True), "\n".join(clauses))

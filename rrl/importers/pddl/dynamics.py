@@ -1,15 +1,19 @@
-"""The knowledge base's main file: a domain's tables, actions, goal and reward."""
+"""The knowledge base's main file: a domain's tables, actions, derived predicates, goal and reward."""
+
+from collections.abc import Iterator
 
 from rrl.importers.pddl.evidence import TaskInvariants
-from rrl.importers.pddl.model import Action, Domain
+from rrl.importers.pddl.formulas import alternatives
+from rrl.importers.pddl.joins import join_goals
+from rrl.importers.pddl.model import Action, Domain, Effect
 from rrl.importers.pddl.names import Names, Schema
-from rrl.importers.pddl.preconditions import pre_clause
 from rrl.logic.prolog_text import clause, listed, number, paragraphs, term
 
 LIBRARIES = ("apply", "assoc", "lists", "ordsets", "pairs")
 
 # The gradient learner discounts by 0.97, so the costs of all later steps weigh at most a third of the goal's reward.
 DEAREST_STEP = 0.01
+_MOST_CLAUSES = 64  # into which the disjunctions of one axiom are multiplied out
 
 REWARD = """\
 % Reaching the goal pays 1. The weight keeps costs small beside that, or a quick dead end would beat a long plan.
@@ -38,8 +42,11 @@ def dynamics_text(names: Names, evidence: TaskInvariants, includes: list[str]) -
             + _declarations(domain, names),
             "\n".join(f":- include('{file}')." for file in includes),
             "% pre(State, Action): the legal actions.",
-            *(pre_clause(action, names, evidence) for action in domain.actions),
+            *(_pre(action, names, evidence) for action in domain.actions),
             "% effects(Action, Deletes, Adds)\n" + "\n".join(_effects(action, names) for action in domain.actions),
+            "% conditional_effect(State, Action, Deletes, Adds)\n"
+            + ("\n".join(_conditional_effects(names, evidence)) or "conditional_effect(_, _, _, _) :- fail."),
+            *_derived_predicates(names, evidence),
             "% The fluents that a task's goal asks to be true, and to be false.\n"
             + _goal_clauses("wanted", names.goal_table[True], domain, names),
             _goal_clauses("unwanted", names.goal_table[False], domain, names),
@@ -54,15 +61,53 @@ def _declarations(domain: Domain, names: Names) -> str:
         *(f"{table}/2" for table in names.type_table.values()),
         *(f"{table}/{len(domain.predicates[name]) + 1}" for kind in predicate_tables for name, table in kind.items()),
         *(f"{table}/{len(domain.functions[name]) + 2}" for name, table in names.function_table.items()),
+        "wanted_choice/2",
         "unreachable/1",
     ]
     return ":- dynamic([\n    " + ",\n    ".join(tables) + "\n], [multifile(true), discontiguous(true)])."
 
 
+def _pre(action: Action, names: Names, evidence: TaskInvariants) -> str:
+    schema = Schema(names, action.parameters)
+    # In PDDL an action whose cost has no value is not applicable.
+    body = join_goals(schema, evidence, action.parameters, action.precondition, functions=action.cost_terms)
+    return clause(term("pre", "State", schema.head(action)), body)
+
+
 def _effects(action: Action, names: Names) -> str:
-    schema = Schema(action, names)
-    deletes, adds = (listed(map(schema.fact, atoms)) for atoms in (action.deletes, action.adds))
-    return clause(term("effects", schema.head, deletes, adds))
+    schema = Schema(names, action.parameters)
+    return clause(term("effects", schema.head(action), *_changes(action.effects[0], schema)))
+
+
+def _changes(effect: Effect, schema: Schema) -> list[str]:
+    return [listed(map(schema.fact, atoms)) for atoms in (effect.deletes, effect.adds)]
+
+
+def _conditional_effects(names: Names, evidence: TaskInvariants) -> Iterator[str]:
+    for action in evidence.domain.actions:
+        for effect in action.effects[1:]:
+            schema = Schema(names, action.parameters)
+            body = join_goals(schema, evidence, dict(effect.variables), effect.condition, frozenset(action.parameters))
+            yield clause(term("conditional_effect", "State", schema.head(action), *_changes(effect, schema)), body)
+
+
+def _derived_predicates(names: Names, evidence: TaskInvariants) -> list[str]:
+    domain, clauses = evidence.domain, []
+    for axiom in domain.axioms:
+        for variables, condition in alternatives(axiom.condition, _MOST_CLAUSES):
+            schema = Schema(names, axiom.parameters)
+            body = join_goals(schema, evidence, axiom.parameters | dict(variables), condition)
+            clauses.append(clause(term("derived_fact", schema.fact(axiom.head), "State"), body))
+
+    def stratum(predicates: tuple[str, ...], is_recursive: bool) -> str:
+        facts = (term(names.predicate[name], *["_"] * len(domain.predicates[name])) for name in predicates)
+        return f"\n    {'recursive' if is_recursive else 'plain'}-{listed(facts)}"
+
+    strata = ",".join(stratum(*one) for one in domain.strata) + "\n" * bool(domain.strata)
+    return [
+        f"% The derived predicates, in the order in which they are worked out.\nderived_strata([{strata}]).",
+        "% derived_fact(Fact, State)\n" + ("\n".join(clauses) or "derived_fact(_, _) :- fail."),
+    ]
 
 
 def _goal_clauses(head: str, tables: dict[str, str], domain: Domain, names: Names) -> str:
@@ -83,8 +128,8 @@ def _costs(names: Names, evidence: TaskInvariants) -> list[str]:
 
 
 def _step_cost(action: Action, names: Names) -> str:
-    schema = Schema(action, names)
-    body = [f"member(action({schema.head}), E)"]
+    schema = Schema(names, action.parameters)
+    body = [f"member(action({schema.head(action)}), E)"]
     amounts = [number(action.fixed_cost)] if action.fixed_cost or not action.cost_terms else []
     if action.cost_terms:
         body.append("member(task(Task), E)")

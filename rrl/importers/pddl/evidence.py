@@ -2,45 +2,50 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from functools import cache
 
-from rrl.importers.pddl.model import Action, Atom, Domain, Task
+from rrl.importers.pddl.formulas import Atom
+from rrl.importers.pddl.model import Domain, Task
 
 Row = tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class TaskInvariants:
     """Properties that hold in all training tasks, such as that a predicate is a function. None is a proof."""
 
-    domain: Domain
-    tasks: Sequence[Task]
+    def __init__(self, domain: Domain, tasks: Sequence[Task]) -> None:
+        self.domain, self.tasks = domain, tasks
+        self.has_one_object, self.is_functional = cache(self._has_one_object), cache(self._is_functional)
+        self._additions: dict[str, list[tuple[Atom, tuple[Atom, ...]]]] = defaultdict(list)  # each with what goes
+        for action in domain.actions:
+            for effect in action.effects:
+                for added in effect.adds:
+                    self._additions[added.name].append((added, action.effects[0].deletes + effect.deletes))
 
     def members(self, task: Task, type_name: str) -> list[str]:
-        return [name for name, own_type in task.objects.items() if type_name in self.domain.lineage(own_type)]
+        return [name for name, own_type in task.objects.items() if type_name in self.domain.types.lineage(own_type)]
 
-    def has_one_object(self, type_name: str) -> bool:
+    def _has_one_object(self, type_name: str) -> bool:
         return all(len(self.members(task, type_name)) <= 1 for task in self.tasks)
 
-    def is_functional(self, predicate: str, given: Sequence[int]) -> bool:
+    def _is_functional(self, predicate: str, given: tuple[int, ...]) -> bool:
         """Whether the arguments at these positions seem to leave at most one fact, in any state."""
 
         def key(row: Row) -> Row:
             return tuple(row[position] for position in given)
 
-        def makes_room(action: Action, added: Atom) -> bool:
+        def makes_room(added: Atom, deletes: tuple[Atom, ...]) -> bool:
             # Deleting a fact without arguments, such as (arm-empty), takes the only place.
             return any(
                 not deleted.arguments or (deleted.name == predicate and key(deleted.arguments) == key(added.arguments))
-                for deleted in action.deletes
+                for deleted in deletes
             )
 
         starts = (task.rows(predicate) for task in self.tasks)
-        return all(len(set(map(key, rows))) == len(rows) for rows in starts) and all(
-            makes_room(action, added)
-            for action in self.domain.actions
-            for added in action.adds
-            if added.name == predicate
+        return (
+            predicate not in self.domain.derived
+            and all(len(set(map(key, rows))) == len(rows) for rows in starts)
+            and all(makes_room(*addition) for addition in self._additions[predicate])
         )
 
     def in_goals(self, predicate: str, positive: bool) -> bool:

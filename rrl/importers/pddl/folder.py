@@ -4,20 +4,23 @@ import re
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from rrl.bias.writer import bias_text
 from rrl.errors import InputError
-from rrl.files import read_text
 from rrl.importers.pddl.bias import domain_bias
 from rrl.importers.pddl.derived_tests import derive_tests, tests_text
 from rrl.importers.pddl.domain_reader import read_domain
 from rrl.importers.pddl.dynamics import dynamics_text
 from rrl.importers.pddl.evidence import TaskInvariants
 from rrl.importers.pddl.names import Names, unused
-from rrl.importers.pddl.task_facts import start_state, task_clauses
+from rrl.importers.pddl.syntax import pddl_text
+from rrl.importers.pddl.task_facts import completed_start, start_state, task_clauses
 from rrl.importers.pddl.task_reader import read_task
 from rrl.logic.prolog_text import paragraphs
+from rrl.logic.terms import spell
 from rrl.outputs import write_folder
+from rrl.prolog.knowledge import Knowledge
 
 DOMAIN_COPY = "domain.pddl"
 
@@ -62,17 +65,26 @@ def _contents(domain_path: Path, task_paths: Sequence[Path]) -> dict[str, str]:
         "tests.pl": tests_text(tests),
         "own_tests.pl": OWN_TESTS,
     }
+    program = {**included, "domain.pl": dynamics_text(names, evidence, list(included))}
+    starts = [start_state(task, task_id, domain, names) for task_id, task in tasks.items()]
     return {
-        DOMAIN_COPY: read_text(domain_path),
-        **included,
-        "domain.pl": dynamics_text(names, evidence, list(included)),
+        DOMAIN_COPY: pddl_text(domain_path),
+        **program,
         "domain.bias": bias_text(
             domain_bias(domain, names, tests), f"The tests that a policy for {domain.name} may use."
         ),
-        "tasks.states": "".join(start_state(task, task_id, domain, names) + "\n" for task_id, task in tasks.items()),
+        "tasks.states": "".join(f"{start}\n" for start in (_completed(starts, program) if domain.axioms else starts)),
         # Last, so that a folder with a config is whole.
         "problem.cfg": CONFIG,
     }
+
+
+def _completed(starts: list[str], program: dict[str, str]) -> list[str]:
+    """With their derived facts, which the problem's own Prolog works out."""
+    with TemporaryDirectory() as scratch:
+        write_folder(Path(scratch), program)
+        knowledge = Knowledge(Path(scratch) / "domain.pl")
+        return [spell(completed_start(start, knowledge)) for start in starts]
 
 
 def _training_id(path: Path) -> str:

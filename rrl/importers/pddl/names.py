@@ -1,11 +1,13 @@
 """Prolog names for what a domain declares. They depend on the domain alone, so any later task gets the same ones."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from itertools import count
 
-from rrl.importers.pddl.model import Action, Atom, Domain
+from rrl.importers.pddl.formulas import Atom, is_variable
+from rrl.importers.pddl.model import Action, Domain
 from rrl.logic.prolog_text import OPERATORS, quoted, term
 
 INTERFACE = frozenset(
@@ -16,7 +18,8 @@ INTERFACE = frozenset(
 # What every imported problem defines.
 SHARED = frozenset(
     {"task", "effects", "wanted", "unwanted", "unreachable", "goal_facts", "index_facts", "indexed", "render_facts"}
-    | {"step_cost", "unfinished"}
+    | {"step_cost", "unfinished", "conditional_effect", "derived_fact", "derived_strata", "with_derived_facts"}
+    | {"add_stratum_facts", "is_derived_fact", "wanted_choice", "open_goal_choices", "choice_is_met"}
 )
 # rrl reads these as the spellings of `action(...)` and `goal(...)`.
 SPECIAL_PREFIXES = ("action_", "goal_")
@@ -38,7 +41,15 @@ def unused(name: str, taken: set[str], separator: str = "_") -> str:
 
 def capitalised(names: Iterable[str], taken: set[str]) -> dict[str, str]:
     """Distinct names for variables, or for the types of a bias."""
-    return {name: unused("".join(filter(str.isalnum, name.title())), taken, "") for name in names}
+    # The reader makes a quantifier's variables unique by a number after a space.
+    plain = {name: re.sub("[^A-Za-z0-9]", "", name.partition(" ")[0].title()) for name in names}
+    return {name: unused(own if own[:1].isupper() else f"X{own}", taken, "") for name, own in plain.items()}
+
+
+def _plain(name: str) -> str:
+    """A name that Prolog reads without quotes."""
+    name = re.sub("[^a-z0-9]", "_", name)
+    return name if name[0].isalpha() else f"pddl_{name}"
 
 
 class Names:
@@ -50,7 +61,7 @@ class Names:
         fluents = {name: arities[name] for name in domain.fluents}
         statics = {name: arity for name, arity in arities.items() if name not in fluents}
         functions = {name: len(types) + 1 for name, types in domain.functions.items()}
-        types = dict.fromkeys(domain.types, 1)
+        types = dict.fromkeys(domain.types.names, 1)
         pairs = {name: 2 for name, arity in arities.items() if arity == 2}
 
         # Tests claim their names first, because policies show them.
@@ -70,13 +81,13 @@ class Names:
 
         # Actions are data, never called, so they need only differ from each other.
         actions = {"pass", *OPERATORS}
-        self.action = {action.name: unused(action.name.replace("-", "_"), actions) for action in domain.actions}
+        self.action = {action.name: unused(_plain(action.name), actions) for action in domain.actions}
 
     def _claim(self, pattern: str, arities: dict[str, int]) -> dict[str, str]:
         """Names for predicates with one more argument: the example for a test, the task for a table."""
         claimed = {}
         for name, arity in arities.items():
-            wish = pattern.format(name.replace("-", "_"))
+            wish = _plain(pattern.format(name))
             misleads = pattern.startswith("{}") and wish.startswith(SPECIAL_PREFIXES)
             if misleads or wish in INTERFACE | SHARED | OPERATORS or f"{wish}/{arity + 1}" in built_ins():
                 wish = f"pddl_{wish}"
@@ -85,19 +96,26 @@ class Names:
 
 
 class Schema:
-    """The Prolog spelling of one action's terms."""
+    """The Prolog spelling of the terms of one clause."""
 
-    def __init__(self, action: Action, names: Names) -> None:
-        self._names = names
+    def __init__(self, names: Names, parameters: Iterable[str] = ()) -> None:
+        self.names = names
         self._taken = {"State", "Task", "Cost", "E"}
-        self._variables = capitalised(action.parameters, self._taken)
-        self.head = term(names.action[action.name], *self._variables.values())
+        self._variables = capitalised(parameters, self._taken)
+
+    def head(self, action: Action) -> str:
+        return term(self.names.action[action.name], *self.terms(action.parameters))
 
     def terms(self, arguments: Iterable[str]) -> list[str]:
-        return [self._variables.get(argument) or quoted(argument) for argument in arguments]
+        return [self._variable(argument) if is_variable(argument) else quoted(argument) for argument in arguments]
+
+    def _variable(self, name: str) -> str:
+        if name not in self._variables:
+            self._variables[name] = self.new_variable(name)
+        return self._variables[name]
 
     def fact(self, atom: Atom) -> str:
-        return term(self._names.predicate[atom.name], *self.terms(atom.arguments))
+        return term(self.names.predicate[atom.name], *self.terms(atom.arguments))
 
     def new_variable(self, wish: str) -> str:
         return capitalised([wish], self._taken)[wish]

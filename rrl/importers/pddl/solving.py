@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from rrl.errors import InputError
 from rrl.experience.evaluate import summarise
 from rrl.importers.pddl.loops import PolicyGraph
+from rrl.importers.pddl.task_facts import completed_start
 from rrl.importers.pddl.translation import Plan, translate_task
 from rrl.logic.tree import Tree
 from rrl.parallel.workers import Workers
 from rrl.problem.problem import Problem
 from rrl.progress import Progress, silent
-from rrl.prolog.reading import read_term
 from rrl.seeds import derive_seed
 from rrl.worlds.world import Batch, Outcome
 
@@ -49,6 +49,10 @@ class Tasks:
         if knowledge is None or not knowledge.with_name("domain.pddl").is_file():
             raise InputError("tasks need a problem that rrl import made, with its domain.pddl", config.path)
         self.paths, self._translated = paths, [translate_task(knowledge.parent, path) for path in paths]
+        for path, task in zip(paths, self._translated, strict=True):
+            if task.has_goal_choices and not problem.knowledge.defines("choice_is_met", 2):
+                message = "this goal has a disjunction, which the problem's strips.pl cannot test"
+                raise InputError(f"{message}; import the domain again", path)
         self._given_limit = config.problem.max_steps
         if self._given_limit is None:
             facts = max(task.clauses.count("\n") + task.start.count(",") for task in self._translated)
@@ -63,7 +67,9 @@ class Tasks:
         # A script does not say which other actions it might have taken, so its loops cannot be proved.
         patience = _VISITS if player.policy.shows_ties else None
         batch = Batch(derive_seed(seed, "tasks"), player, episodes=1, patience=patience, trace=True)
-        batches = [batch._replace(starts=(read_term(task.start, None, None, "user"),)) for task in self._translated]
+        batches = [
+            batch._replace(starts=(completed_start(task.start, self.problem.knowledge),)) for task in self._translated
+        ]
         attempts = []
         played = workers.play(batches)
         for path, task, own, ([first], _) in zip(self.paths, self._translated, batches, played, strict=True):

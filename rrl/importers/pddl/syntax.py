@@ -1,92 +1,79 @@
-"""PDDL text to a syntax tree, by the grammar of the `pddl` package.
-
-The package's own object model is not used: it drops the order and the line numbers, and rejects common files, such as
-those with `- object` but no `:typing`, or with cost functions but no `:numeric-fluents`.
-"""
+"""PDDL text as nested groups of words, each with its line."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rrl.errors import InputError
-from rrl.extras import require_extra
 from rrl.files import read_text
 
-if TYPE_CHECKING:
-    from lark import Lark, Token, Tree
-
-type Node = Tree[Token]
-
-COVERED = "STRIPS, types, constants, negative preconditions, equality and action costs"
+DEEPEST = 100  # groups inside each other
+_TOKEN = re.compile(r"[()]|\??[^\s()?]+|\?")
+_NOT_TEXT = re.compile("[\0\ufffd]")
 
 
-def unsupported(feature: str, path: Path, line: int | None) -> InputError:
-    return InputError(f"rrl does not support {feature}; rewrite it with {COVERED}", path, line)
+class Word(str):
+    """A name, a keyword or a number, in lower case."""
+
+    __slots__ = ("line",)
+    line: int
 
 
-@cache
-def _parser() -> Lark:
-    require_extra("pddl", "reading PDDL")
-    from lark import Lark
+class Group(list["Node"]):
+    """What stands between a pair of parentheses."""
 
-    grammar = import_module("pddl.parser").GRAMMAR_FILE.read_text()
-    return Lark(grammar, parser="lalr", start=["domain", "problem"], maybe_placeholders=False)
+    __slots__ = ("line",)
+    line: int
 
-
-def parse(path: Path, start: str) -> Node:
-    """The tree of a `domain` or a `problem`, in lower case."""
-    parser = _parser()
-    from lark import UnexpectedInput, UnexpectedToken
-
-    text = read_text(path).lower()
-    try:
-        return parser.parse(text, start=start)
-    except UnexpectedInput as error:
-        if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-            raise InputError(f"the PDDL {start} ends too early; check its parentheses", path, error.line) from None
-        raise _syntax_error(_word_at(text, error.pos_in_stream or 0), start, path, error.line) from None
+    @property
+    def head(self) -> str:
+        """Its first word, or nothing if it starts otherwise."""
+        return str(self[0]) if self and isinstance(self[0], str) else ""
 
 
-def _word_at(text: str, position: int) -> str:
-    word = re.match(r"[^\s()]+", text[position:])
-    return word[0] if word else text[position]
+type Node = Word | Group
 
 
-def _syntax_error(word: str, start: str, path: Path, line: int) -> InputError:
-    if word in {"domain", "problem"} - {start}:
-        return InputError(f"this is a PDDL {word}, not a {start}; give the domain first, then its tasks", path, line)
-    return InputError(
-        f"unexpected `{word}`; check the syntax and the order of sections (rrl reads {COVERED})", path, line
-    )
+def pddl_text(path: Path) -> str:
+    """Comments may be in any encoding."""
+    return read_text(path, errors="replace")
 
 
-def branches(node: Node, *rules: str) -> list[Node]:
-    """The subtrees right below a node: those of the given rules, or else all."""
-    return [child for child in node.children if not isinstance(child, str) and (not rules or child.data in rules)]
+def parse(path: Path) -> Group:
+    """The one group that a file holds."""
+    open_groups = [_placed(Group(), 1)]
+    for line, text in enumerate(pddl_text(path).lower().split("\n"), 1):
+        code = text.partition(";")[0]
+        if _NOT_TEXT.search(code):
+            raise InputError("this is not UTF-8 text; save the file as UTF-8", path, line)
+        for token in _TOKEN.findall(code):
+            if len(open_groups) == 1 and (open_groups[0] or token != "("):
+                remedy = "check the parentheses before it" if open_groups[0] else "begin the file with (define"
+                raise InputError(f"`{token}` is outside the definition; {remedy}", path, line)
+            if token == "(":
+                open_groups[-1].append(group := _placed(Group(), line))
+                open_groups.append(group)
+            elif token == ")":
+                open_groups.pop()
+            else:
+                open_groups[-1].append(_placed(Word(token), line))
+            if len(open_groups) > DEEPEST:
+                raise InputError(f"parentheses are more than {DEEPEST} deep; close some, or flatten this", path, line)
+    if len(open_groups) > 1:
+        raise InputError("the file ends too early; close the parenthesis that opens here", path, open_groups[-1].line)
+    if not open_groups[0]:
+        raise InputError("the file has no PDDL; begin it with (define", path)
+    whole = open_groups[0][0]
+    assert isinstance(whole, Group)
+    return whole
 
 
-def descendants(node: Node, rule: str) -> Iterator[Node]:
-    """The subtrees of a rule at any depth, in the order of the text."""
-    for child in branches(node):
-        yield from [child] if child.data == rule else descendants(child, rule)
+def spelt(node: Node) -> str:
+    """Enough of it to recognise."""
+    if isinstance(node, str):
+        return str(node)
+    return f"({' '.join(part if isinstance(part, str) else '(…)' for part in node[:6])}{' …' * (len(node) > 6)})"
 
 
-def words(node: Node) -> list[Token]:
-    """The tokens right below a node, without parentheses."""
-    return [child for child in node.children if isinstance(child, str) and child not in ("(", ")")]
-
-
-def tokens(node: Node) -> Iterator[Token]:
-    """All the tokens below a node, in the order of the text."""
-    for child in node.children:
-        if isinstance(child, str):
-            yield child
-        else:
-            yield from tokens(child)
-
-
-def line_of(node: Node) -> int | None:
-    return next((token.line for token in tokens(node)), None)
+def _placed[T: (Word, Group)](node: T, line: int) -> T:
+    node.line = line
+    return node

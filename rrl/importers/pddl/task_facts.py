@@ -1,8 +1,13 @@
 """One task in Prolog: the tables of what never changes in it, and its start."""
 
-from rrl.importers.pddl.model import EQUALS, Domain, Task
-from rrl.importers.pddl.names import Names
+from rrl.importers.pddl.formulas import Disjunction, Formula, Literal
+from rrl.importers.pddl.model import Domain, Task
+from rrl.importers.pddl.names import Names, Schema
 from rrl.logic.prolog_text import listed, number, quoted, term
+from rrl.logic.terms import Term
+from rrl.prolog import engine
+from rrl.prolog.knowledge import Knowledge
+from rrl.prolog.reading import read_term
 
 
 def task_clauses(task: Task, task_id: str, domain: Domain, names: Names) -> str:
@@ -13,33 +18,38 @@ def task_clauses(task: Task, task_id: str, domain: Domain, names: Names) -> str:
 
     rows = [
         row(names.type_table[type_name], (name,))
-        for type_name in domain.types
+        for type_name in domain.types.names
         for name, own_type in task.objects.items()
-        if type_name in domain.lineage(own_type)
+        if type_name in domain.types.lineage(own_type)
     ]
     rows += [row(names.static_table[name], arguments) for name, arguments in task.facts if name not in domain.fluents]
     rows += [row(names.function_table[atom.name], atom.arguments, number(value)) for atom, value in task.values.items()]
+    rows += [row(names.goal_table[positive][atom.name], atom.arguments) for atom, positive in task.goal]
     rows += [
-        row(names.goal_table[positive][atom.name], atom.arguments)
-        for atom, positive in task.goal
-        if atom.name in domain.fluents
+        row("wanted_choice", (), _goal_term(choice, names)) if choice.branches else row("unreachable", ())
+        for choice in task.goal_choices
     ]
-    if not _static_goal_holds(task, domain):
-        rows.append(row("unreachable", ()))
     return "".join(rows)
 
 
 def start_state(task: Task, task_id: str, domain: Domain, names: Names) -> str:
+    """Without its derived facts."""
     # Prolog's standard order: by arity, then name, then arguments.
     facts: list[tuple[int, str, tuple[str, ...]]] = [(1, "task", (task_id,))]
     facts += [(len(row), names.predicate[name], row) for name, row in task.facts if name in domain.fluents]
     return listed(term(name, *map(quoted, row)) for _, name, row in sorted(facts))
 
 
-def _static_goal_holds(task: Task, domain: Domain) -> bool:
-    facts = set(task.facts)
-    return all(
-        (atom.arguments[0] == atom.arguments[1] if atom.name == EQUALS else atom in facts) == positive
-        for atom, positive in task.goal
-        if atom.name not in domain.fluents
-    )
+def completed_start(start: str, knowledge: Knowledge) -> Term:
+    """With the derived facts, if the problem has any. The knowledge base must have the task's clauses."""
+    facts = read_term(start, None, None, "user")
+    if not knowledge.defines("with_derived_facts", 2):
+        return facts
+    return engine.call(knowledge.module, "with_derived_facts", facts)
+
+
+def _goal_term(formula: Formula, names: Names) -> str:
+    if isinstance(formula, Literal):
+        return term("true" if formula.positive else "false", Schema(names).fact(formula.atom))
+    assert isinstance(formula, Disjunction)
+    return term("or", listed(listed(_goal_term(part, names) for part in branch) for branch in formula.branches))

@@ -7,11 +7,12 @@ from decimal import Decimal
 from pathlib import Path
 
 from rrl.errors import InputError
-from rrl.files import read_text
 from rrl.importers.pddl.domain_reader import read_domain
 from rrl.importers.pddl.folder import DOMAIN_COPY
-from rrl.importers.pddl.model import Action, Atom, Task
+from rrl.importers.pddl.formulas import Atom
+from rrl.importers.pddl.model import Action, Task
 from rrl.importers.pddl.names import Names
+from rrl.importers.pddl.syntax import pddl_text
 from rrl.importers.pddl.task_facts import start_state, task_clauses
 from rrl.importers.pddl.task_reader import read_task
 from rrl.logic.prolog_text import number
@@ -34,10 +35,14 @@ class TranslatedTask:
 
     id: str
     clauses: str  # ground facts, one a line, to load or assert beside the knowledge base
-    start: str  # a Prolog list, without a full stop
+    start: str  # a Prolog list, without a full stop or the derived facts
     _task: Task = field(repr=False)
     _actions: dict[str, Action] = field(repr=False)  # by Prolog name
     _unit_cost: bool = field(repr=False)
+
+    @property
+    def has_goal_choices(self) -> bool:
+        return any(choice.branches for choice in self._task.goal_choices)
 
     def plan(self, actions: Iterable[GroundAction]) -> Plan:
         lines = []
@@ -65,7 +70,7 @@ def translate_task(folder: Path, task: Path) -> TranslatedTask:
     domain = read_domain(folder / DOMAIN_COPY)
     names = Names(domain)
     parsed = read_task(task, domain)
-    task_id = "task-" + hashlib.sha256(read_text(task).encode()).hexdigest()[:12]
+    task_id = "task-" + hashlib.sha256(pddl_text(task).encode()).hexdigest()[:12]
     return TranslatedTask(
         task_id,
         task_clauses(parsed, task_id, domain, names),

@@ -42,7 +42,11 @@ walk(Steps, State) :-
 
 def check_walk(folder: Path, task: Path, swipl: Swipl) -> None:
     translated = translate_task(folder, task)
-    lines = swipl(folder, f"set_random(seed(1)), walk(30, {translated.start})", translated.clauses + WALK)
+    lines = swipl(
+        folder,
+        f"set_random(seed(1)), with_derived_facts({translated.start}, S), walk(30, S)",
+        translated.clauses + WALK,
+    )
     reference = Task(*parse_and_normalize(str(folder / "domain.pddl"), str(task)))
     applicable, successors = ApplicableActionsGenerator(reference), SuccessorGenerator(reference)
     is_goal = GoalChecker(reference)

@@ -1,17 +1,29 @@
-"""An action's precondition as a Prolog join whose work follows the size of the state and the number of answers.
+"""A condition as a Prolog join whose work follows the size of the state and the number of answers.
 
 Checks come as soon as their variables are bound. Parts that share no free variable are solved once each, and then
 multiplied. A fluent that is read inside a loop is indexed before that loop, so that the loop never scans the state.
+A disjunction or a quantifier is a check, with a join of its own inside.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from rrl.importers.pddl.evidence import TaskInvariants
-from rrl.importers.pddl.model import EQUALS, Action, Atom, Domain, is_variable
+from rrl.importers.pddl.formulas import (
+    EQUALS,
+    Atom,
+    Conjunction,
+    Disjunction,
+    Exists,
+    Formula,
+    Literal,
+    free_variables,
+    is_variable,
+)
 from rrl.importers.pddl.names import Names, Schema
-from rrl.logic.prolog_text import clause, listed, term
+from rrl.logic.prolog_text import listed, term
 
 
 class Source(Enum):
@@ -22,15 +34,17 @@ class Source(Enum):
     STATIC = auto()
     FUNCTION = auto()
     TYPE = auto()
+    FORMULA = auto()
 
 
 @dataclass(frozen=True)
 class Condition:
-    """One literal of a precondition, with where its facts are looked up."""
+    """One part of a conjunction, with where its facts are looked up."""
 
     source: Source
     atom: Atom
     positive: bool = True
+    formula: Disjunction | Exists | None = None  # whose free variables are the atom's arguments
 
     def free(self, bound: frozenset[str]) -> list[str]:
         return [name for name in dict.fromkeys(self.atom.arguments) if is_variable(name) and name not in bound]
@@ -40,52 +54,60 @@ class Condition:
         return [position for position, name in enumerate(self.atom.arguments) if name not in free]
 
 
-def pre_clause(action: Action, names: Names, evidence: TaskInvariants) -> str:
-    schema = Schema(action, names)
-    conditions = _conditions(action, evidence)
-    body = _Join(schema, names, evidence).goals(conditions, frozenset(), None)
-    if any(condition.source not in (Source.STATE, Source.EQUALITY) for condition in conditions):
-        body.insert(0, "memberchk(task(Task), State)")
-    return clause(term("pre", "State", schema.head), body)
+def join_goals(
+    schema: Schema,
+    evidence: TaskInvariants,
+    variables: Mapping[str, str],
+    conjunction: Conjunction,
+    given: frozenset[str] = frozenset(),
+    functions: Sequence[Atom] = (),
+) -> list[str]:
+    """Goals that find in `State` each binding of the typed variables, once. The `functions` must have values."""
+    conditions = _conditions(conjunction, variables, evidence, functions)
+    goals = _Join(schema, schema.names, evidence).goals(conditions, given, None)
+    needs_task = any(re.search(r"\bTask\b", goal) for goal in goals)
+    return ["memberchk(task(Task), State)"] * needs_task + goals
 
 
-def _conditions(action: Action, evidence: TaskInvariants) -> list[Condition]:
+def _conditions(
+    conjunction: Conjunction, variables: Mapping[str, str], evidence: TaskInvariants, functions: Sequence[Atom] = ()
+) -> list[Condition]:
     domain = evidence.domain
 
-    def source(atom: Atom) -> Source:
-        if atom.name == EQUALS:
-            return Source.EQUALITY
-        return Source.STATE if atom.name in domain.fluents else Source.STATIC
+    def condition(formula: Formula) -> Condition:
+        if not isinstance(formula, Literal):
+            return Condition(Source.FORMULA, Atom("", tuple(free_variables(formula))), formula=formula)
+        if formula.atom.name == EQUALS:
+            return Condition(Source.EQUALITY, *formula)
+        return Condition(Source.STATE if formula.atom.name in domain.fluents else Source.STATIC, *formula)
 
     implied = {
         (argument, supertype)
-        for atom, positive in action.precondition
-        if positive and atom.name != EQUALS and _stays_typed(atom.name, domain)
+        for atom, positive in (formula for formula in conjunction if isinstance(formula, Literal))
+        if positive and atom.name != EQUALS and atom.name not in domain.loosely_typed
         for argument, type_name in zip(atom.arguments, domain.predicates[atom.name], strict=True)
-        for supertype in domain.lineage(type_name)
+        for supertype in domain.types.lineage(type_name)
     }
     return [
-        *(Condition(source(atom), atom, positive) for atom, positive in action.precondition),
-        # In PDDL an action whose cost has no value is not applicable.
-        *(Condition(Source.FUNCTION, atom) for atom in dict.fromkeys(action.cost_terms)),
+        *map(condition, conjunction),
+        *(Condition(Source.FUNCTION, atom) for atom in dict.fromkeys(functions)),
         *(
             Condition(Source.TYPE, Atom(type_name, (variable,)))
-            for variable, type_name in action.parameters.items()
+            for variable, type_name in variables.items()
             # The only object of a type is the best place to start, even where its type is implied.
             if (variable, type_name) not in implied or evidence.has_one_object(type_name)
         ),
     ]
 
 
-def _stays_typed(predicate: str, domain: Domain) -> bool:
-    """Whether no action can add a fact that breaks the predicate's declaration."""
-    return all(
-        expected in domain.lineage((domain.constants | action.parameters)[argument])
-        for action in domain.actions
-        for atom in action.adds
-        if atom.name == predicate
-        for argument, expected in zip(atom.arguments, domain.predicates[predicate], strict=True)
-    )
+def _bracketed(goals: Sequence[str], opening: str = "(") -> str:
+    """On one line if that is short, and otherwise with the goals in a column."""
+    line = ", ".join(goals) or "true"
+    return f"{opening} {line}" if len(line) < 70 and "\n" not in line else _indented(f"{opening} ", ",\n".join(goals))
+
+
+def _indented(start: str, text: str) -> str:
+    return start + text.replace("\n", "\n" + " " * len(start))
 
 
 def _independent_parts(conditions: Sequence[Condition], bound: frozenset[str]) -> list[list[Condition]]:
@@ -105,7 +127,8 @@ class _Join:
     evidence: TaskInvariants
 
     def goals(self, conditions: Sequence[Condition], bound: frozenset[str], indexes: list[str] | None) -> list[str]:
-        checks = [self._goal(condition, bound, indexes) for condition in conditions if not condition.free(bound)]
+        ready = sorted((one for one in conditions if not one.free(bound)), key=lambda one: one.formula is not None)
+        checks = [self._goal(condition, bound, indexes) for condition in ready]
         rest = [condition for condition in conditions if condition.free(bound)]
         if not rest:
             return checks
@@ -137,13 +160,15 @@ class _Join:
         return collect + self.goals(parts[-1], bound, indexes) + multiply
 
     def _can_generate(self, condition: Condition, bound: frozenset[str]) -> bool:
-        return condition.positive and (condition.source != Source.EQUALITY or bool(condition.given(bound)))
+        if condition.formula or not condition.positive:
+            return False
+        return condition.source != Source.EQUALITY or bool(condition.given(bound))
 
     def _has_one_answer(self, condition: Condition, bound: frozenset[str]) -> bool:
         if condition.source == Source.TYPE:
             return self.evidence.has_one_object(condition.atom.name)
         if condition.source in (Source.STATE, Source.STATIC):
-            return self.evidence.is_functional(condition.atom.name, condition.given(bound))
+            return self.evidence.is_functional(condition.atom.name, tuple(condition.given(bound)))
         return condition.source == Source.EQUALITY
 
     def _rank(self, condition: Condition, bound: frozenset[str]) -> tuple[bool, bool, int, int]:
@@ -153,6 +178,9 @@ class _Join:
     def _goal(self, condition: Condition, bound: frozenset[str], indexes: list[str] | None) -> str:
         name, arguments = condition.atom.name, self.schema.terms(condition.atom.arguments)
         match condition.source:
+            case Source.FORMULA:
+                assert condition.formula
+                return self._check(condition.formula, bound, indexes)
             case Source.EQUALITY:
                 return (" = " if condition.positive else " \\= ").join(arguments)
             case Source.STATE:
@@ -164,6 +192,16 @@ class _Join:
             case Source.TYPE:
                 goal = term(self.names.type_table[name], "Task", *arguments)
         return goal if condition.positive else f"\\+ {goal}"
+
+    def _check(self, formula: Disjunction | Exists, bound: frozenset[str], indexes: list[str] | None) -> str:
+        def goals(body: Conjunction, variables: Mapping[str, str]) -> list[str]:
+            return self.goals(_conditions(body, variables, self.evidence), bound, indexes)
+
+        if isinstance(formula, Exists):
+            text = _bracketed(goals(formula.body, dict(formula.variables))) + " )"
+            return _indented("once(", text) + ")" if formula.positive else _indented("\\+ ", text)
+        branches = [_bracketed(goals(body, {}), ";" if at else "(") for at, body in enumerate(formula.branches)]
+        return _indented("once(", "\n".join(branches) + " )") + ")" if branches else "fail"
 
     def _state_goal(self, condition: Condition, bound: frozenset[str], indexes: list[str] | None) -> str:
         fact = self.schema.fact(condition.atom)
