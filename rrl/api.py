@@ -34,7 +34,9 @@ if TYPE_CHECKING:
     from rrl.experience.appraiser import Appraiser
     from rrl.experience.stepping import SteppedEpisode
     from rrl.importers.pddl.solving import Attempt
+    from rrl.logic.terms import Term
     from rrl.parallel.workers import Workers
+    from rrl.search.rescue import Rescuer
 
 __all__ = ["Examples", "Findings", "InputError", "Problem", "RrlError", "RrlWarning"]
 
@@ -308,6 +310,7 @@ def evaluate(
     opponent: Who | None = None,
     episodes: int | None = None,
     states: File | None = None,
+    search: bool = False,
     seed: int = 0,
     jobs: int = 1,
     cluster: str | None = None,
@@ -319,19 +322,32 @@ def evaluate(
     _must_be_loaded(problem)
     refuse_idle_exploration(problem, current_job().settings, "greedy")
     starts = problem.read_states(Path(states)) if states else ()
+    rescue = _rescuer(problem, policy, seed).rescued if search else None
     with _workers(problem, jobs, cluster) as workers:
         summary = evaluating.evaluate(
-            workers, _plain(policy, problem), _rival(opponent, problem), episodes, starts, seed, progress
+            workers, _plain(policy, problem), _rival(opponent, problem), episodes, starts, seed, progress, rescue
         )
     _warn(summary.get("warning"))
     return summary
 
 
+def _rescuer(problem: Problem, policy: Who, seed: int) -> Rescuer:
+    from rrl.search.rescue import Rescuer
+
+    return Rescuer(problem, problem.player(_plain(policy, problem)).policy, seed)
+
+
 def play(
-    problem: Problem, policy: Who, *, opponent: Who | None = None, record: File | None = None, seed: int = 0
+    problem: Problem,
+    policy: Who,
+    *,
+    opponent: Who | None = None,
+    record: File | None = None,
+    search: bool = False,
+    seed: int = 0,
 ) -> Iterator[Step]:
     """The decisions of one episode, made as they are asked for. With `record`, they join that file."""
-    steps = _steps(problem, policy, opponent, _path(record), seed)
+    steps = _steps(problem, policy, opponent, _path(record), seed, search)
     try:
         # Other threads get their turn between steps.
         yield from iter(as_job(lambda: next(steps, None)), None)
@@ -339,10 +355,12 @@ def play(
         as_job(steps.close)()
 
 
-def _steps(problem: Problem, policy: Who, opponent: Who | None, record: Path | None, seed: int) -> Generator[Step]:
+def _steps(
+    problem: Problem, policy: Who, opponent: Who | None, record: Path | None, seed: int, search: bool
+) -> Generator[Step]:
     from rrl.authoring.explanation import RuleTexts
 
-    with closing(stepped_episodes(problem, policy, opponent, record, whole_number("seed", seed))) as episodes:
+    with closing(stepped_episodes(problem, policy, opponent, record, whole_number("seed", seed), search)) as episodes:
         stepped, rules = next(episodes), RuleTexts(problem)
         while decision := stepped.episode.decision:
             choice, legal = stepped.choice(), list(map(spell, decision.actions))
@@ -352,19 +370,26 @@ def _steps(problem: Problem, policy: Who, opponent: Who | None, record: Path | N
 
 
 def stepped_episodes(
-    problem: Problem, policy: Who, opponent: Who | None, record: Path | None, seed: int
+    problem: Problem, policy: Who, opponent: Who | None, record: Path | None, seed: int, search: bool = False
 ) -> Generator[SteppedEpisode]:
     """One episode after another, each waiting at its decisions. Closing the generator completes the `record`."""
     from rrl.experience.recording import Recording
-    from rrl.experience.stepping import Cast, SteppedEpisode
+    from rrl.experience.stepping import Cast, SteppedEpisode, rehearsal
 
     _must_be_loaded(problem)
     refuse_idle_exploration(problem, current_job().settings, "greedy")
     cast = Cast(problem, problem.player(_plain(policy, problem)), problem.opponent(_rival(opponent, problem)))
+    rescuer = _rescuer(problem, policy, seed) if search else None
     recording = Recording(problem, record) if record else None
     try:
         for number in count():
-            with closing(SteppedEpisode(cast, seed, number, recording)) as stepped:
+            plan: Sequence[Term] = ()
+            if rescuer:
+                own = rehearsal(cast, seed, number)
+                outcome = rescuer.rescued(own.start, own)
+                current_job().tell(rescuer.account(own, outcome))
+                plan = outcome.trace
+            with closing(SteppedEpisode(cast, seed, number, recording, plan=plan)) as stepped:
                 yield stepped
     finally:
         if recording:
@@ -373,9 +398,12 @@ def stepped_episodes(
 
 
 @as_job
-def solve(problem: Problem, policy: Who, tasks: Sequence[File], *, seed: int = 0, jobs: int = 1) -> list[str | None]:
+def solve(
+    problem: Problem, policy: Who, tasks: Sequence[File], *, search: bool = False, seed: int = 0, jobs: int = 1
+) -> list[str | None]:
     """A plan for each PDDL task of an imported problem, or None where the policy finds none."""
-    return [one.plan.text if one.plan else None for one in attempt_tasks(problem, policy, tasks, seed=seed, jobs=jobs)]
+    attempts = attempt_tasks(problem, policy, tasks, search=search, seed=seed, jobs=jobs)
+    return [one.plan.text if one.plan else None for one in attempts]
 
 
 @as_job
@@ -385,6 +413,7 @@ def attempt_tasks(
     tasks: Sequence[File],
     *,
     plan: Path | None = None,
+    search: bool = False,
     seed: int = 0,
     jobs: int = 1,
     cluster: str | None = None,
@@ -397,7 +426,7 @@ def attempt_tasks(
     refuse_idle_exploration(problem, current_job().settings, "greedy")
     loaded = Tasks(problem, [Path(task) for task in tasks])
     with _workers(loaded.problem, jobs, cluster) as workers:
-        attempts = loaded.solve(workers, _plain(policy, problem), seed, progress)
+        attempts = loaded.solve(workers, _plain(policy, problem), seed, progress, search)
     if plan and attempts[0].plan:
         problem.protect(plan)
         refuse_replacing(plan, loaded.paths, "this task")

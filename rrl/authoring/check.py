@@ -13,11 +13,13 @@ from rrl.experience.diagnosis import more_reward
 from rrl.files import write_whole
 from rrl.native.examples import Examples
 from rrl.problem.problem import Problem
+from rrl.prolog import engine
 from rrl.seeds import derive_seed
 from rrl.worlds.world import CALLER, Batch, Outcome, Player
 
 _DECISIONS = 3000  # of random play; each named policy gets a fifth as many
 _SEARCH = 30_000  # more, if no goal or reward has been seen by then
+_SEARCH_INFERENCES = 20_000_000  # the most that those may take, which is a few seconds
 _REPEATED = 300  # decisions that are played twice from one seed
 _ROWS, _STATES = 6000, 10  # the tests are tried on so many rows, or on more if those would have fewer states
 
@@ -74,9 +76,11 @@ def _play(problem: Problem, sources: Sources, findings: Findings, episodes: int 
         outcomes.extend(played.outcomes)
         examples.extend(played.examples)
 
+    before = engine.call("system", "statistics", "inferences")
     play(Player(), _DECISIONS)
-    if not episodes and _fruitless(problem, outcomes):
-        play(Player(), _SEARCH, "none")
+    repeats = _SEARCH_INFERENCES // max(engine.call("system", "statistics", "inferences") - before, 1)
+    if not episodes and _fruitless(problem, outcomes) and repeats > 1:
+        play(Player(), min(_SEARCH, repeats * _DECISIONS), "none")
     for name in problem.knowledge.named_policies():
         play(problem.player(name), _DECISIONS // 5)
     again = problem.breadth.shortened(batch._replace(record="none", trace=True, most_decisions=_REPEATED))

@@ -12,6 +12,7 @@ from rrl.cli import console, options
 @options.opponent
 @click.option("--states", type=options.FILE, help="Start from each state of this file.")
 @click.option("--tasks", "for_tasks", is_flag=True, help="Solve the PDDL task files that follow: --tasks TASK.pddl...")
+@options.search
 @options.seed
 @options.jobs
 @options.cluster
@@ -24,6 +25,7 @@ def command(
     opponent: str | None,
     states: Path | None,
     for_tasks: bool,
+    search: bool,
     seed: int,
     jobs: int,
     cluster: str | None,
@@ -36,7 +38,7 @@ def command(
     at random unless --opponent is given.
     """
     from rrl import api
-    from rrl.report.summary import evaluation_text
+    from rrl.report.summary import evaluation_text, search_text
 
     named = bool(arguments) and not (for_tasks and arguments[0].lower().endswith(".pddl"))
     policy, paths = arguments[0] if named else "policy.pl", [Path(path) for path in arguments[named:]]
@@ -50,11 +52,11 @@ def command(
 
         with console.progress_bar("solve") as progress:
             attempts = api.attempt_tasks(
-                problem, policy, paths, seed=seed, jobs=jobs, cluster=cluster, progress=progress
+                problem, policy, paths, search=search, seed=seed, jobs=jobs, cluster=cluster, progress=progress
             )
-        summary = summarise_attempts(attempts)
+        summary = summarise_attempts(attempts, search)
         lines = [f"{attempt.task}: {attempt.verdict}" for attempt in attempts]
-        text = "\n".join([*lines, f"solved {summary['solved']} of {len(paths)}"])
+        text = "\n".join([*lines, f"search: {search_text(summary)}", f"solved {summary['solved']} of {len(paths)}"])
     else:
         with console.progress_bar("evaluate") as progress:
             summary = api.evaluate(
@@ -63,6 +65,7 @@ def command(
                 opponent=opponent,
                 episodes=episodes,
                 states=states,
+                search=search,
                 seed=seed,
                 jobs=jobs,
                 cluster=cluster,

@@ -58,3 +58,4 @@ cluster = click.option(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 opponent = click.option("--opponent", type=POLICY, metavar="POLICY", help="Who plays the other teams.")
 episodes = click.option("--episodes", type=COUNT, metavar="N", help="Episodes to play.")
+search = click.option("--search", is_flag=True, help="Where the policy alone fails, search for the goal, guided by it.")

@@ -18,6 +18,7 @@ from rrl.errors import RrlError
 @click.option("--speed", type=click.FloatRange(0), help="Decisions shown a second; 0 is no waiting.")
 @click.option("--task", type=options.FILE, help="Solve this PDDL task, and print the plan.")
 @click.option("--plan", type=options.FILE, help="With --task, write the plan here instead.")
+@options.search
 @options.seed
 @options.overrides
 def command(
@@ -30,6 +31,7 @@ def command(
     speed: float | None,
     task: Path | None,
     plan: Path | None,
+    search: bool,
     seed: int,
     overrides: dict[str, str],
 ) -> None:
@@ -43,16 +45,19 @@ def command(
 
     if (plan and not task) or (task and (human or record or opponent)):
         raise click.UsageError("--plan needs --task, which takes no --human, --record or --opponent")
+    if search and human:
+        raise click.UsageError("--search plays for you, so it takes no --human")
     problem = api.load(config, overrides, source=policy or "policy.pl")
     if task:
-        [attempt] = api.attempt_tasks(problem, policy or "policy.pl", [task], plan=plan, seed=seed)
+        [attempt] = api.attempt_tasks(problem, policy or "policy.pl", [task], plan=plan, search=search, seed=seed)
         if attempt.plan is None:
-            raise RrlError(f"{task}: {attempt.verdict}; train longer, or add a test that tells the actions apart")
+            remedies = "give --search, " * (not search) + "train longer, or add a test that tells the actions apart"
+            raise RrlError(f"{task}: {attempt.verdict}; {remedies}")
         return click.echo(f"{attempt.verdict}, in {plan}\n" if plan else attempt.plan.text, nl=False)
     if human and problem.world.has_teams:
         policy, opponent = None, opponent or policy
     policy, screen = policy or ("random" if human else "policy.pl"), open_screen(problem, speed, human)
-    with closing(api.stepped_episodes(problem, policy, opponent, record, seed)) as series:
+    with closing(api.stepped_episodes(problem, policy, opponent, record, seed, search)) as series:
         for stepped in islice(series, episodes):
             if not screen.run(stepped):
                 break

@@ -62,9 +62,10 @@ class GenerateSettings:
 
 @dataclass(frozen=True)
 class EvaluationSettings:
-    """The section [evaluation]: how much `rrl evaluate` plays."""
+    """The section [evaluation]: how much `rrl evaluate` plays, and how long a search may take."""
 
     episodes: int | None = setting(None, whole())
+    search_seconds: float = setting(60.0, number(0, above=True))
 
 
 @dataclass(frozen=True)

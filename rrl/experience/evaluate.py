@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,10 +33,12 @@ def evaluate(
     starts: Sequence[Term] = (),
     seed: int = 0,
     progress: Progress = silent,
+    rescue: Callable[[Term, Outcome], Outcome] | None = None,
 ) -> dict[str, Any]:
+    """`rescue` gives the outcome that counts, from an episode's start and the policy's own outcome."""
     problem = workers.problem
     batch = greedy_batch(problem, policy, opponent)._replace(seed=derive_seed(seed, "evaluate"), starts=tuple(starts))
-    teams = problem.world.has_teams
+    batch, teams = batch._replace(tells_starts=bool(rescue)), problem.world.has_teams
     if starts and teams:
         outcomes = _from_every_seat(workers, batch, episodes, progress)
     else:
@@ -46,8 +48,14 @@ def evaluate(
             outcomes = [outcome for part in _play(workers, batches, progress) for outcome in part]
         else:
             outcomes = _while_affordable(workers, batches, progress)
-    summary = summarise(outcomes[:episodes], teams)
-    if warning := _idle_starts(outcomes[:episodes], given=bool(starts)):
+    outcomes = outcomes[:episodes]
+    lost = [place for place, outcome in enumerate(outcomes) if outcome.result != "win"]
+    for done, place in enumerate(lost if rescue else ()):
+        assert rescue
+        progress(done, len(lost), "searches")
+        outcomes[place] = rescue(outcomes[place].start, outcomes[place])
+    summary = summarise(outcomes, teams) | search_figures(outcomes, bool(rescue))
+    if warning := _idle_starts(outcomes, given=bool(starts)):
         summary["warning"] = warning
     return summary
 
@@ -146,3 +154,9 @@ def summarise(outcomes: Sequence[Outcome], teams: bool) -> dict[str, Any]:
     summary["median_steps"] = statistics.median(outcome.steps for outcome in outcomes)
     summary["ends"] = dict(sorted(Counter(outcome.end for outcome in outcomes).items()))
     return summary
+
+
+def search_figures(outcomes: Sequence[Outcome], is_allowed: bool) -> dict[str, Any]:
+    searched = [one for one in outcomes if one.searched]
+    counts = {"searched": len(searched), "solved_by_search": sum(not one.search_failure for one in searched)}
+    return {"search": is_allowed, **(counts if is_allowed else {})}

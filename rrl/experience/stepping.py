@@ -1,12 +1,15 @@
 """One episode taken a decision at a time, with the policy's choice and its reason at each."""
 
+from collections.abc import Sequence
+from contextlib import closing
+
 from rrl.experience.chooser import Choice, Chooser
 from rrl.experience.recording import Recording
 from rrl.logic.terms import Term, spell
 from rrl.policies.policy import Decision
 from rrl.problem.problem import Problem
 from rrl.seeds import derive_seed
-from rrl.worlds.world import CALLER, Batch, Episode, Player
+from rrl.worlds.world import CALLER, Batch, Episode, Outcome, Player
 
 
 class Cast:
@@ -33,12 +36,15 @@ class SteppedEpisode:
         number: int = 0,
         recording: Recording | None = None,
         starts: tuple[Term, ...] = (),
+        plan: Sequence[Term] = (),
+        tells_start: bool = False,
     ) -> None:
-        self._cast, self._recording = cast, recording
+        """A `plan` has the actions to take, whatever the players would."""
+        self._cast, self._recording, self._plan = cast, recording, plan
         self._seed = derive_seed(seed, "play", number)
         seats = tuple((kind, name, CALLER) for kind, name in cast.seats)
         batch = Batch(self._seed, CALLER, CALLER, seats, record="all" if recording else "none", starts=starts)
-        self.episode: Episode = cast.problem.world.reset(batch)
+        self.episode: Episode = cast.problem.world.reset(batch._replace(tells_starts=tells_start))
 
     @property
     def seat(self) -> Term:
@@ -47,6 +53,8 @@ class SteppedEpisode:
     def choice(self) -> Choice:
         decision = self.episode.decision
         assert decision
+        if self._plan:
+            return Choice(decision.actions.index(self._plan[decision.step]))
         return self._cast.chooser(decision).choice(decision, derive_seed(self._seed, decision.step))
 
     def step(self, action: int) -> None:
@@ -65,6 +73,14 @@ class SteppedEpisode:
                 recording.add(self.episode.selector.examples)
         finally:
             self.episode.close()
+
+
+def rehearsal(cast: Cast, seed: int, number: int) -> Outcome:
+    """How the stepped episode of this seed and number goes, with its start."""
+    with closing(SteppedEpisode(cast, seed, number, tells_start=True)) as stepped:
+        while stepped.episode.outcome is None:
+            stepped.step(stepped.choice().action)
+        return stepped.episode.outcome
 
 
 def _name(term: Term) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 def evaluation_text(summary: dict[str, Any], can_succeed: bool) -> str:
     is_telling = "win_rate" not in summary and (can_succeed or summary.get("success_rate"))
-    hidden = {"ends", "warning"} if is_telling else {"ends", "warning", "success_rate"}
+    hidden = {"ends", "warning", "search", "searched", "solved_by_search", *["success_rate"] * (not is_telling)}
     lines = []
     for name, value in summary.items():
         if name in hidden or name.endswith("_ci"):
@@ -19,7 +19,14 @@ def evaluation_text(summary: dict[str, Any], can_succeed: bool) -> str:
             + (f"   (95%: {interval})" if interval else "")
         )
     ends = ", ".join(f"{end} {count:,}" for end, count in summary["ends"].items())
-    return "\n".join([*lines, f"{'ended by':<14}{ends}"])
+    lines.append(f"{'ended by':<14}{ends}")
+    return "\n".join([*lines, *[f"{'search':<14}{search_text(summary)}"] * summary["search"]])
+
+
+def search_text(summary: Mapping[str, Any]) -> str:
+    if not summary["search"] or not summary["searched"]:
+        return "not needed" if summary["search"] else "not used"
+    return f"solved {summary['solved_by_search']:,} of the {summary['searched']:,} that the policy alone did not"
 
 
 def race_lines(race: Mapping[str, Mapping[str, float]]) -> list[str]:

@@ -78,6 +78,7 @@ class Batch(NamedTuple):
     whole_game: bool = False  # it goes on when the player's team is out
     unlimited: bool = False  # the problem's limit on the steps of an episode does not apply; for Prolog worlds
     guide: Guide | None = None  # for `player`, which must have one tree
+    tells_starts: bool = False  # in the outcomes; for Prolog worlds
 
 
 class Outcome(NamedTuple):
@@ -94,6 +95,9 @@ class Outcome(NamedTuple):
     trace: Sequence[Term] = ()  # the actions
     teams: int = 1  # at the start
     guided: int = 0  # decisions that the batch's guide made
+    start: Term = None  # if the batch asks
+    searched: bool = False  # the policy alone failed, and this is what came of a search
+    search_failure: str = ""  # why that found no plan
 
 
 class Played(NamedTuple):
@@ -160,6 +164,12 @@ class StateSpace(Protocol):
 
     def successors(self, states: Sequence[int], most_states: int) -> list[list[list[Successor]]]:
         """For each state and legal action, every outcome. It stops after the state that takes it past `most_states`."""
+
+    def enter(self, facts: list[Term]) -> int:
+        """The state of a lone agent's first decision from this start."""
+
+    def follow(self, moves: Sequence[tuple[int, int]]) -> list[list[Successor]]:
+        """For each state and the index of one of its actions, every outcome."""
 
     def order_matters(self) -> bool:
         """Whether it has seen a state act otherwise in another order of its facts."""

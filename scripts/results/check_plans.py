@@ -26,7 +26,7 @@ def validate(domain: Path, path: Path, plan: str) -> None:
     schemas = {action.name: number for number, action in enumerate(task.actions)}
     objects = {name: number for number, name in enumerate(task.objects)}
     state, successors = task.initial_state, SuccessorGenerator(task)
-    for line in plan.splitlines()[:-1]:
+    for line in (line for line in plan.splitlines() if not line.startswith(";")):
         name, *arguments = line.strip("()").split()
         binding, condition = (
             tuple(objects[argument] for argument in arguments),

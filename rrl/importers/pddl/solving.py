@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rrl.errors import InputError
-from rrl.experience.evaluate import summarise
+from rrl.experience.evaluate import search_figures, summarise
 from rrl.importers.pddl.loops import PolicyGraph
 from rrl.importers.pddl.task_facts import completed_start
 from rrl.importers.pddl.translation import Plan, translate_task
@@ -13,6 +13,7 @@ from rrl.logic.tree import Tree
 from rrl.parallel.workers import Workers
 from rrl.problem.problem import Problem
 from rrl.progress import Progress, silent
+from rrl.search.rescue import Rescuer
 from rrl.seeds import derive_seed
 from rrl.worlds.world import Batch, Outcome
 
@@ -37,8 +38,9 @@ class Attempt(NamedTuple):
     def verdict(self) -> str:
         steps = f"{self.outcome.steps:,} steps"
         if self.plan:
-            return f"solved in {steps}, cost {self.plan.cost}"
-        return f"not solved: {_REASONS.get(self.outcome.end, self.outcome.end)} after {steps}"
+            return f"solved{' by search' * self.outcome.searched} in {steps}, cost {self.plan.cost}"
+        verdict = f"not solved: {_REASONS.get(self.outcome.end, self.outcome.end)} after {steps}"
+        return f"{verdict}, and {self.outcome.search_failure}" if self.outcome.searched else verdict
 
 
 class Tasks:
@@ -60,10 +62,16 @@ class Tasks:
         self.problem = Problem(config, "\n".join({task.id: task.clauses for task in self._translated}.values()))
 
     def solve(
-        self, workers: Workers, policy: str | Path | Tree, seed: int = 0, progress: Progress = silent
+        self,
+        workers: Workers,
+        policy: str | Path | Tree,
+        seed: int = 0,
+        progress: Progress = silent,
+        search: bool = False,
     ) -> list[Attempt]:
         """The workers must be those of `self.problem`."""
         player = self.problem.player(policy)
+        rescuer = Rescuer(self.problem, player.policy, seed) if search else None
         # A script does not say which other actions it might have taken, so its loops cannot be proved.
         patience = _VISITS if player.policy.shows_ties else None
         batch = Batch(derive_seed(seed, "tasks"), player, episodes=1, patience=patience, trace=True)
@@ -74,7 +82,9 @@ class Tasks:
         played = workers.play(batches)
         for path, task, own, ([first], _) in zip(self.paths, self._translated, batches, played, strict=True):
             outcome = self._finished(own, first) if patience else first
-            attempts.append(Attempt(path, outcome, task.plan(outcome.trace) if outcome.result == "win" else None))
+            outcome = rescuer.rescued(own.starts[0], outcome) if rescuer else outcome
+            plan = task.plan(outcome.trace, outcome.searched) if outcome.result == "win" else None
+            attempts.append(Attempt(path, outcome, plan))
             progress(len(attempts), len(batches), "tasks")
         return attempts
 
@@ -88,10 +98,16 @@ class Tasks:
         return graph.go_on(batch.starts[0], outcome, batch.seed, self._given_limit or _MOST_STEPS, tied_states)
 
 
-def summarise_attempts(attempts: Sequence[Attempt]) -> dict[str, Any]:
+def summarise_attempts(attempts: Sequence[Attempt], search: bool) -> dict[str, Any]:
     tasks = [
-        {"task": str(task), "solved": bool(plan), "steps": outcome.steps, "cost": plan and plan.cost}
-        for task, outcome, plan in attempts
+        {
+            "task": str(task),
+            "solved": bool(plan),
+            "steps": one.steps,
+            "cost": plan and plan.cost,
+            "searched": one.searched,
+        }
+        for task, one, plan in attempts
     ]
-    solved = sum(bool(attempt.plan) for attempt in attempts)
-    return {**summarise([attempt.outcome for attempt in attempts], teams=False), "solved": solved, "tasks": tasks}
+    solved, outcomes = sum(bool(attempt.plan) for attempt in attempts), [attempt.outcome for attempt in attempts]
+    return {**summarise(outcomes, teams=False), **search_figures(outcomes, search), "solved": solved, "tasks": tasks}

@@ -44,8 +44,8 @@ class TranslatedTask:
     def has_goal_choices(self) -> bool:
         return any(choice.branches for choice in self._task.goal_choices)
 
-    def plan(self, actions: Iterable[GroundAction]) -> Plan:
-        lines = []
+    def plan(self, actions: Iterable[GroundAction], by_search: bool = False) -> Plan:
+        lines = ["; found by search\n"] * by_search
         total = Decimal(0)
         for ground in actions:
             name, *arguments = (ground,) if isinstance(ground, str) else ground

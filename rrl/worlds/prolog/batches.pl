@@ -147,7 +147,8 @@ episode(Batch, seating(Start, Order, Seat, Learner), Used, Outcome, State) :-
     ),
     length(Order, Teams),
     arg(1, Tally, Guided),
-    Outcome = outcome(End, Result, Steps, Return, Score, Share, Size, Distance, Trace, Teams, Guided, Last).
+    ( get_dict(tells_starts, Batch, true) -> Told = Start ; Told = none ),
+    Outcome = outcome(End, Result, Steps, Return, Score, Share, Size, Distance, Trace, Teams, Guided, Told, Last).
 
 players(Batch, _, [Seat], Seat, Players) :-
     _{world: solo(_), player: Own, seats: []} :< Batch,

@@ -100,6 +100,7 @@ class EpisodeLoop:
             "training": batch.training,
             "paused": paused,
             "whole_game": batch.whole_game,
+            "tells_starts": batch.tells_starts,
         }
         selector = selector_for(self._predictor, players + helpers(batch), batch.seed, config.learning.credit_decay)
         return selector, [("-", key, value) for key, value in pairs.items()]
@@ -207,5 +208,5 @@ def script_advice(world: Term, script: str, decision: Decision) -> int:
 
 
 def _outcome(term: Term) -> Outcome:
-    """The term has an Outcome's fields in order, and then what only a paused episode needs."""
-    return Outcome._make(None if part == "none" else part for part in term[1:-1])
+    """The term has an Outcome's first fields in order, and then what only a paused episode needs."""
+    return Outcome(*(None if part == "none" else part for part in term[1:-1]))  # type: ignore[arg-type]

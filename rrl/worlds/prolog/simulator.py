@@ -88,6 +88,16 @@ class PrologSpace:
         self.is_exact &= exact == "true"
         return [[_merged(outcomes) for outcomes in by_action] for by_action in found]
 
+    def enter(self, facts: list[Term]) -> int:
+        (state,) = self._ask("enter", Items(facts))
+        return int(state)
+
+    def follow(self, moves: Sequence[tuple[int, int]]) -> list[list[Successor]]:
+        found, exact = self._ask("follow", [("-", *move) for move in moves])
+        self.transitions += sum(map(len, found))
+        self.is_exact &= exact == "true"
+        return list(map(_merged, found))
+
     def order_matters(self) -> bool:
         return engine.call("rrl_space", "order_matters", self._module, self._number) is not None
 

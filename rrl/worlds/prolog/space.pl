@@ -33,6 +33,8 @@ close_space(Id, true) :-
 
 %!  draw_starts(+Module, +Id, +Known, +Seed, +Count, -Reply) is semidet.
 %!  successors(+Module, +Id, +Known, +Most, +States, -Reply) is semidet.
+%!  enter(+Module, +Id, +Known, +Start, -Reply) is semidet.
+%!  follow(+Module, +Id, +Known, +Moves, -Reply) is semidet.
 %
 %   Known is how many states there are so far. Reply is the answer, and a description of each new state.
 
@@ -42,10 +44,20 @@ draw_starts(_Module, Id, Known, Seed, Count, reply(Starts, New)) :-
     drawing_from(seed(Seed), findall(Start, ( between(1, Count, _), start(Game, Table, Start) ), Starts)),
     new_states(Game, Table, Known, New).
 
+enter(_Module, Id, Known, State, reply(Number, New)) :-
+    space(Id, Game, Numbers, Nodes),
+    Table = table(Numbers, Nodes, Known, 0),
+    drawing_from(seed(0), first_node(Game, State, Table, Number)),
+    new_states(Game, Table, Known, New).
+
 start(Shared, Table, start(Number, Size)) :-
-    _{world: World, first: First, max_size: Largest} :< Shared,
+    _{world: World, max_size: Largest} :< Shared,
     draw_start(World, Largest, State),
     state_size(World, State, Size),
+    first_node(Shared, State, Table, Number).
+
+first_node(Shared, State, Table, Number) :-
+    _{world: World, first: First} :< Shared,
     teams(World, State, Teams),
     (   World = solo(_)
     ->  Order = Teams
@@ -66,6 +78,22 @@ successors(_Module, Id, Known, Most, States, reply(Successors, Exact, New)) :-
     with_listed_draws(drawing_from(seed(0), expand(States, Most, Game, Table, Parts, Successors, Exact))),
     new_states(Game, Table, Known, New),
     ignore(Exact = true).
+
+follow(_Module, Id, Known, Moves, reply(Successors, Exact, New)) :-
+    space(Id, Game, Numbers, Nodes),
+    Table = table(Numbers, Nodes, Known, 0),
+    with_listed_draws(drawing_from(seed(0), maplist(one_move(Game, Table, Exact), Moves, Successors))),
+    new_states(Game, Table, Known, New),
+    ignore(Exact = true).
+
+one_move(Shared, Table, Exact, Number-Index, Successors) :-
+    Table = table(_, Nodes, _, _),
+    trie_lookup(Nodes, Number, node(Teams, Waiting)),
+    game(Shared, Teams, Game),
+    Waiting = waiting(decision(_, _, Actions, _, _), _),
+    nth0(Index, Actions, Action),
+    get_dict(samples, Game, Parts),
+    once(by_action([Action], Game, Waiting, Table, Parts, [Successors], Exact)).
 
 expand([], _, _, _, _, [], _).
 expand([Number|Numbers], Most, Shared, Table, Parts, [Successors|Rest], Exact) :-
