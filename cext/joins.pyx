@@ -6,7 +6,7 @@ from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 from rrl.native.arithmetic cimport compare, compute
 from rrl.native.bitsets cimport (
-    ANY, ANY_GIVEN, WIDEST_SET, close_views, empty_sets, flag_meetings, insert, lowest_bit, named_set, object_number,
+    ANY, ANY_GIVEN, WIDEST_SET, close_views, empty_sets, flag_meetings, lowest_bit, named_set, object_number,
     relate, room_for, set_of, take_diagonal,
 )
 from rrl.native.building cimport any_own
@@ -528,8 +528,8 @@ cdef class Machine:
         cdef const uint64_t* sets[ANY_GIVEN + 1]
         cdef const uint64_t* members
         cdef uint64_t[WIDEST_SET] asked, passed
-        cdef uint64_t bit
-        cdef size_t word
+        cdef uint64_t bit, found
+        cdef size_t word, flag
         cdef int at = 0, test, status = MORE, i
         if not self.find_sets(step.target, frame, sets):
             return False
@@ -539,8 +539,9 @@ cdef class Machine:
                 asked[word] = passed[word] = 0
             for i in range(at, at + <int>step.operands[at - 1]):
                 members = named_set(sets, step.operands[i], self.bits.words)
+                found = 0
                 for word in range(self.bits.words):
-                    while members[word] & ~asked[word] and not members[word] & passed[word]:
+                    while members[word] & ~asked[word]:  # all of them, so that no error goes unseen
                         bit = lowest_bit(members[word] & ~asked[word])
                         frame[step.target] = self.bits.terms[self.bits.buckets[64 * word + bit]]
                         self.depth += 1  # an error here is only a reason to ask in Prolog's order
@@ -550,9 +551,9 @@ cdef class Machine:
                             return False
                         asked[word] |= <uint64_t>1 << bit
                         passed[word] |= <uint64_t>(status == FOUND) << bit
-                    if members[word] & passed[word]:
-                        insert(self.flags, self.flag_offset + (step.operands[i] >> 24))
-                        break
+                    found |= members[word] & passed[word]
+                flag = self.flag_offset + (step.operands[i] >> 24)
+                self.flags[flag >> 6] |= <uint64_t>(found != 0) << (flag & 63)
             at += step.operands[at - 1]
         return True
 

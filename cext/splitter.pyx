@@ -8,14 +8,12 @@ from libc.math cimport INFINITY, fabs, frexp, ldexp, rint
 from libc.stdint cimport uint16_t, uint64_t
 from libcpp.vector cimport vector
 
+from rrl.native.bitsets cimport lowest_bit
 from rrl.native.results cimport TestResults, Scale
 from rrl.native.criterion cimport Criterion, gain
 from rrl.native.examples cimport Examples, as_array
 from rrl.native.joins cimport BigNumber, Machine
 from rrl.native.terms cimport Term, to_python
-
-cdef extern from *:
-    int lowest_bit "__builtin_ctzll"(uint64_t) noexcept nogil
 
 cdef enum:
     MOST_HELD = 8192  # words of flags whose sums wait, which then fit the processor's cache

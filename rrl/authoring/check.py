@@ -99,9 +99,16 @@ def _play(problem: Problem, sources: Sources, findings: Findings, episodes: int 
     if fault := _fruitless(problem, outcomes):
         scored = len({outcome.score for outcome in outcomes}) > 1
         remedy = "The score can still guide the default learner" if scored else more_reward(problem)
-        message = f"{fault} in {len(outcomes):,} episodes. {remedy}"
+        message = f"{fault} in {len(outcomes):,} episodes. {_unseen_facts(problem, examples)}{remedy}"
         findings.warnings.append(Finding.at(*sources.of_predicate("goal", 1), message))
     return examples
+
+
+def _unseen_facts(problem: Problem, examples: Examples) -> str:
+    """A derived bias has each fact that the rules look for. One that no state had may be misspelt."""
+    absent = problem.language.absent_facts(examples) if problem.language.bias.is_derived else ()
+    names = ", ".join(dict.fromkeys(f"{name}/{arity}" for mode, name, arity in absent if mode.is_derived))
+    return f"The rules look for {names}, which no state had; check the spelling. " * bool(names)
 
 
 def _fruitless(problem: Problem, outcomes: list[Outcome]) -> str | None:

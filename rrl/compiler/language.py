@@ -1,6 +1,8 @@
 """A problem's tests, ready to run: its knowledge base, its bias and the compiler between them."""
 
-from rrl.bias.modes import Bias
+from collections.abc import Iterator
+
+from rrl.bias.modes import Bias, Mode
 from rrl.compiler.bit_sets import BitSetCompiler
 from rrl.compiler.compiler import Compiler
 from rrl.compiler.vocabulary import Vocabulary
@@ -47,19 +49,22 @@ class Language:
     def reads_legal(self) -> bool:
         return any("legal" in self.compiler.reads(literal) for literal in self.bias.literals())
 
-    def absent_tests(self, examples: Examples) -> list[str]:
-        """A warning for each test that has no clause and is no example's fact, though a state could have it."""
-        found = {}
+    def absent_facts(self, examples: Examples) -> Iterator[tuple[Mode, str, int]]:
+        """Each test that has no clause and is no example's fact, though a state could have it, with its mode."""
         for mode in self.bias.modes:
-            if self.bias.is_derived and mode.is_derived:
-                continue
             for test in (test for literal in mode.literals for test in tests_in(literal)):
                 name, arity = str(name_of(test)), len(arguments_of(test))
                 if self.vocabulary.is_looked_up(test) and not has_fact(examples, name, arity):
-                    found[name, arity] = (
-                        f"{place(self.bias.path, mode.line)}{name}/{arity} never holds: no example has such a fact, "
-                        f"and {name}/{arity + 1}, with the example last, is not defined; check its name and arguments"
-                    )
+                    yield mode, name, arity
+
+    def absent_tests(self, examples: Examples) -> list[str]:
+        """A warning for each such test that the user wrote."""
+        found = {
+            (name, arity): f"{place(self.bias.path, mode.line)}{name}/{arity} never holds: no example has such a fact, "
+            f"and {name}/{arity + 1}, with the example last, is not defined; check its name and arguments"
+            for mode, name, arity in self.absent_facts(examples)
+            if not (self.bias.is_derived and mode.is_derived)
+        }
         return list(found.values())
 
     def warnings(self) -> list[str]:

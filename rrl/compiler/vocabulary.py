@@ -130,12 +130,18 @@ class Vocabulary:
             return f"{AGGREGATE}/3 would be the knowledge base's own; rename that"
         if signature(literal) == (TABLE, 1):
             name, arity = signature(literal[1])
-            return None if name and is_table(self.knowledge, name, arity) else f"{name}/{arity} is no table of facts"
+            return None if name and self._may_be_table(name, arity) else f"{name}/{arity} is no table of the problem"
         for test in tests_in(literal) if is_call(literal) else ():
             name, arity = str(name_of(test)), len(arguments_of(test))
             if self.is_defined(test) and not self.knows(test) and not self.knowledge.is_harmless(name, arity + 1):
                 return f"{name}/{arity + 1} may have effects, and is not one of the problem's tests"
         return None
+
+    def _may_be_table(self, name: str, arity: int) -> bool:
+        knowledge = self.knowledge
+        return is_table(knowledge, name, arity) or (
+            knowledge.defines(name, arity) and knowledge.is_harmless(name, arity)
+        )
 
     def clauses(self, name: str, definition: Definition, goal: Callable[[Literal], Term]) -> list[Clause]:
         """Those of an invented test, each with its whole head. `goal` makes a goal of each test."""

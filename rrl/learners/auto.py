@@ -59,7 +59,7 @@ class Auto(Gradient[AutoState]):
         sample = self.random_episodes()
         is_long_game = sample[0].teams > 1 and sum(one.steps for one in sample) >= LONG_GAME * len(sample)
         usual = LONG_STEPS if is_long_game else self.steps_for(sample) + MOST_DECISIONS // 2
-        return self.problem.breadth.playable(usual)
+        return self.affordable(usual)
 
     @property
     def settings(self) -> GradientSettings:

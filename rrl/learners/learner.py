@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from rrl.errors import InputError
 from rrl.experience.cut_episodes import whole_episode_means
 from rrl.experience.diagnosis import must_have_decisions
+from rrl.job import current_job
 from rrl.learners.registry import ALGORITHMS
 from rrl.logic.tree import Tree
 from rrl.native.examples import Examples
@@ -51,6 +52,16 @@ class Learner[S: State](ABC):
     @abstractmethod
     def default_steps(self) -> int:
         """The budget in decisions, if the user gives none."""
+
+    def affordable(self, usual: int, keeps_all: bool = False) -> int:
+        """A default budget, which is less than the usual one if decisions have very many legal actions."""
+        breadth = self.problem.breadth
+        if (fewer := breadth.storable(usual) if keeps_all else breadth.playable(usual)) < usual:
+            current_job().tell(
+                f"a decision has about {breadth.actions:,.0f} legal actions, so the budget is only {fewer:,} "
+                "decisions; --steps gives another"
+            )
+        return fewer
 
     @abstractmethod
     def first_state(self) -> S:

@@ -7,11 +7,10 @@ from random import Random
 
 from rrl.bias.invention.grammar import invented_bias
 from rrl.bias.invention.sampled import Answers, SampledTest, joined
-from rrl.bias.invention.tables import Table
 from rrl.bias.modes import Bias
 from rrl.compiler.language import Language
 from rrl.compiler.listable import is_listable
-from rrl.compiler.vocabulary import EXAMPLE, INTERFACE
+from rrl.compiler.vocabulary import EXAMPLE
 from rrl.errors import InputError
 from rrl.logic.definitions import is_call
 from rrl.logic.terms import (
@@ -28,14 +27,13 @@ from rrl.logic.terms import (
     signature,
 )
 from rrl.native.examples import Examples
+from rrl.problem.own_tables import own_tables
 from rrl.problem.random_play import in_turn, random_play
-from rrl.problem.source import Source
 from rrl.trees.queries import QueryRunner
 from rrl.worlds.world import World
 
 _FEWEST, _MOST = 12, 500  # decisions of the sample
 _PAIRS, _FACTS = 200_000, 15_000  # in all of them: pairs of objects, which a closure may list, and facts
-_WIDEST, _LONGEST = 4, 20_000  # arguments and rows of a table
 
 
 def with_invented_tests(world: World, language: Language) -> Bias:
@@ -58,11 +56,11 @@ def with_invented_tests(world: World, language: Language) -> Bias:
     )
     count = max(min(_MOST, _PAIRS // (objects**2 + 1), _FACTS // (facts + 1)), _FEWEST)
     sample = _Sample(language, examples, decisions[:count])
-    tables = list(_tables(language, own)) if language.bias.is_derived else []
+    tables = list(own_tables(language, own))
     # A critic helps where rewards come along the way. Elsewhere it would cut short the credit for a distant one.
     paid = zip(examples.column("reward"), examples.column("successor"), strict=True)
     is_dense = not world.has_teams and any(reward > 0 and successor >= 0 for reward, successor in paid)
-    needs_critic = is_dense and language.bias.is_derived and not language.bias.critic
+    needs_critic = is_dense and not language.bias.critic
     return invented_bias(language.bias, sample, list(sample.own_tests()), tables, needs_critic)
 
 
@@ -73,18 +71,6 @@ def _mixed_decisions(examples: Examples) -> list[int]:
         if chosen[decision] >= 0:
             by_kind[signature(examples.action(chosen[decision]))].append(decision)
     return list(in_turn(by_kind.values()))
-
-
-def _tables(language: Language, own: Sequence[SampledTest]) -> Iterator[Table]:
-    """Those that the rules use, unless one of the `own` tests lists their rows already."""
-    source = Source(language.knowledge)
-    listing = [(name_of(test.template), test.arity + 1) for test in own if test.is_fixed]
-    listed = {signature(clause.head) for clause in source.reached(listing)}
-    for name, arity in dict.fromkeys(signature(clause.head) for clause in source.rules()):
-        if name and 1 <= arity <= _WIDEST and (name, arity) not in INTERFACE | listed:
-            predicate = language.compiler.rules.predicate(name, arity)
-            if predicate and predicate.rows and len(predicate.rows) <= _LONGEST:
-                yield Table(name, [exact(tuple(row)) for row in predicate.rows])
 
 
 class _Sample:

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from rrl.errors import InputError, suggestion
 from rrl.files import read_text
+from rrl.logic.prolog_text import term
 from rrl.logic.terms import Literal, Term, arguments_of, flat, name_of, signature
 from rrl.native.examples import Examples
 from rrl.native.reader import has_fact
@@ -97,8 +98,10 @@ def _signatures(examples: Examples, sought: Collection[Signature]) -> set[Signat
 def _message(problem: Problem, name: str, arity: int, seen: set[Signature]) -> str:
     own = own_predicates(problem.knowledge)
     if (name, arity) in own and problem.knowledge.defines(name, arity):
-        remedy = f"; or leave it out here, and write the test with {arity - 1} arguments" if arity else ""
-        return f"{name}/{arity} lacks the example; a test takes it last, as {name}/{arity + 1}{remedy}"
+        arguments = [f"X{number + 1}" for number in range(arity)]
+        remedy = "; if its last argument is the example, leave that one out here" if arity else ""
+        wrapper = f"{term(name, *arguments, '_')} :- {term(name, *arguments)}"
+        return f"{name}/{arity} lacks the example; a test takes it last, as {name}/{arity + 1}: add {wrapper}{remedy}"
     if (name, arity + 1) in own:
         return f"{name}/{arity + 1} is in a module that does not export it; add it to the exports"
     known = {f"{other}/{count}" for other, count in seen} | {f"{other}/{count - 1}" for other, count in own if count}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from rrl.logic.priority_list import is_priority_list
 from rrl.report.drawing import markup_text, tree_svg
 from rrl.report.shown import ShownPolicy
-from rrl.report.tree_text import definitions_text, tree_text
+from rrl.report.tree_text import tree_text
 from rrl.runs.curves import curve_image, played_rounds, run_image
 
 _HEAD = """<!DOCTYPE html>
@@ -54,8 +54,6 @@ def _section(shown: ShownPolicy) -> str:
         text = markup_text(tree_text(shown.tree, shown.namer))
         reading = _LIST_READING if is_priority_list(shown.tree) else _READING
         parts.append(f"<p>{reading}</p>{tree_svg(shown.tree, shown.namer)}")
-        if definitions := definitions_text(shown.tree):
-            parts.append(f"<p>Invented tests:</p><pre>{markup_text(definitions)}</pre>")
         parts.append(f"<details><summary>As text</summary><pre>{text}</pre></details>")
     else:
         parts.append("<p>This run has not finished, so it has no policy yet.</p>")

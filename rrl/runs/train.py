@@ -10,7 +10,6 @@ from rrl.config.resolved import resolved_text
 from rrl.errors import InputError
 from rrl.experience.exploration_keys import refuse_idle_exploration
 from rrl.files import write_whole
-from rrl.job import current_job
 from rrl.learners.learner import Learner, learner_class
 from rrl.logic.tree import Tree
 from rrl.outputs import with_checksum
@@ -61,11 +60,6 @@ def train(
     learner = learner_class(algorithm)(workers, seed, earlier["steps"] if longer else steps or earlier.get("steps"))
     if earlier:
         learner.has_default_budget = bool(earlier.get("default_budget"))
-    elif learner.has_default_budget and problem.breadth.playable(learner.steps + 1) <= learner.steps:
-        current_job().tell(
-            f"a decision has about {problem.breadth.actions:,.0f} legal actions, so the budget is only "
-            f"{learner.steps:,} decisions; --steps gives another"
-        )
     record = new_record(learner, algorithm) | start_record(problem, start)
     if start is not None and not earlier:
         learner.start_from(read_start(problem, start))  # before anything is replaced, since it may be bad input

@@ -47,7 +47,7 @@ class TreeLearner:
             values |= discretised(search, tallied(objective.targets, objective.labels), settings.max_thresholds)
         search.allow(settings.lookahead, values)
         objective.set_statistics(search)
-        least = max(settings.min_split, settings.min_split_share * len(rows), 2 * settings.min_leaf)
+        least = self.fewest_to_split(len(rows))
         limits = Limits(
             math.inf if settings.max_depth is None else settings.max_depth,
             settings.max_leaves or default_leaves,
@@ -58,6 +58,10 @@ class TreeLearner:
         if objective.splits_by_action:
             builder.split_by_action()
         return builder
+
+    def fewest_to_split(self, rows: int) -> float:
+        """The rows that a node needs to be split, in a tree of so many."""
+        return max(self.settings.min_split, self.settings.min_split_share * rows, 2 * self.settings.min_leaf)
 
     def grow(self, examples: Examples, rows: Rows, objective: Objective, default_leaves: int | None = None) -> Tree:
         """The whole tree for an objective, unpruned."""

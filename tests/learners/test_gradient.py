@@ -150,3 +150,14 @@ def test_equal_rows_are_merged_with_their_sums_unless_a_test_could_tell_them_apa
     merged = GradientRows(np.arange(8, dtype=np.int32), np.arange(8.0), np.ones(8)).merged(examples)
     assert merged.rows.tolist() == [0, 1, 2, 3, 6, 7]
     assert (merged.gradients.tolist(), merged.curvatures.tolist()) == ([4, 6, 2, 3, 6, 7], [2, 2, 1, 1, 1, 1])
+
+
+def test_a_least_leaf_size_counts_equal_rows_too(tmp_path):
+    rules = """initial_state([lamp(X)]) :- random_member(X, [on, off]).
+        pre(_, press). pre(_, wait). delta(_, _, []).
+        reward([lamp(X)], A, _, 1) :- memberchk(X-A, [on-press, off-wait]).
+        goal([])."""
+    write_files(tmp_path, {"world.cfg": "[problem]\nknowledge = world.pl\n[gradient]\nrounds = 3\n", "world.pl": rules})
+    options = "--set", "induction.min_leaf=3", "--steps", 1500, "--jobs", 1, "--json"
+    done = rrl("train", "--config", tmp_path / "world.cfg", "--out", tmp_path / "run", *options)
+    assert json.loads(done.stdout)["report"]["players"]["policy"]["mean_return"] == 1

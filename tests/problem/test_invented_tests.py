@@ -42,6 +42,13 @@ ROADS = """
     delta(S, drive(To), [car(To)|Rest]) :- selectchk(car(_), S, Rest).
     goal(S) :- memberchk(car(Town), S), memberchk(home(Town), S).
 """
+# Roads come from a rule.
+RING = """
+    parameter(towns, 8).
+    road(X, Y) :- parameter(towns, N), between(1, N, I), J is I mod N + 1, atom_concat(t, I, X), atom_concat(t, J, Y).
+    initial_state([car(From), home(To)]) :-
+        findall(T, road(T, _), Towns), random_select(From, Towns, Others), random_member(To, Others).
+""" + ROADS[ROADS.index("    pre(") :]
 # An action is only a direction. What it does to the mouse's place shows in play.
 MOUSE = """
     parameter(side, 3).
@@ -125,8 +132,12 @@ def test_every_invented_test_is_read_back_and_has_the_same_answers_in_stock_prol
 
 @pytest.mark.parametrize(
     ("rules", "parameter", "size", "needed"),
-    [(ROADS, "towns", 12, "drive_to_home_by_road_either_way"), (MOUSE, "side", 20, "next_mouse_to_cheese")],
-    ids=["roads", "mouse"],
+    [
+        (ROADS, "towns", 12, "drive_to_home_by_road_either_way"),
+        (RING, "towns", 30, "drive_to_home_by_road_either_way"),
+        (MOUSE, "side", 20, "next_mouse_to_cheese"),
+    ],
+    ids=["roads", "ring", "mouse"],
 )
 def test_a_list_takes_the_test_that_it_needs_and_carries_to_larger_instances(tmp_path, rules, parameter, size, needed):
     policy = rrl.train(loaded(tmp_path, rules), tmp_path / "run", jobs=1, steps=20_000)
@@ -154,6 +165,24 @@ def test_a_written_bias_gets_them_only_if_it_asks(tmp_path, line):
     tests = f"action(put(-Crate,-Crate))\non(+Crate,-Crate)\n{line}"
     bias = f"begin(types)\nCrate\nend(types)\nbegin(tests)\n{tests}\nend(tests)"
     assert ("on_plus" in offered(loaded(tmp_path, CRATES, bias))) == bool(line)
+
+
+def test_a_saved_bias_and_an_asserted_table_get_the_same_tests(tmp_path):
+    derived = offered(loaded(tmp_path, RING))
+    assert command("check", "--config", tmp_path / "world.cfg", "--write-bias", tmp_path / "saved").returncode == 0
+    assert offered(loaded(tmp_path, RING, (tmp_path / "saved").read_text())) == derived
+    asserted = RING.replace("road(X, Y) :-", "link(X, Y) :-") + ":- forall(link(X, Y), assertz(road(X, Y)))."
+    assert any(name.startswith("drive_to_home_by_") for name in offered(loaded(tmp_path, asserted)))
+
+
+def test_facts_with_the_names_of_predicates_have_distances_too(tmp_path):
+    accessors = "mouse(S, M) :- member(mouse(M), S). cheese(S, C) :- member(cheese(C), S)."
+    assert "next_mouse_to_cheese" in offered(loaded(tmp_path, MOUSE + accessors))
+
+
+def test_check_names_a_fact_that_may_be_misspelt(tmp_path):
+    loaded(tmp_path, ROADS.replace("memberchk(home(Town), S)", "memberchk(hoem(Town), S)"))
+    assert "The rules look for hoem/1, which" in "".join(command("check", "--config", tmp_path / "world.cfg")[1:])
 
 
 POLICY = """q(1, 1, E) :- action_put(X, _, E), deep(X, E), !.

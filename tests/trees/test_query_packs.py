@@ -15,6 +15,7 @@ from rrl.trees.split_search import SplitSearch
 
 # Two that cannot be listed, and two that share both variables.
 ALWAYS = ["unlinked(+Thing,+Thing)", "lonely(+-Thing)", "link(+-Thing,+-Thing)", "twins(+-Thing,+-Thing)"]
+ENDING = [test for test in TESTS if "reaches" not in test and "picked" not in test]  # even on cycles
 
 
 def searched(folder, knowledge, tests, examples):
@@ -39,8 +40,8 @@ def searched(folder, knowledge, tests, examples):
 @pytest.mark.parametrize(("seed", "crowded"), [(0, None), (1, 5), (2, None)])
 def test_every_candidate_has_the_sums_of_the_rows_that_pass_it_alone(tmp_path, seed, crowded):
     random = Random(seed)
-    examples = examples_text(random, 100, 0, crowded)
-    found = list(searched(tmp_path, KNOWLEDGE, ALWAYS + random.sample(TESTS, 6), examples))
+    examples = examples_text(random, 100, 0, crowded).replace("open(b)", "link(d,b). link(b,b)")  # with cycles
+    found = list(searched(tmp_path, KNOWLEDGE, ALWAYS + random.sample(ENDING, 6), examples))
     assert len(found) > 100
     assert [literals for literals, packed, alone in found if packed != alone] == []
 

@@ -1,6 +1,7 @@
 """Default budgets count rows where decisions have very many legal actions."""
 
 import pytest
+from harness import rrl as command
 from small_problem import problem_with_rules
 
 import rrl
@@ -55,3 +56,8 @@ def test_no_round_records_more_than_fits(wide, tmp_path, monkeypatch, algorithm)
     policy = rrl.train(wide, tmp_path / "run", algorithm=algorithm, steps=600)
     assert max(played.examples.rows for played in recorded) <= ROWS + ACTIONS
     assert policy.summary["report"]["players"]["policy"]["mean_steps"] == 1
+
+
+def test_train_says_when_its_budget_shrinks(wide, tmp_path):
+    done = command("train", "--config", wide.config.path, "--algorithm", "q-rrl", "--out", tmp_path / "run")
+    assert f"about {ACTIONS} legal actions, so the budget is only {ROWS // ACTIONS} decisions" in done.stderr

@@ -52,7 +52,7 @@ def along_roles(
 
 
 def _is_target(target: SampledTest, *others: SampledTest) -> bool:
-    return not target.of_action and all(target.template[0] != other.template[0] for other in others)
+    return not target.of_action and all(target.predicate != other.predicate for other in others)
 
 
 def between_points(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import combinations, count
 
-from rrl.logic.terms import Literal, Term, Var, is_number, rewrite, signature, spell
+from rrl.logic.terms import LOOK_UP, Literal, Term, Var, is_number, name_of, rewrite, signature, spell
 
 type Row = tuple[Term, ...]
 type Answers = tuple[frozenset[Row], ...]  # by sampled decision
@@ -37,6 +37,11 @@ class SampledTest:
     @property
     def arity(self) -> int:
         return len(self.types)
+
+    @property
+    def predicate(self) -> str | None:
+        """The name of the test or fact that it is a view of."""
+        return name_of(self.template[1] if signature(self.template) == (LOOK_UP, 1) else self.template)
 
     @cached_property
     def is_single(self) -> bool:

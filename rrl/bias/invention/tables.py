@@ -12,7 +12,7 @@ _SHARED = 0.5  # of its numbers, which an argument must have in common with a ty
 
 
 class Table(NamedTuple):
-    """A predicate that is only ground facts."""
+    """A predicate whose answers are ground, and the same in every state."""
 
     name: str
     rows: Sequence[tuple[Term, ...]]

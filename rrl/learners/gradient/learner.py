@@ -59,7 +59,7 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
     }
 
     def default_steps(self) -> int:
-        return self.config.gradient.steps or self.problem.breadth.playable(self.steps_for(self.random_episodes()))
+        return self.config.gradient.steps or self.affordable(self.steps_for(self.random_episodes()))
 
     def random_episodes(self) -> list[Outcome]:
         batch = Batch(0, episodes=6, most_decisions=20_000, training=True)
@@ -170,7 +170,7 @@ class Gradient[G: GradientState](BudgetedLearner[G]):
 
     def gradient_tree(self, examples: Examples, rows: GradientRows) -> Tree:
         tree_learner = replace(self.inventive_learner, settings=replace(self.config.induction, max_leaves=None))
-        language, counts_rows = tree_learner.language, tree_learner.settings.min_split > 2
+        language, counts_rows = tree_learner.language, tree_learner.fewest_to_split(len(rows.rows)) > 2
         if not counts_rows and all(map(language.compiler.is_repeatable, language.bias.literals())):
             rows = rows.merged(examples)
         objective = PolicyGradient(rows.gradients, rows.curvatures, self.settings.step_size, tree_learner.settings)

@@ -1,5 +1,6 @@
 """The teachers that need no gradient, in the order that they are tried, and when one is enough."""
 
+import math
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
@@ -153,7 +154,8 @@ class Routes:
         yield from self._lessons(student, stages=1)
         tree = self.trials.raced([*student.rivals(), tree])
         # Rules that cover every small state may leave a large one to chance.
-        tree = self.trials.raced([tree, *with_a_last_resort(tree)[:_LAST_RESORTS]])
+        if tree.leaves < (self._problem.config.induction.max_leaves or math.inf):
+            tree = self.trials.raced([tree, *with_a_last_resort(tree)[:_LAST_RESORTS]])
         self._try(tree)
         return tree, student.teacher.regret(tree) <= claims.NEAR
 

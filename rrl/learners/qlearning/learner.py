@@ -72,10 +72,6 @@ class QLearner[Q: QState](Learner[Q]):
         usual = self.STEPS * (TEAM_FACTOR if self.problem.world.has_teams else 1)
         return self.settings.steps or (UNLIMITED if self.settings.episodes else self.affordable(usual))
 
-    def affordable(self, decisions: int) -> int:
-        """A default budget, in view of the legal actions that each decision has."""
-        return self.problem.breadth.playable(decisions)
-
     def policy(self) -> Tree:
         return self.state.tree
 

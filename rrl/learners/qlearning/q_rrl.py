@@ -35,8 +35,8 @@ class QRrl(QLearner[QRrlState]):
     )
     STEPS, ROUNDS = 50_000, 20
 
-    def affordable(self, decisions: int) -> int:
-        return self.problem.breadth.storable(decisions)  # it keeps them all
+    def affordable(self, usual: int, keeps_all: bool = True) -> int:
+        return super().affordable(usual, keeps_all)
 
     def first_state(self) -> QRrlState:
         self.tree_learner = ThoroughTreeLearner(**vars(self.tree_learner))
