@@ -10,7 +10,7 @@ from rrl.native.terms cimport Term
 
 
 cdef class PrologCaller(Fallback):
-    cdef Term module  # the problem's
+    cdef Term asker  # the problem's module, and a number that tells its compilers apart
     cdef object complain  # raises the error that a term from Prolog describes
     cdef void* predicate  # ask/8
     cdef public bint recalls  # examples hold a part of the database, which Prolog must put in place for each

@@ -7,7 +7,7 @@ from rrl.native.terms cimport NOTHING, from_python, to_python
 from rrl.native.terms import UnsupportedData
 
 cdef enum:  # the arguments of ask/8
-    MODULE
+    ASKER
     PROCEDURE
     INPUTS
     ACTION
@@ -21,8 +21,8 @@ cdef enum:  # the arguments of ask/8
 cdef class PrologCaller(Fallback):
     """A fallback that hands the goal and the example to `ask/8` of tests.pl, through the C interface."""
 
-    def __init__(self, module, complain):
-        self.module, self.complain = from_python(module), complain
+    def __init__(self, asker, complain):
+        self.asker, self.complain = from_python(asker), complain
         self.predicate = pl.predicate("ask", ARITY, "rrl_tests")
 
     cdef void forget(self) noexcept nogil:
@@ -63,7 +63,7 @@ cdef class PrologCaller(Fallback):
             self.describe(seen)
         cdef Handle frame = pl.open_foreign_frame(), arguments = pl.new_term_refs(ARITY)
         try:
-            put_term(arguments + MODULE, self.module)
+            put_term(arguments + ASKER, self.asker)
             pl.put_int64(arguments + PROCEDURE, procedure)
             put_list(arguments + INPUTS, inputs, count)
             put_list(arguments + ACTION, &action, action != NOTHING)

@@ -1,5 +1,6 @@
 """Prolog's side of the tests: the questions that the native engine may ask back."""
 
+import itertools
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -10,14 +11,17 @@ from rrl.native.terms import Rational, Var, spell
 from rrl.prolog import engine
 from rrl.prolog.knowledge import Knowledge
 
+_numbers = itertools.count()
+
 
 class PrologFallback(PrologCaller):
     """Answers in Prolog the goals that the compiler has not taken, or that the machine turns out to be unsure of."""
 
     def __init__(self, knowledge: Knowledge, bias_path: Path | None) -> None:
         engine.use_module(Path(__file__).with_name("tests.pl"))
-        super().__init__(knowledge.module, engine.complain)
-        self._module, self._bias_path = knowledge.module, bias_path
+        # A problem has several compilers, and each numbers its procedures from 0.
+        self._asker, self._bias_path = ("-", knowledge.module, next(_numbers)), bias_path
+        super().__init__(self._asker, engine.complain)
         self._names: dict[int, object] = {}
 
     def add(
@@ -25,7 +29,7 @@ class PrologFallback(PrologCaller):
     ) -> None:
         question = ("question", list(inputs), example, list(outputs), ("once" if once else "all", goal))
         self._names[procedure] = goal[0] if isinstance(goal, tuple) else goal
-        engine.call("rrl_tests", "add_question", self._module, procedure, question)
+        engine.call("rrl_tests", "add_question", self._asker, procedure, question)
 
     def refuse_answer(self, procedure: int, refusal: Exception) -> NoReturn:
         raise InputError(f"in an answer of the test {self._names[procedure]}, {refusal}", self._bias_path)

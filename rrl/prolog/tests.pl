@@ -7,29 +7,29 @@
 :- use_module(engine).
 :- use_module(knowledge).
 
-:- dynamic question/6.                  % Procedure, Module, Inputs, Example, Outputs, Goal
+:- dynamic question/6.                  % Procedure, Compiler, Inputs, Example, Outputs, Goal
 
-add_question(Module, Procedure, Ground, true) :-
+add_question(_-Compiler, Procedure, Ground, true) :-
     fresh_variables(Ground, question(Inputs, Example, Outputs, Goal)),
-    assertz(question(Procedure, Module, Inputs, Example, Outputs, Goal)).
+    assertz(question(Procedure, Compiler, Inputs, Example, Outputs, Goal)).
 
-%!  ask(+Module, +Procedure, +Inputs, +Actions, +Legal, +Facts, +IsLive, -Result) is det.
+%!  ask(+Module-Compiler, +Procedure, +Inputs, +Actions, +Legal, +Facts, +IsLive, -Result) is det.
 %
 %   True if Result is the list of answers, or an error/3 term. Actions holds
 %   the example's action, if it has one. IsLive is 1 during a decision.
 
-ask(Module, Procedure, Inputs, Actions, Legal, Facts, IsLive, Result) :-
-    catch(limited(Module, answer(Module, Procedure, Inputs, Actions, Legal, Facts, IsLive, Result)),
+ask(Module-Compiler, Procedure, Inputs, Actions, Legal, Facts, IsLive, Result) :-
+    catch(limited(Module, answer(Module-Compiler, Procedure, Inputs, Actions, Legal, Facts, IsLive, Result)),
           Error,
           complaint(Error, Result)).
 
-answer(Module, Procedure, Inputs, Actions, Legal, Facts, IsLive, Answers) :-
+answer(Module-Compiler, Procedure, Inputs, Actions, Legal, Facts, IsLive, Answers) :-
     recalled(Module, IsLive, Facts, View),
     (   Actions = [Action]
     ->  Example = [action(Action), legal(Legal)|View]
     ;   Example = View
     ),
-    question(Procedure, Module, Inputs, Example, Outputs, Goal),
+    question(Procedure, Compiler, Inputs, Example, Outputs, Goal),
     !,
     answers(Goal, Module, Outputs, Answers).
 

@@ -12,6 +12,7 @@ from rrl.native.examples import Examples
 from rrl.native.program import Code
 from rrl.native.splitter import Splitter
 from rrl.prolog.knowledge import Knowledge
+from rrl.trees.queries import QueryRunner
 from rrl.trees.rows import all_rows
 from rrl.trees.threads import RowThreads
 
@@ -80,3 +81,14 @@ def test_threads_agree_on_the_terms_that_they_build_and_store(tmp_path):
     found = splitter.collect(compiler.machine, 0, 2000, again, [0])[1]
     assert found == [("in_thread", list(range(number % 97 + 1)), number % 97) for number in range(2000)]
     assert not compiler.in_prolog()
+
+
+def test_two_languages_of_one_problem_ask_prolog_their_own_questions(tmp_path):
+    write_files(tmp_path, {"world.pl": "code(N, _) :- char_code(a, N). size(N, _) :- atom_length(abc, N)."})
+    first, examples = Language(Knowledge(tmp_path / "world.pl"), Bias({}, ())), Examples()
+    examples.add([], ["go"])
+    found = [
+        QueryRunner(language, examples, all_rows(examples)).values(((test, Var(0)),), Var(0))
+        for language, test in [(first, "code"), (first.with_bias(first.bias), "size")]
+    ]
+    assert found == [[97], [3]] and first.compiler.in_prolog()
