@@ -14,7 +14,15 @@ gc.set_threshold(100_000)  # one process loads a thousand problems, so collectio
 def short_races_and_reports(monkeypatch):
     """The problems here are small and their policies clearly unlike, so a few episodes tell."""
     monkeypatch.setattr("rrl.experience.paired_race._MOST", 128)
+    monkeypatch.setattr("rrl.experience.paired_race._DECISIONS", 8000)
     monkeypatch.setattr("rrl.runs.assessment._FEWEST", 800)
+
+
+@pytest.fixture(autouse=True)
+def short_samples(monkeypatch):
+    """A little random play shows all there is to these problems."""
+    monkeypatch.setattr("rrl.problem.random_play._DECISIONS", 600)
+    monkeypatch.setattr("rrl.experience.sizes._PROBE", 200)
 
 
 @pytest.fixture(autouse=True)

@@ -70,7 +70,7 @@ def test_warnings_say_why_nothing_is_learnt(monkeypatch):
 def test_pddl_tasks_are_solved():
     task = GARDEN / "tasks" / "train-1.pddl"
     imported = rrl.load(rrl.import_pddl(GARDEN / "domain.pddl", [task], "garden"))
-    [plan] = rrl.solve(imported, rrl.induce(imported, rrl.generate(imported, episodes=100)), [task])
+    [plan] = rrl.solve(imported, rrl.induce(imported, rrl.generate(imported, episodes=100), target="q"), [task])
     assert "(water " in plan
 
 

@@ -29,7 +29,7 @@ def results(edit=lambda name, text: text):
     for name, text in FILES.items():
         save(name, text)
     found = []
-    for command, name in ((GENERATE, "examples.txt"), (("induce", "examples.txt"), "policy.pl")):
+    for command, name in ((GENERATE, "examples.txt"), (("induce", "examples.txt", "--target", "q"), "policy.pl")):
         assert rrl(*command).returncode == 0
         text = Path(name).read_text(encoding="utf-8")
         found.append(text.partition("\n")[2])

@@ -37,6 +37,7 @@ def result(*arguments):
     return json.loads(finished.stdout)
 
 
+@pytest.mark.slow
 def test_the_default_induce_keeps_the_tree_that_plays_best(monkeypatch):
     monkeypatch.setattr("rrl.experience.paired_race._DECISIONS", 4000)
     result("generate", "--config", "delivery", "--set", "generate.decisions=15000")

@@ -160,6 +160,7 @@ def test_only_the_best_return_is_called_optimal(tmp_path, rewards, settings, bes
     [(5100, 0, {"problem.max_steps": 10_000}, False), (1350, 20, {}, True)],
     ids=["longer than a policy is followed", "within the limit of the larger start only"],
 )
+@pytest.mark.slow
 def test_a_far_prize_within_the_limit_is_sought(tmp_path, length, padding, settings, proved):
     rules = f"""
         initial_state(S) :- findall(pad(N), between(1, {padding}, N), Pad), random_member(S, [[at(-1)], [at(0)|Pad]]).

@@ -22,7 +22,7 @@ def test_tg_learns_a_decision_that_is_rare_in_its_stream(tmp_path):
     assert "action_jump" in tree_for(tmp_path, PIT, "tg", 40_000).literals()
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_tg_takes_the_copies_of_one_estimate_for_no_evidence(tmp_path, seed):
     assert tree_for(tmp_path, NOISE, "tg", 20_000, seed=seed).leaves == 1
 

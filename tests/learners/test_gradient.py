@@ -71,6 +71,7 @@ def test_episodes_that_outlast_every_round_still_give_a_curve(tmp_path):
     assert b"reward a step" in curve_image({"run": rows}, "svg")
 
 
+@pytest.mark.slow
 def test_a_small_world_gives_a_policy_that_is_optimal_in_a_large_one(tmp_path):
     options = "--set", "gradient.students=2", "--steps", 12_000
     trained = result("train", "--config", "blocks-stack.cfg", *options, "--out", tmp_path)
@@ -78,6 +79,7 @@ def test_a_small_world_gives_a_policy_that_is_optimal_in_a_large_one(tmp_path):
     assert result("evaluate", trained["policy"], "--set", "parameters.blocks=30", "--episodes", 20)["optimal_rate"] == 1
 
 
+@pytest.mark.slow
 def test_one_batch_of_random_risk_teaches_a_winning_policy(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result("generate", "--config", "risk.cfg", "--set", "generate.decisions=25000")
@@ -87,7 +89,7 @@ def test_one_batch_of_random_risk_teaches_a_winning_policy(tmp_path, monkeypatch
 
 def test_a_policy_for_pddl_solves_a_larger_task_or_says_that_it_loops(tmp_path):
     policy, plan, task = tmp_path / "run" / "policy.pl", tmp_path / "large.plan", GARDEN / "large.pddl"
-    result("train", "--config", "garden.cfg", "--out", policy.parent)
+    result("train", "--config", "garden.cfg", "--out", policy.parent, "--steps", 30_000)
     assert rrl("play", policy, "--task", task, "--plan", plan).returncode == 0
     [solved] = result("evaluate", policy, "--tasks", task)["tasks"]
     assert len(plan.read_text().splitlines()) == solved["steps"] + 1

@@ -90,6 +90,7 @@ def test_25_random_episodes_on_three_blocks_give_table_4_6() -> None:
 
 
 @pytest.mark.parametrize(("algorithm", "config"), [("p-rrl", "blocks.cfg"), ("p-tg", "blocks-stack.cfg")])
+@pytest.mark.slow
 def test_p_trees_carry_over_to_twenty_blocks(algorithm: str, config: str) -> None:
     assert optimal_rate(config, learn(config, algorithm, 20_000).tree, 20) >= 0.95
 

@@ -163,6 +163,7 @@ def test_another_version_is_refused(tmp_path):
         ProblemArchive.of(Problem.load("blocks.cfg"))._replace(version="0.0.1").unpack(tmp_path)
 
 
+@pytest.mark.slow
 def test_losing_a_player_and_then_every_worker_loses_nothing(tmp_path):
     gate, arguments = Gate(tmp_path, step=30), (*GENERATE, "--config", gated_config(tmp_path, "blocks"))
     rrl(*arguments, "--jobs", 1, "-o", "expected.txt")

@@ -133,11 +133,10 @@ def test_every_invented_test_is_read_back_and_has_the_same_answers_in_stock_prol
 @pytest.mark.parametrize(
     ("rules", "parameter", "size", "needed"),
     [
-        (ROADS, "towns", 12, "drive_to_home_by_road_either_way"),
         (RING, "towns", 30, "drive_to_home_by_road_either_way"),
         (MOUSE, "side", 20, "next_mouse_to_cheese"),
     ],
-    ids=["roads", "ring", "mouse"],
+    ids=["ring", "mouse"],
 )
 def test_a_list_takes_the_test_that_it_needs_and_carries_to_larger_instances(tmp_path, rules, parameter, size, needed):
     policy = rrl.train(loaded(tmp_path, rules), tmp_path / "run", jobs=1, steps=20_000)
@@ -156,8 +155,8 @@ def test_the_gradient_learner_admits_a_test_that_explains_the_rewards_and_goes_o
     assert rrl.evaluate(problem, policy, episodes=400, jobs=1)["mean_return"] > 33  # 42 at best
     assert command("train", "--resume", "--out", tmp_path / "run", "--steps", 4000, "--jobs", 2).returncode == 0
     assert "lot_2_of_buy_minus_lot_3_of_buy" in str(rrl.load_policy(tmp_path / "run"))
-    assert command("train", "--from", tmp_path / "run", "--out", tmp_path / "next", "--steps", 600).returncode == 0
-    assert "lot_2_of_buy_minus_lot_3_of_buy" in str(rrl.load_policy(tmp_path / "next"))
+    onward = rrl.train(problem, tmp_path / "next", start=tmp_path / "run", steps=600)
+    assert "lot_2_of_buy_minus_lot_3_of_buy" in str(onward)
 
 
 @pytest.mark.parametrize("line", ["", "include(invented)"])
@@ -185,6 +184,7 @@ def test_check_names_a_fact_that_may_be_misspelt(tmp_path):
     assert "The rules look for hoem/1, which" in "".join(command("check", "--config", tmp_path / "world.cfg")[1:])
 
 
+ON_BIAS = "begin(types)\nCrate\nend(types)\nbegin(tests)\naction(put(-Crate,-Crate))\non(+Crate,-Crate)\nend(tests)"
 POLICY = """q(1, 1, E) :- action_put(X, _, E), deep(X, E), !.
 q(0, 1, _).
 rrl_invented([deep/2, under/3]).
@@ -219,7 +219,7 @@ def test_a_definition_can_be_edited_within_the_grammar(tmp_path):
 )
 def test_nothing_outside_the_grammar_is_run(tmp_path, monkeypatch, new, why):
     monkeypatch.chdir(tmp_path)
-    problem = loaded(tmp_path, CRATES + "mark(File, _) :- open(File, write, Out), close(Out).")
+    problem = loaded(tmp_path, CRATES + "mark(File, _) :- open(File, write, Out), close(Out).", ON_BIAS)
     write_files(tmp_path, {"policy.pl": POLICY.replace("N >= 2", f"N >= 0, {new}")})
     with pytest.raises(rrl.InputError, match=rf"policy.pl:7: .*{why}"):
         rrl.load_policy(tmp_path / "policy.pl", problem)

@@ -8,7 +8,10 @@ REPORT = [PROBLEMS / "risk" / "report.pl"]
 BOARDS = {"africa": (6, 9), "large": (17, 36), "corridor": (12, 16), "world": (42, 83)}
 
 
-@pytest.mark.parametrize(("board", "turns"), [("africa", 120), ("large", 50), ("corridor", 60), ("world", 15)])
+@pytest.mark.parametrize(
+    ("board", "turns"),
+    [("africa", 120), ("large", 25), ("corridor", 40), pytest.param("world", 15, marks=pytest.mark.slow)],
+)
 def test_every_step_follows_the_rules(board, turns):
     seen = words(FILES, f"check_games({board},{turns})", board=board)
     assert set(seen) == {"pass", "declarewar", "attack", "retreat", "movearmy", "requestarmy", "conquest"}

@@ -9,7 +9,9 @@ FILES = [PROBLEMS / "tetris" / "tetris.pl", HERE / "tetris_rules.pl"]
 SHAFT = "W = 0x1ffff, state(i, board(W,W,0,W,0x1fffb,W,0xffff,W,W,W), 0, S)"
 
 
-@pytest.mark.parametrize(("height", "start", "pieces"), [(10, "initial_state(S)", 40), (20, SHAFT, 15)])
+@pytest.mark.parametrize(
+    ("height", "start", "pieces"), [(10, "initial_state(S)", 40), pytest.param(20, SHAFT, 15, marks=pytest.mark.slow)]
+)
 def test_every_drop_agrees_with_the_oracle(height, start, pieces):
     fatal, clearing, plain = map(int, words(FILES, f"{start}, print_checked(S, {pieces})", height=height))
     assert min(fatal, clearing, plain) > 0

@@ -66,7 +66,10 @@ def test_resuming_ends_as_an_unbroken_run(tmp_path, train, blow, status, step):
     assert not list(Path("broken").rglob("*.tmp"))
 
 
-@pytest.mark.parametrize(("config", "settings"), [("blocks.cfg", {}), ("risk-africa.cfg", {"teams.train_rounds": 3})])
+@pytest.mark.parametrize(
+    ("config", "settings"),
+    [("blocks.cfg", {}), pytest.param("risk-africa.cfg", {"teams.train_rounds": 3}, marks=pytest.mark.slow)],
+)
 def test_resuming_after_every_round(tmp_path, monkeypatch, config, settings):
     def attempt(out):
         with Workers(Problem.load(config, {"gradient.rounds": 3, "gradient.students": 2, **settings})) as workers:

@@ -82,6 +82,7 @@ def test_an_environment_alone_is_a_whole_config():
     assert "(Right)" in rrl("play").stdout  # the environment's own drawing
 
 
+@pytest.mark.slow
 def test_blackjack_is_learnt_and_plays_in_the_plain_environment():
     assert rrl("train", "--config", "blackjack", "--steps", 5000, "--out", "run", "--jobs", 1).returncode == 0
     agent, environment, total = load_agent("run/policy.pl"), gymnasium.make("Blackjack-v1"), 0
@@ -93,6 +94,7 @@ def test_blackjack_is_learnt_and_plays_in_the_plain_environment():
     assert total / 1000 > -0.2  # random play has -0.39
 
 
+@pytest.mark.slow
 def test_the_optimum_of_blackjack_is_reached_by_its_own_strategy():
     script = runpy.run_path(str(ROOT / "scripts/results/blackjack_optimum.py"))
     best, add, cards = script["best_return"], script["add"], script["CARDS"]

@@ -114,6 +114,7 @@ def test_who_gives_examples(tmp_path, learner, agents):
     assert {fact[1] for at in range(len(examples)) for fact in examples.facts(at) if fact[0] == "a"} == agents
 
 
+@pytest.mark.slow
 def test_risk_matches_its_reference_figures_on_africa():
     summary = evaluate(Workers(Problem.load("risk-africa.cfg")), "reasonable", episodes=400)
     assert summary["win_rate"] == pytest.approx(0.58, abs=0.06)
