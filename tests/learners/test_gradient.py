@@ -71,6 +71,7 @@ def test_episodes_that_outlast_every_round_still_give_a_curve(tmp_path):
     assert b"reward a step" in curve_image({"run": rows}, "svg")
 
 
+@pytest.mark.slow
 def test_a_small_world_gives_a_policy_that_is_optimal_in_a_large_one(tmp_path):
     options = "--set", "gradient.students=2", "--steps", 12_000
     trained = result("train", "--config", "blocks-stack.cfg", *options, "--out", tmp_path)
@@ -78,6 +79,7 @@ def test_a_small_world_gives_a_policy_that_is_optimal_in_a_large_one(tmp_path):
     assert result("evaluate", trained["policy"], "--set", "parameters.blocks=30", "--episodes", 20)["optimal_rate"] == 1
 
 
+@pytest.mark.slow
 def test_one_batch_of_random_risk_teaches_a_winning_policy(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result("generate", "--config", "risk.cfg", "--set", "generate.decisions=25000")
@@ -87,7 +89,7 @@ def test_one_batch_of_random_risk_teaches_a_winning_policy(tmp_path, monkeypatch
 
 def test_a_policy_for_pddl_solves_a_larger_task_or_says_that_it_loops(tmp_path):
     policy, plan, task = tmp_path / "run" / "policy.pl", tmp_path / "large.plan", GARDEN / "large.pddl"
-    result("train", "--config", "garden.cfg", "--out", policy.parent)
+    result("train", "--config", "garden.cfg", "--out", policy.parent, "--steps", 30_000)
     assert rrl("play", policy, "--task", task, "--plan", plan).returncode == 0
     [solved] = result("evaluate", policy, "--tasks", task)["tasks"]
     assert len(plan.read_text().splitlines()) == solved["steps"] + 1
@@ -150,3 +152,14 @@ def test_equal_rows_are_merged_with_their_sums_unless_a_test_could_tell_them_apa
     merged = GradientRows(np.arange(8, dtype=np.int32), np.arange(8.0), np.ones(8)).merged(examples)
     assert merged.rows.tolist() == [0, 1, 2, 3, 6, 7]
     assert (merged.gradients.tolist(), merged.curvatures.tolist()) == ([4, 6, 2, 3, 6, 7], [2, 2, 1, 1, 1, 1])
+
+
+def test_a_least_leaf_size_counts_equal_rows_too(tmp_path):
+    rules = """initial_state([lamp(X)]) :- random_member(X, [on, off]).
+        pre(_, press). pre(_, wait). delta(_, _, []).
+        reward([lamp(X)], A, _, 1) :- memberchk(X-A, [on-press, off-wait]).
+        goal([])."""
+    write_files(tmp_path, {"world.cfg": "[problem]\nknowledge = world.pl\n[gradient]\nrounds = 3\n", "world.pl": rules})
+    options = "--set", "induction.min_leaf=3", "--steps", 1500, "--jobs", 1, "--json"
+    done = rrl("train", "--config", tmp_path / "world.cfg", "--out", tmp_path / "run", *options)
+    assert json.loads(done.stdout)["report"]["players"]["policy"]["mean_return"] == 1
