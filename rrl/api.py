@@ -92,7 +92,7 @@ class Step(NamedTuple):
     facts: list[str]
     legal: list[str]
     action: str
-    rule: str | None  # none for a script or random play
+    rule: str | None  # none for a script or random play, and "found by search" in the plan of a search
     picture: str  # the state before the action, as the problem draws it
 
 
@@ -365,7 +365,8 @@ def _steps(
         while decision := stepped.episode.decision:
             choice, legal = stepped.choice(), list(map(spell, decision.actions))
             facts, picture = list(map(spell, decision.facts)), unstyle(stepped.episode.render())
-            yield Step(spell(decision.agent), facts, legal, legal[choice.action], rules.of(choice), picture)
+            rule = "found by search" if stepped.plan else rules.of(choice)
+            yield Step(spell(decision.agent), facts, legal, legal[choice.action], rule, picture)
             stepped.step(choice.action)
 
 

@@ -20,7 +20,7 @@
     unwanted_can_full/1,
     unwanted_watered/2,
     value_path_length/4,
-    wanted_choice/2,
+    wantedChoice/2,
     unreachable/1
 ], [multifile(true), discontiguous(true)]).
 
@@ -51,14 +51,14 @@ effects(walk(From, To), [gardener_at(From)], [gardener_at(To)]).
 effects(fill_can, [], [can_full]).
 effects(water(Plant, _), [can_full], [watered(Plant)]).
 
-% conditional_effect(State, Action, Deletes, Adds)
-conditional_effect(_, _, _, _) :- fail.
+% conditionalEffect(State, Action, Deletes, Adds)
+conditionalEffect(_, _, _, _) :- fail.
 
 % The derived predicates, in the order in which they are worked out.
-derived_strata([]).
+derivedStrata([]).
 
-% derived_fact(Fact, State)
-derived_fact(_, _) :- fail.
+% derivedFact(Fact, State)
+derivedFact(_, _) :- fail.
 
 % The fluents that a task's goal asks to be true, and to be false.
 wanted(Task, gardener_at(X)) :- wanted_gardener_at(Task, X).

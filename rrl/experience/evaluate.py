@@ -49,15 +49,25 @@ def evaluate(
         else:
             outcomes = _while_affordable(workers, batches, progress)
     outcomes = outcomes[:episodes]
-    lost = [place for place, outcome in enumerate(outcomes) if outcome.result != "win"]
-    for done, place in enumerate(lost if rescue else ()):
-        assert rescue
-        progress(done, len(lost), "searches")
-        outcomes[place] = rescue(outcomes[place].start, outcomes[place])
+    outcomes = _rescued(problem, outcomes, rescue, progress) if rescue else outcomes
     summary = summarise(outcomes, teams) | search_figures(outcomes, bool(rescue))
     if warning := _idle_starts(outcomes, given=bool(starts)):
         summary["warning"] = warning
     return summary
+
+
+def _rescued(
+    problem: Problem, outcomes: Sequence[Outcome], rescue: Callable[[Term, Outcome], Outcome], progress: Progress
+) -> list[Outcome]:
+    lost = [place for place, outcome in enumerate(outcomes) if outcome.result != "win"]
+    if lost:
+        seconds = problem.config.evaluation.search_seconds
+        current_job().tell(f"the policy alone fails {len(lost):,} episodes; search may take {seconds:g} s for each")
+    found = list(outcomes)
+    for done, place in enumerate(lost):
+        progress(done, len(lost), "searches")
+        found[place] = rescue(outcomes[place].start, outcomes[place])
+    return found
 
 
 def greedy_batch(problem: Problem, policy: str | Path | Tree, opponent: str | Path | Tree | None = None) -> Batch:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 
+from rrl.errors import InputError
 from rrl.experience.chooser import Choice, Chooser
 from rrl.experience.recording import Recording
 from rrl.logic.terms import Term, spell
@@ -40,7 +41,7 @@ class SteppedEpisode:
         tells_start: bool = False,
     ) -> None:
         """A `plan` has the actions to take, whatever the players would."""
-        self._cast, self._recording, self._plan = cast, recording, plan
+        self._cast, self._recording, self.plan = cast, recording, plan
         self._seed = derive_seed(seed, "play", number)
         seats = tuple((kind, name, CALLER) for kind, name in cast.seats)
         batch = Batch(self._seed, CALLER, CALLER, seats, record="all" if recording else "none", starts=starts)
@@ -53,8 +54,10 @@ class SteppedEpisode:
     def choice(self) -> Choice:
         decision = self.episode.decision
         assert decision
-        if self._plan:
-            return Choice(decision.actions.index(self._plan[decision.step]))
+        if self.plan:
+            if decision.step >= len(self.plan) or self.plan[decision.step] not in decision.actions:
+                raise InputError("the plan went otherwise in play, so the problem has chance; leave out --search")
+            return Choice(decision.actions.index(self.plan[decision.step]))
         return self._cast.chooser(decision).choice(decision, derive_seed(self._seed, decision.step))
 
     def step(self, action: int) -> None:

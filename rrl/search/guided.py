@@ -18,6 +18,10 @@ _CELLS_A_STATE = 20  # what a state takes besides those
 _AT_ONCE = (1, 7)  # moves in one question: from the policy's queue, and from the other
 
 
+def not_deterministic(evidence: str) -> InputError:
+    return InputError(f"search needs a deterministic problem, but {evidence}; leave out --search")
+
+
 class Found(NamedTuple):
     """A plan, or why there is none: `time`, `memory`, `limit` (on steps), or `exhausted`, which proves it."""
 
@@ -59,18 +63,19 @@ class GuidedSearch:
         self._nodes: dict[int, _Node] = {}
         self._queues: tuple[list[tuple[object, int, int]], ...] = ([], [])  # a key, a state, and its next action
         self._goal: int | None = None
-        self._is_cut = False
+        self._cut: set[int] = set()  # the states that are as deep as the limit on steps
 
-    def run(self, start: list[Term], seconds: float) -> Found:
-        deadline, states = time.monotonic() + seconds, self._space.states
+    def run(self, start: list[Term], deadline: float) -> Found:
+        """The deadline is by `time.monotonic`."""
+        states = self._space.states
         self._meet(self._space.enter(start), None, False)
         while self._goal is None:
             is_full = self._space.size + _CELLS_A_STATE * len(states) > MOST_CELLS
             if is_full or time.monotonic() > deadline:
                 return Found(None, len(states), "memory" if is_full else "time")
-            if not self._step():
-                return Found(None, len(states), "limit" if self._is_cut else "exhausted")
-        return Found(self._shortest_way(), len(states))
+            if not (self._step() or self._reopen()):
+                return Found(None, len(states), "limit" if self._cut else "exhausted")
+        return Found(self._shortest_way(self._goal), len(states))
 
     def _step(self) -> bool:
         """False if no action is left to try."""
@@ -80,9 +85,7 @@ class GuidedSearch:
         for (state, action, departs), outcomes in zip(taken, found, strict=True):
             if len(outcomes) != 1 or not self._space.is_exact:
                 culprit = spell(self._space.states[state].actions[action]) if len(outcomes) > 1 else "an action"
-                raise InputError(
-                    f"search needs a deterministic problem, but {culprit} has a random outcome; leave it out"
-                )
+                raise not_deterministic(f"{culprit} has a random outcome")
             self._nodes[state].children.append(child := outcomes[0].state)
             if child >= known and child not in self._nodes:
                 self._meet(child, self._nodes[state], departs)
@@ -101,7 +104,9 @@ class GuidedSearch:
 
     def _offer(self, state: int) -> None:
         node = self._nodes[state]
-        if node.tried < len(node.order):
+        if node.depth >= self._step_limit:
+            self._cut.add(state)
+        elif node.tried < len(node.order):
             by_policy = node.departures + node.next_departs, node.lack, -node.depth
             by_width = node.novelty, node.lack, node.next_departs, node.depth
             for queue, key in zip(self._queues, (by_policy, by_width), strict=True):
@@ -111,8 +116,6 @@ class GuidedSearch:
         state, depth = self._space.states[number], parent.depth + 1 if parent else 0
         if state.ending and state.ending.result == "win":
             self._goal = number if self._goal is None else self._goal
-        elif state.actions and depth >= self._step_limit:
-            self._is_cut = True
         elif state.actions:
             facts, lack, scores = self._novelty.facts_of(state), lack_of(state), self._scores(state)
             order = sorted(self._chance.sample(range(len(scores)), len(scores)), key=lambda action: -scores[action])
@@ -123,19 +126,31 @@ class GuidedSearch:
             self._offer(number)
         self._space.states[number] = state._replace(facts=[])  # they are not needed again
 
-    def _shortest_way(self) -> list[Term]:
-        """By the moves that were tried."""
+    def _reopen(self) -> bool:
+        """Whether some state that was too deep has since been reached by a shorter way."""
+        for state, move in self._ways().items():
+            if move and state in self._nodes:
+                self._nodes[state].depth = self._nodes[move[0]].depth + 1
+        cut, self._cut = self._cut, set()
+        for state in cut:
+            self._offer(state)
+        return self._cut != cut
+
+    def _ways(self) -> dict[int, tuple[int, int] | None]:
+        """For each state, the nearest first: the last state and action on a shortest way by the moves tried."""
         came_from: dict[int, tuple[int, int] | None] = {0: None}
         waiting = deque([0])
-        while self._goal not in came_from:
-            state = waiting.popleft()
-            node = self._nodes.get(state)
+        while waiting:
+            node = self._nodes.get(state := waiting.popleft())
             for action, child in zip(node.order, node.children, strict=False) if node else ():
                 if child not in came_from:
                     came_from[child] = state, action
                     waiting.append(child)
-        plan, move = [], came_from[self._goal]
-        while move:
-            plan.append(self._space.states[move[0]].actions[move[1]])
-            move = came_from[move[0]]
+        return came_from
+
+    def _shortest_way(self, goal: int) -> list[Term]:
+        came_from, plan = self._ways(), []
+        while move := came_from[goal]:
+            goal, action = move
+            plan.append(self._space.states[goal].actions[action])
         return plan[::-1]

@@ -19,18 +19,18 @@ class Novelty:
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
-        self._partners: dict[Lack, dict[int, set[int]]] = defaultdict(dict)
+        self._partners: dict[Lack, dict[int, int]] = defaultdict(dict)  # by fact: a bit for each seen with it
 
     def facts_of(self, state: State) -> frozenset[int]:
         return frozenset(self._numbers.setdefault(spell(fact), len(self._numbers)) for fact in state.facts)
 
     def of(self, facts: frozenset[int], before: Iterable[int], lack: Lack) -> int:
         """1 if a fact that did not hold before is new, 2 if a pair with one is, and else 3. They then count as seen."""
-        partners, novelty = self._partners[lack], 3
+        partners, novelty, bits = self._partners[lack], 3, sum(1 << fact for fact in facts)
         for fact in facts.difference(before):
             if fact not in partners:
-                novelty, partners[fact] = 1, set(facts)
-            elif not facts <= partners[fact]:
+                novelty, partners[fact] = 1, bits
+            elif bits & ~partners[fact]:
                 novelty = min(novelty, 2)
-                partners[fact] |= facts
+                partners[fact] |= bits
         return novelty

@@ -1,5 +1,6 @@
 """`--search`: where a policy alone fails, a search from the same start."""
 
+import time
 from collections.abc import Sequence
 from contextlib import closing
 
@@ -7,16 +8,15 @@ from rrl.errors import InputError
 from rrl.logic.terms import Items, Term
 from rrl.policies.policy import Decision, Policy
 from rrl.problem.problem import Problem
-from rrl.search.guided import Found, GuidedSearch
+from rrl.search.guided import GuidedSearch, not_deterministic
 from rrl.seeds import derive_seed
 from rrl.worlds.world import CALLER, SOLO, Batch, Outcome, State
 
 _REASONS = {
-    "time": "search ran out of time after {:,} states (evaluation.search_seconds sets more)",
-    "memory": "search reached its limit on memory after {:,} states",
-    "limit": "search found no plan within problem.max_steps among {:,} states",
-    "exhausted": "search shows that there is no plan, among all {:,} states",
-    "order": "the plan that search found among {:,} states failed in play, as the order of a state's facts matters",
+    "time": "search ran out of time after {states:,} states (evaluation.search_seconds sets more)",
+    "memory": "search reached its limit on memory after {states:,} states",
+    "limit": "search shows that no plan has at most {limit:,} steps (problem.max_steps sets more)",
+    "exhausted": "search shows that there is no plan, among all {states:,} states",
 }
 
 
@@ -26,10 +26,12 @@ class Rescuer:
     def __init__(self, problem: Problem, policy: Policy, seed: int) -> None:
         world, simulator = problem.world, problem.world.simulator
         if simulator is None or world.has_teams or not world.has_goal:
-            message = "search needs a problem in Prolog or PDDL, for one agent and with a goal; leave it out"
+            message = "search needs a problem in Prolog or PDDL, for one agent and with a goal; leave out --search"
             raise InputError(message, problem.config.path)
         if not simulator.is_markov:
-            message = "search needs all of a state in its facts, but this problem keeps more elsewhere; leave it out"
+            message = (
+                "search needs all of a state in its facts, but this problem keeps more elsewhere; leave out --search"
+            )
             raise InputError(message, problem.config.path)
         self._problem, self._policy, self._simulator = problem, policy, simulator
         self._seed = derive_seed(seed, "search")
@@ -40,10 +42,7 @@ class Rescuer:
         if own.result == "win":
             return own
         if (key := repr(start)) not in self._outcomes:
-            found = self._search(start)
-            played = None if found.plan is None else self._played(start, found.plan)
-            verdict = "" if played else _REASONS[found.reason or "order"].format(found.states)
-            self._outcomes[key] = (played or own)._replace(searched=True, search_failure=verdict)
+            self._outcomes[key] = self._searched(start, own)._replace(searched=True)
         known = self._outcomes[key]
         return own._replace(searched=True, search_failure=known.search_failure) if known.search_failure else known
 
@@ -55,14 +54,24 @@ class Rescuer:
         found = rescued.search_failure or f"search found this plan of {rescued.steps:,} steps"
         return f"the policy alone fails ({own.end} after {own.steps:,} steps), and {found}"
 
-    def _search(self, start: list[Term]) -> Found:
+    def _searched(self, start: list[Term], own: Outcome) -> Outcome:
+        """States that differ only in the order of their facts count as one, unless that leads to no plan."""
+
         def scores(state: State) -> Sequence[float]:
             return self._policy.scores(self._problem, Decision(SOLO, SOLO, 0, state.facts, state.actions))
 
-        config = self._problem.config
-        with closing(self._simulator.space()) as space:
-            search = GuidedSearch(space, scores, self._simulator.step_limit(len(start)), self._seed)
-            return search.run(start, config.evaluation.search_seconds)
+        deadline = time.monotonic() + self._problem.config.evaluation.search_seconds
+        limit = self._simulator.step_limit(len(start))
+        for ordered in (False, True):
+            with closing(self._simulator.space(ordered=ordered)) as space:
+                found = GuidedSearch(space, scores, limit, self._seed).run(start, deadline)
+            if found.plan is not None and (played := self._played(start, found.plan)):
+                return played
+            if found.reason in ("time", "memory"):
+                break
+        if found.plan is not None:
+            raise not_deterministic("a plan that it found went otherwise in play")
+        return own._replace(search_failure=_REASONS[found.reason].format(states=found.states, limit=limit))
 
     def _played(self, start: list[Term], plan: list[Term]) -> Outcome | None:
         """Of a real episode, which has the rewards and checks the plan."""

@@ -26,15 +26,27 @@ def searched(problem, policy="random", episodes=2):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_it_finds_a_plan_just_if_there_is_one(tmp_path, seed):
+def test_it_finds_a_plan_just_if_there_is_one_within_the_limit(tmp_path, seed):
     random = Random(seed)
-    edges = {(random.randrange(30), random.randrange(30)) for _ in range(55)} | {(0, 1), (0, 2)}
-    reached = {0}
-    while more := {to for node, to in edges if node in reached} - reached:
-        reached |= more
+    edges = {(node, node + random.randint(-3, 4)) for node in [*range(30)] * 3} | {(0, 1), (0, 2)}
+    reached, steps = {0}, 0
+    while 29 not in reached and (more := {to for node, to in edges if node in reached} - reached):
+        reached, steps = reached | more, steps + 1
     rules = "initial_state([at(0)]). pre([at(N)], go(M)) :- edge(N, M). delta(_, go(M), [at(M)]). goal([at(29)]).\n"
-    problem = problem_with_rules(tmp_path, rules + "".join(f"edge{edge}.\n" for edge in sorted(edges)), KINDS)
-    assert searched(problem)["success_rate"] == (29 in reached)
+    rules += "".join(f"edge{edge}.\n" for edge in sorted(edges))
+    for limit in (steps - 1, steps):
+        problem = problem_with_rules(tmp_path, rules, KINDS, settings={"problem.max_steps": limit})
+        assert searched(problem)["success_rate"] == (29 in reached and limit == steps)
+
+
+def test_the_order_of_facts_may_be_all_that_changes(tmp_path):
+    rules = """
+        initial_state([n(4), n(3), n(2), n(1)]).
+        pre(_, go(At)) :- between(0, 2, At).
+        delta(S, go(At), Next) :- length(Front, At), append(Front, [A, B|Rest], S), append(Front, [B, A|Rest], Next).
+        goal(S) :- msort(S, S).
+    """
+    assert searched(problem_with_rules(tmp_path, rules, KINDS, settings={"problem.max_steps": 6}))["success_rate"] == 1
 
 
 def test_the_figures_are_those_of_the_plan_and_say_that_search_was_used(tmp_path):
@@ -43,7 +55,7 @@ def test_the_figures_are_those_of_the_plan_and_say_that_search_was_used(tmp_path
     assert (alone["success_rate"], alone["search"]) == (0, False) and "searched" not in alone
     wanted = {"success_rate": 1, "mean_return": -50, "search": True, "searched": 2, "solved_by_search": 2}
     assert wanted.items() <= summary.items()
-    assert [step.action for step in rrl.play(problem, "random", search=True)] == ["go(on)"] * 25
+    assert [step[3:5] for step in rrl.play(problem, "random", search=True)] == [("go(on)", "found by search")] * 25
     printed = command("evaluate", "random", "--config", problem.config.path, "--search", "--episodes", 3).stdout
     assert "solved 3 of the 3 that the policy alone did not" in printed
 
@@ -66,7 +78,7 @@ def test_a_policy_that_is_nearly_right_makes_the_search_small(tmp_path, monkeypa
 @pytest.mark.parametrize(
     ("rules", "setting", "words"),
     [
-        (LEDGE, "problem.max_steps=20", "no plan within problem.max_steps"),
+        (LEDGE, "problem.max_steps=20", "no plan has at most 20 steps"),
         (LEDGE, "evaluation.search_seconds=1e-9", "ran out of time"),
         (LEDGE.replace("N >= 0", "N >= 0, N < 9"), "problem.max_steps=99", "there is no plan"),
     ],

@@ -44,8 +44,8 @@ def dynamics_text(names: Names, evidence: TaskInvariants, includes: list[str]) -
             "% pre(State, Action): the legal actions.",
             *(_pre(action, names, evidence) for action in domain.actions),
             "% effects(Action, Deletes, Adds)\n" + "\n".join(_effects(action, names) for action in domain.actions),
-            "% conditional_effect(State, Action, Deletes, Adds)\n"
-            + ("\n".join(_conditional_effects(names, evidence)) or "conditional_effect(_, _, _, _) :- fail."),
+            "% conditionalEffect(State, Action, Deletes, Adds)\n"
+            + ("\n".join(_conditional_effects(names, evidence)) or "conditionalEffect(_, _, _, _) :- fail."),
             *_derived_predicates(names, evidence),
             "% The fluents that a task's goal asks to be true, and to be false.\n"
             + _goal_clauses("wanted", names.goal_table[True], domain, names),
@@ -61,7 +61,7 @@ def _declarations(domain: Domain, names: Names) -> str:
         *(f"{table}/2" for table in names.type_table.values()),
         *(f"{table}/{len(domain.predicates[name]) + 1}" for kind in predicate_tables for name, table in kind.items()),
         *(f"{table}/{len(domain.functions[name]) + 2}" for name, table in names.function_table.items()),
-        "wanted_choice/2",
+        "wantedChoice/2",
         "unreachable/1",
     ]
     return ":- dynamic([\n    " + ",\n    ".join(tables) + "\n], [multifile(true), discontiguous(true)])."
@@ -88,7 +88,7 @@ def _conditional_effects(names: Names, evidence: TaskInvariants) -> Iterator[str
         for effect in action.effects[1:]:
             schema = Schema(names, action.parameters)
             body = join_goals(schema, evidence, dict(effect.variables), effect.condition, frozenset(action.parameters))
-            yield clause(term("conditional_effect", "State", schema.head(action), *_changes(effect, schema)), body)
+            yield clause(term("conditionalEffect", "State", schema.head(action), *_changes(effect, schema)), body)
 
 
 def _derived_predicates(names: Names, evidence: TaskInvariants) -> list[str]:
@@ -97,7 +97,7 @@ def _derived_predicates(names: Names, evidence: TaskInvariants) -> list[str]:
         for variables, condition in alternatives(axiom.condition, _MOST_CLAUSES):
             schema = Schema(names, axiom.parameters)
             body = join_goals(schema, evidence, axiom.parameters | dict(variables), condition)
-            clauses.append(clause(term("derived_fact", schema.fact(axiom.head), "State"), body))
+            clauses.append(clause(term("derivedFact", schema.fact(axiom.head), "State"), body))
 
     def stratum(predicates: tuple[str, ...], is_recursive: bool) -> str:
         facts = (term(names.predicate[name], *["_"] * len(domain.predicates[name])) for name in predicates)
@@ -105,8 +105,8 @@ def _derived_predicates(names: Names, evidence: TaskInvariants) -> list[str]:
 
     strata = ",".join(stratum(*one) for one in domain.strata) + "\n" * bool(domain.strata)
     return [
-        f"% The derived predicates, in the order in which they are worked out.\nderived_strata([{strata}]).",
-        "% derived_fact(Fact, State)\n" + ("\n".join(clauses) or "derived_fact(_, _) :- fail."),
+        f"% The derived predicates, in the order in which they are worked out.\nderivedStrata([{strata}]).",
+        "% derivedFact(Fact, State)\n" + ("\n".join(clauses) or "derivedFact(_, _) :- fail."),
     ]
 
 

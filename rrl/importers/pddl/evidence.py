@@ -23,7 +23,7 @@ class TaskInvariants:
                     self._additions[added.name].append((added, action.effects[0].deletes + effect.deletes))
 
     def members(self, task: Task, type_name: str) -> list[str]:
-        return [name for name, own_type in task.objects.items() if type_name in self.domain.types.lineage(own_type)]
+        return self.domain.types.members(type_name, task.objects)
 
     def _has_one_object(self, type_name: str) -> bool:
         return all(len(self.members(task, type_name)) <= 1 for task in self.tasks)

@@ -1,6 +1,6 @@
 """The types of a PDDL domain, and which of them include which."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 OBJECT = "object"
 
@@ -36,6 +36,10 @@ class Hierarchy:
                 found += [one for one in self._supertypes.get(narrower, ()) if one not in found and one != OBJECT]
             self._lineages[name] = found if name == OBJECT else [*found, OBJECT]
         return self._lineages[name]
+
+    def members(self, name: str, objects: Mapping[str, str]) -> list[str]:
+        """Those of a type, among objects that each have their own."""
+        return [one for one, own in objects.items() if name in self.lineage(own)]
 
     def union(self, members: Sequence[str]) -> str:
         key = frozenset(members)

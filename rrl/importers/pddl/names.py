@@ -15,11 +15,11 @@ INTERFACE = frozenset(
     | {"endmode", "render", "distance", "parameter", "named_policy", "script", "action", "legal", "a", "t", "pass"}
     | {"p", "q", "qvalue", "model", "begin", "end", "not", "over_least", "under_greatest"}
 )
-# What every imported problem defines.
+# What every imported problem defines. This set must never grow, or a folder's further tasks would get other names
+# than it has. Any other helper has a capital letter inside, which no PDDL name can give.
 SHARED = frozenset(
     {"task", "effects", "wanted", "unwanted", "unreachable", "goal_facts", "index_facts", "indexed", "render_facts"}
-    | {"step_cost", "unfinished", "conditional_effect", "derived_fact", "derived_strata", "with_derived_facts"}
-    | {"add_stratum_facts", "is_derived_fact", "wanted_choice", "open_goal_choices", "choice_is_met"}
+    | {"step_cost", "unfinished"}
 )
 # rrl reads these as the spellings of `action(...)` and `goal(...)`.
 SPECIAL_PREFIXES = ("action_", "goal_")
@@ -89,6 +89,7 @@ class Names:
         for name, arity in arities.items():
             wish = _plain(pattern.format(name))
             misleads = pattern.startswith("{}") and wish.startswith(SPECIAL_PREFIXES)
+            misleads |= (wish, arity) == ("end_of_file", 0)
             if misleads or wish in INTERFACE | SHARED | OPERATORS or f"{wish}/{arity + 1}" in built_ins():
                 wish = f"pddl_{wish}"
             claimed[name] = unused(wish, self._taken)

@@ -9,6 +9,7 @@ from pathlib import Path
 from rrl.errors import InputError, suggestion
 from rrl.importers.pddl.formulas import EQUALS, Atom, Conjunction, Exists, Literal, Variables, all_of, any_of
 from rrl.importers.pddl.hierarchy import OBJECT, Hierarchy
+from rrl.importers.pddl.model import TOTAL_COST
 from rrl.importers.pddl.syntax import Group, Node, parse, spelt
 
 type Terms = Mapping[str, str]  # what may stand in an atom: as it is written, and as it is in the model
@@ -78,6 +79,8 @@ class Reader:
         waiting: list[Node] = []
         remaining = iter(nodes)
         for node in remaining:
+            if isinstance(node, str) and node.startswith("-") and node != "-":
+                raise self.error(f"a name cannot begin with `-`; if {node[1:]} is a type, put a space before it", node)
             if node != "-":
                 waiting.append(node)
                 continue
@@ -142,9 +145,10 @@ class Reader:
         return Atom(name, tuple(self._term(argument, terms) for argument in arguments))
 
     def _term(self, node: Node, terms: Terms) -> str:
+        name = node.head if isinstance(node, Group) else node
+        if (name in self.functions or name == TOTAL_COST) and (isinstance(node, Group) or node not in terms):
+            raise self.unsupported(f"numeric conditions (on `{name}`)", node)
         if isinstance(node, Group):
-            if node.head in self.functions or node.head == "total-cost":
-                raise self.unsupported(f"numeric conditions (on `{node.head}`)", node)
             raise self.misplaced(node, "an object or a variable")
         if node not in terms:
             raise self.error(f"{node} is not declared; list it as a parameter, constant or object", node)

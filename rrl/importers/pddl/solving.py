@@ -52,7 +52,7 @@ class Tasks:
             raise InputError("tasks need a problem that rrl import made, with its domain.pddl", config.path)
         self.paths, self._translated = paths, [translate_task(knowledge.parent, path) for path in paths]
         for path, task in zip(paths, self._translated, strict=True):
-            if task.has_goal_choices and not problem.knowledge.defines("choice_is_met", 2):
+            if task.has_goal_choices and not problem.knowledge.defines("choiceIsMet", 2):
                 message = "this goal has a disjunction, which the problem's strips.pl cannot test"
                 raise InputError(f"{message}; import the domain again", path)
         self._given_limit = config.problem.max_steps

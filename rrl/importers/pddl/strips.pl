@@ -1,77 +1,82 @@
 % What every imported domain has in common. A state is an ordered set of task(Id) and the fluents that hold.
+% A name with a capital letter inside cannot clash with any of the domain's.
 
 %!  delta(+State, +Action, -Next) is semidet.
 %   Deletes come first, so a fact that is both deleted and added stays.
 delta(State, Action, Next) :-
     effects(Action, Deletes, Adds),
-    findall(D-A, conditional_effect(State, Action, D, A), Pairs),
+    findall(D-A, conditionalEffect(State, Action, D, A), Pairs),
     pairs_keys_values(Pairs, MoreDeletes, MoreAdds),
     append([Deletes|MoreDeletes], AllDeletes),
     subtract(State, AllDeletes, Kept),
     append([Adds|MoreAdds], AllAdds),
     append(AllAdds, Kept, Facts),
-    with_derived_facts(Facts, Next).
+    withDerivedFacts(Facts, Next).
 
-%!  with_derived_facts(+Facts, -State) is det.
+%!  withDerivedFacts(+Facts, -State) is det.
 %   State has the other facts, and the derived ones that follow from those.
-with_derived_facts(Facts, State) :-
-    derived_strata(Strata),
+withDerivedFacts(Facts, State) :-
+    derivedStrata(Strata),
     (   Strata == []
     ->  sort(Facts, State)
-    ;   exclude(is_derived_fact(Strata), Facts, Others),
+    ;   exclude(isDerivedFact(Strata), Facts, Others),
         sort(Others, Sorted),
-        foldl(add_stratum_facts, Strata, Sorted, State)
+        foldl(addStratumFacts, Strata, Sorted, State)
     ).
 
-is_derived_fact(Strata, Fact) :-
+isDerivedFact(Strata, Fact) :-
     \+ \+ ( member(_-Kinds, Strata), memberchk(Fact, Kinds) ).
 
-add_stratum_facts(Recursion-Kinds, Before, After) :-
-    findall(Fact, ( member(Fact, Kinds), derived_fact(Fact, Before) ), Facts),
+addStratumFacts(Recursion-Kinds, Before, After) :-
+    findall(Fact, ( member(Fact, Kinds), derivedFact(Fact, Before) ), Facts),
     sort(Facts, Found),
     ord_union(Before, Found, Grown, New),
     (   Recursion == recursive,
         New \== []
-    ->  add_stratum_facts(Recursion-Kinds, Grown, After)
+    ->  addStratumFacts(Recursion-Kinds, Grown, After)
     ;   After = Grown
     ).
 
 %!  goal(+State) is semidet.
 goal(State) :-
     memberchk(task(Task), State),
-    \+ unreachable(Task),
     goal_facts(Task, Wanted, Unwanted),
     sort(State, Facts),
     ord_subset(Wanted, Facts),
     ord_disjoint(Unwanted, Facts),
-    open_goal_choices(Task, Facts, []).
+    openGoalChoices(Task, Facts, []).
 
 %!  score(+State, -Share) is det.
 %   The share of the goal's literals and disjunctions that hold.
 score(State, Share) :-
     memberchk(task(Task), State),
     goal_facts(Task, Wanted, Unwanted),
-    findall(Task, wanted_choice(Task, _), Choices),
+    findall(Task, goalChoice(Task, _), Choices),
     sort(State, Facts),
     ord_subtract(Wanted, Facts, Missing),
     ord_intersection(Unwanted, Facts, Extra),
-    open_goal_choices(Task, Facts, Open),
+    openGoalChoices(Task, Facts, Open),
     maplist(length, [Wanted, Unwanted, Choices, Missing, Extra, Open], [W, U, C, M, X, O]),
     Share is 1.0 - (M + X + O) / max(1, W + U + C).
 
-%!  open_goal_choices(+Task, +Facts, -Open) is det.
+%!  openGoalChoices(+Task, +Facts, -Open) is det.
 %   The disjunctions of the goal that do not hold. Each is or(Branches), and a branch is a list of true(Fact),
 %   false(Fact) and further disjunctions.
-open_goal_choices(Task, Facts, Open) :-
-    findall(Choice, ( wanted_choice(Task, Choice), \+ choice_is_met(Choice, Facts) ), Open).
+openGoalChoices(Task, Facts, Open) :-
+    findall(Choice, ( goalChoice(Task, Choice), \+ choiceIsMet(Choice, Facts) ), Open).
 
-choice_is_met(true(Fact), Facts) :-
+goalChoice(Task, Choice) :-
+    wantedChoice(Task, Choice).
+goalChoice(Task, or([])) :-
+    unreachable(Task).
+
+choiceIsMet(true(Fact), Facts) :-
     memberchk(Fact, Facts).
-choice_is_met(false(Fact), Facts) :-
+choiceIsMet(false(Fact), Facts) :-
     \+ memberchk(Fact, Facts).
-choice_is_met(or(Branches), Facts) :-
+choiceIsMet(or(Branches), Facts) :-
     member(Branch, Branches),
-    forall(member(Part, Branch), choice_is_met(Part, Facts)).
+    forall(member(Part, Branch), choiceIsMet(Part, Facts)).
 
 goal_facts(Task, Wanted, Unwanted) :-
     findall(Fact, wanted(Task, Fact), True),
@@ -103,7 +108,7 @@ render(State) :-
     render_facts("true", Facts),
     render_facts("to reach", Missing),
     render_facts("to undo", Extra),
-    open_goal_choices(Task, Facts, Open),
+    openGoalChoices(Task, Facts, Open),
     render_facts("to choose", Open).
 
 render_facts(_, []) :-

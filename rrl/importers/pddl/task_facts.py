@@ -19,14 +19,13 @@ def task_clauses(task: Task, task_id: str, domain: Domain, names: Names) -> str:
     rows = [
         row(names.type_table[type_name], (name,))
         for type_name in domain.types.names
-        for name, own_type in task.objects.items()
-        if type_name in domain.types.lineage(own_type)
+        for name in domain.types.members(type_name, task.objects)
     ]
     rows += [row(names.static_table[name], arguments) for name, arguments in task.facts if name not in domain.fluents]
     rows += [row(names.function_table[atom.name], atom.arguments, number(value)) for atom, value in task.values.items()]
     rows += [row(names.goal_table[positive][atom.name], atom.arguments) for atom, positive in task.goal]
     rows += [
-        row("wanted_choice", (), _goal_term(choice, names)) if choice.branches else row("unreachable", ())
+        row("wantedChoice", (), _goal_term(choice, names)) if choice.branches else row("unreachable", ())
         for choice in task.goal_choices
     ]
     return "".join(rows)
@@ -43,9 +42,9 @@ def start_state(task: Task, task_id: str, domain: Domain, names: Names) -> str:
 def completed_start(start: str, knowledge: Knowledge) -> Term:
     """With the derived facts, if the problem has any. The knowledge base must have the task's clauses."""
     facts = read_term(start, None, None, "user")
-    if not knowledge.defines("with_derived_facts", 2):
+    if not knowledge.defines("withDerivedFacts", 2):
         return facts
-    return engine.call(knowledge.module, "with_derived_facts", facts)
+    return engine.call(knowledge.module, "withDerivedFacts", facts)
 
 
 def _goal_term(formula: Formula, names: Names) -> str:

@@ -71,16 +71,12 @@ def _goal(
     reader: Reader, section: Group, domain: Domain, objects: dict[str, str], facts: dict[Atom, None]
 ) -> Conjunction:
     written = reader.condition(reader.parts(section, 1, "(:goal (and …))")[0], {name: name for name in objects})
-
-    @cache
-    def members(kind: str) -> list[str]:
-        return [name for name, own in objects.items() if kind in reader.types.lineage(own)]
-
-    grounder = GoalGrounder(members, domain.fluents, facts)
+    grounder = GoalGrounder(cache(lambda kind: reader.types.members(kind, objects)), domain.fluents, facts)
     if grounder.size(written) > MOST_LITERALS:
         message = f"this goal has more than {MOST_LITERALS:,} literals once its quantifiers are written out"
         raise reader.error(f"{message}; make it a derived predicate of the domain", section)
-    return grounder.ground(written, {})
+    # Part by part, so that the others still count for the score where one can never hold.
+    return tuple(dict.fromkeys(formula for part in written for formula in grounder.ground((part,), {})))
 
 
 def _minimises_cost(reader: Reader, metrics: list[Group]) -> bool:

@@ -1,6 +1,7 @@
 """Quantifiers, disjunctions, conditional effects, derived predicates and unions of types, against a naive reading."""
 
 import json
+import shutil
 from random import Random
 
 import pytest
@@ -30,7 +31,7 @@ walk(Steps, State) :-
 def check_walk(folder, task, swipl, steps=8):
     """Returns how many steps were compared."""
     translated, domain = translate_task(folder, task), read_domain(folder / "domain.pddl")
-    goal = f"set_random(seed(1)), with_derived_facts({translated.start}, S), walk({steps}, S)"
+    goal = f"set_random(seed(1)), withDerivedFacts({translated.start}, S), walk({steps}, S)"
     naive, names = NaiveTask(pddl_text(folder / "domain.pddl"), pddl_text(task)), Names(domain)
 
     def in_pddl(text, own_names):
@@ -43,7 +44,7 @@ def check_walk(folder, task, swipl, steps=8):
         found = [fact for fact in in_pddl(held, names.predicate | {"": "task"}) if fact[0]]
         assert found == sorted(fact for fact in facts if fact[0] in domain.fluents)
         assert in_pddl(legal, names.action) == sorted(naive.legal(facts))
-        assert (done == "yes") == naive.is_goal(facts) <= (score == "1.0")
+        assert (done == "yes") == naive.is_goal(facts) == (score == "1.0")
         for action in in_pddl(chosen, names.action):
             state = naive.after(state, facts, action)
     return len(lines)
@@ -154,3 +155,12 @@ def test_a_released_folder_takes_every_goal_that_it_can_test(tmp_path, goal, sta
     )
     done = rrl("play", "random", "--config", FORMAT_1 / "imported/problem.cfg", "--task", tmp_path / "task.pddl")
     assert done.returncode == status and words in done.stdout + done.stderr
+
+
+def test_a_released_folder_keeps_its_names(tmp_path, garden):
+    shutil.copytree(FORMAT_1 / "imported", tmp_path, dirs_exist_ok=True)
+    shutil.copy(garden / "tasks/train-2.pddl", tmp_path / "task.pddl")
+    for path in tmp_path.iterdir():
+        path.write_text(path.read_text().replace("watered", "choice"))
+    done = rrl("play", "random", "--config", tmp_path / "problem.cfg", "--task", tmp_path / "task.pddl")
+    assert "(water " in done.stdout

@@ -44,7 +44,7 @@ def check_walk(folder: Path, task: Path, swipl: Swipl) -> None:
     translated = translate_task(folder, task)
     lines = swipl(
         folder,
-        f"set_random(seed(1)), with_derived_facts({translated.start}, S), walk(30, S)",
+        f"set_random(seed(1)), withDerivedFacts({translated.start}, S), walk(30, S)",
         translated.clauses + WALK,
     )
     reference = Task(*parse_and_normalize(str(folder / "domain.pddl"), str(task)))
