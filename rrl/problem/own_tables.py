@@ -8,7 +8,7 @@ from rrl.bias.invention.tables import Table
 from rrl.compiler.language import Language
 from rrl.compiler.vocabulary import INTERFACE
 from rrl.logic.terms import Var, exact, name_of, signature
-from rrl.problem.source import Source
+from rrl.problem.source import DIRECTIVE, Source
 from rrl.prolog import engine
 from rrl.prolog.clauses import Steadiness
 
@@ -28,8 +28,17 @@ def own_tables(language: Language, own: Sequence[SampledTest]) -> Iterator[Table
     used += [signature(term[1]) for clause in rules for term in clause.terms() if signature(term) in _ASSERTS]
     engine.use_module(Path(engine.__file__).with_name("probing.pl"))
     for name, arity in dict.fromkeys(used):
-        if name and 1 <= arity <= _WIDEST and (name, arity) not in INTERFACE | listed:
+        if name and 1 <= arity <= _WIDEST and (name, arity) not in INTERFACE | listed | {DIRECTIVE}:
+            if _reaches_tabling(language, source, name, arity):
+                continue
             if language.compiler.steadiness_of_goal((name, *map(Var, range(arity)))) != Steadiness.STEADY:
                 continue
             if rows := engine.call("rrl_probing", "rows", module, name, arity, _LONGEST, _INFERENCES):
                 yield Table(name, [exact(tuple(row)) for row in rows])
+
+
+def _reaches_tabling(language: Language, source: Source, name: str, arity: int) -> bool:
+    """Called with a free state, a tabled predicate can fill its table for far longer than its inferences suggest."""
+    heads = {signature(clause.head) for clause in source.reached([(name, arity)], {DIRECTIVE})}
+    predicates = (language.compiler.rules.predicate(str(own), count) for own, count in heads)
+    return any(one is None or one.tabled or (one.clauses is None and one.rows is None) for one in predicates)

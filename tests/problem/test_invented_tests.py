@@ -252,3 +252,9 @@ def test_a_slip_in_a_definition_is_named_plainly(tmp_path):
     write_files(tmp_path, {"policy.pl": POLICY.replace("N >= 2", "N >= X")})
     with pytest.raises(rrl.InputError, match=r"^deep/2 raised an error"):
         rrl.load_policy(tmp_path / "policy.pl", problem).values(["on(c1,ground)"], ["put(c1,ground)"])
+
+
+def test_a_tabled_test_is_not_listed_as_a_table(tmp_path):
+    closure = ":- table under/3.\nunder(X, Y, E) :- member(on(X, Y), E).\n"
+    closure += "under(X, Y, E) :- member(on(X, Z), E), under(Z, Y, E).\n"
+    assert "open_on" in offered(loaded(tmp_path, CRATES + closure))
